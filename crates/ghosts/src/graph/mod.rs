@@ -2,6 +2,7 @@
 
 mod bridges;
 mod compass;
+pub(crate) mod tiles;
 
 pub(crate) use bridges::{Bridges, Corridor, Rank};
 pub(crate) use compass::Compasses;

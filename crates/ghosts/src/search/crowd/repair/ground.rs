@@ -4,7 +4,7 @@ use gridwright_base::Budget;
 
 use super::kernel::Tolls;
 use super::layer::Layer;
-use super::tiles::Tiles;
+use crate::graph::tiles::Tiles;
 use crate::graph::{Compasses, Instance, Node};
 
 /// Costs are 16 bits wide, and a path pays at least 1 a move.

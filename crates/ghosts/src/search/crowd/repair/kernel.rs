@@ -6,7 +6,7 @@
 use gridwright_base::Vectors;
 
 use super::layer::{Layer, Signal};
-use super::tiles::{COLUMNS, LANES, Lanes};
+use crate::graph::tiles::{COLUMNS, LANES, Lanes};
 use crate::graph::{Direction, STAY};
 
 /// For each cell of a tile, the cost of arriving from the neighbour in each direction, or of staying.

@@ -1,6 +1,6 @@
 //! Who is where at one time, and the price that each cell has earned by its conflicts at that time.
 
-use super::tiles::Lanes;
+use crate::graph::tiles::Lanes;
 use crate::graph::{Direction, Node};
 
 /// What a router needs to know of a cell at a time. From the top: 9 bits of price, 3 that count the agents on

@@ -15,7 +15,6 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod tidy;
-mod tiles;
 mod tolls;
 #[cfg(target_arch = "x86_64")]
 mod x86;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::tiles::Tiles;
+use crate::graph::tiles::Tiles;
 use crate::graph::{FAR, Node};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -8,7 +8,7 @@ use gridwright_base::{Random, Vectors};
 use super::kernel::{Job, Step, Tolls, rates};
 use super::region::Region;
 use super::table::Table;
-use super::tiles::{Lanes, Tiles};
+use crate::graph::tiles::{Lanes, Tiles};
 use crate::graph::{Direction, Node, STAY, directions};
 
 pub(super) const OUT_OF_REACH: u16 = u16::MAX;

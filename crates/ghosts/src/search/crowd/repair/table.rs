@@ -3,7 +3,7 @@
 use gridwright_base::Budget;
 
 use super::layer::{Layer, Signal};
-use super::tiles::Tiles;
+use crate::graph::tiles::Tiles;
 use crate::graph::{Node, STAY, Timeline};
 
 #[derive(Clone)]

@@ -3,9 +3,9 @@ use gridwright_base::{Budget, Limits, Random, Size, Vectors};
 use super::kernel::{PRICE_FACTOR_BITS, Tolls};
 use super::router::{OUT_OF_REACH, Router, Terrain};
 use super::table::Table;
-use super::tiles::Tiles;
 use super::*;
 use crate::generate::Shape;
+use crate::graph::tiles::Tiles;
 use crate::graph::{Compasses, Graph, Instance, Node, Timeline, directions};
 use crate::samples::generated;
 

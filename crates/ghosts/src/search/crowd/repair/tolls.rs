@@ -5,7 +5,7 @@
 
 use super::kernel::Tolls;
 use super::table::Table;
-use super::tiles::{Lanes, Tiles};
+use crate::graph::tiles::{Lanes, Tiles};
 use crate::graph::{Direction, Node, STAY, directions, opposite};
 
 const MOVE: u32 = 2;

@@ -6,7 +6,7 @@ use std::arch::x86_64::*;
 
 use super::kernel::{PRICE_FACTOR_BITS, Step, Tolls};
 use super::layer::Signal;
-use super::tiles::Lanes;
+use crate::graph::tiles::Lanes;
 use crate::graph::{Direction, STAY};
 
 #[target_feature(enable = "avx2")]

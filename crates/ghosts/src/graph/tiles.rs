@@ -2,16 +2,16 @@
 
 use gridwright_base::Cell;
 
-use crate::graph::{Graph, Node};
+use super::{Graph, Node};
 
-pub(super) const ROWS: u16 = 4;
-pub(super) const COLUMNS: u16 = 8;
-pub(super) const LANES: usize = (ROWS * COLUMNS) as usize;
+pub(crate) const ROWS: u16 = 4;
+pub(crate) const COLUMNS: u16 = 8;
+pub(crate) const LANES: usize = (ROWS * COLUMNS) as usize;
 
 /// A number for each cell of a tile, row by row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(align(64))]
-pub(super) struct Lanes(pub [u16; LANES]);
+pub(crate) struct Lanes(pub [u16; LANES]);
 
 impl Lanes {
     pub const ZERO: Self = Self([0; LANES]);
@@ -19,15 +19,15 @@ impl Lanes {
 }
 
 /// Tile 0 stands for every tile without an open cell, and for the outside.
-pub(in crate::search::crowd) struct Tiles<'a> {
-    pub(super) graph: &'a Graph,
+pub(crate) struct Tiles<'a> {
+    pub graph: &'a Graph,
     /// The tile at each place of the coarse grid, which has a border.
     numbers: Vec<u32>,
     pitch: usize,
     /// Each tile's top left cell.
-    pub(super) corners: Vec<Cell>,
+    pub corners: Vec<Cell>,
     /// Each tile's neighbour in each direction.
-    pub(super) sides: Vec<[u32; 4]>,
+    pub sides: Vec<[u32; 4]>,
 }
 
 impl<'a> Tiles<'a> {
@@ -62,7 +62,7 @@ impl<'a> Tiles<'a> {
 
     /// The tile and the lane of `node`.
     #[inline]
-    pub(super) fn locate(&self, node: Node) -> (usize, usize) {
+    pub fn locate(&self, node: Node) -> (usize, usize) {
         let cell = self.graph.cell(node);
         (
             self.numbers[self.place(cell)] as usize,
@@ -72,7 +72,7 @@ impl<'a> Tiles<'a> {
 
     /// The first and last rows, then columns, of the tiles that come within `radius` of `node`.
     #[inline]
-    pub(super) fn frame(&self, node: Node, radius: u16) -> [u16; 4] {
+    pub fn frame(&self, node: Node, radius: u16) -> [u16; 4] {
         let (Cell { row, column }, size) = (self.graph.cell(node), self.graph.size());
         [
             row.saturating_sub(radius) / ROWS,
@@ -82,7 +82,7 @@ impl<'a> Tiles<'a> {
         ]
     }
 
-    pub(super) fn within(&self, [top, bottom, left, right]: [u16; 4]) -> impl Iterator<Item = usize> {
+    pub fn within(&self, [top, bottom, left, right]: [u16; 4]) -> impl Iterator<Item = usize> {
         let row = move |row: u16| {
             let start = usize::from(row + 1) * self.pitch + 1;
             &self.numbers[start + usize::from(left)..=start + usize::from(right)]
@@ -92,7 +92,7 @@ impl<'a> Tiles<'a> {
 
     /// The fewest steps between `node` and any cell of `tile`, walls aside.
     #[inline]
-    pub(super) fn gap(&self, tile: usize, node: Node) -> usize {
+    pub fn gap(&self, tile: usize, node: Node) -> usize {
         let (corner, cell) = (self.corners[tile], self.graph.cell(node));
         let row = cell.row.clamp(corner.row, corner.row + ROWS - 1);
         let column = cell.column.clamp(corner.column, corner.column + COLUMNS - 1);
