@@ -8,7 +8,7 @@
 use gridwright_base::{Budget, Incumbent};
 
 use super::repair::{Ground, Negotiation};
-use super::subsets;
+use super::{Aim, subsets};
 use crate::{Plan, Puzzle};
 
 /// A round reroutes as many agents as there are, or this many.
@@ -102,9 +102,9 @@ impl<'a> Descent<'a> {
         self.main.as_ref().map_or(Vec::new(), |main| subsets::culprits(main.negotiation.disputes(), agents))
     }
 
-    /// Goes on from where it stopped, until the puzzle is settled or the budget ends.
-    pub fn run(&mut self, incumbent: &mut Incumbent<Puzzle>, budget: &mut Budget) {
-        while !incumbent.is_settled() && budget.spend(1) {
+    /// Goes on from where it stopped, until `aim` is met or the budget ends.
+    pub fn run(&mut self, aim: Aim, incumbent: &mut Incumbent<Puzzle>, budget: &mut Budget) {
+        while !aim.is_met(incumbent) && budget.spend(1) {
             let before = budget.spent();
             if let Some(scout) = self.scout.take() {
                 self.scout = self.scouting_round(scout, incumbent, budget);

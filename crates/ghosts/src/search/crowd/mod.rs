@@ -26,7 +26,32 @@ const LEAST_TIDYING_EFFORT: u64 = 500_000;
 /// The work allowed for the first plan, in units of [`scale`].
 const FIRST_PLAN_EFFORT: u64 = 40;
 
+/// When a search has done what it was asked for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Aim {
+    AnyPlan,
+    LeastMakespan,
+}
+
+impl Aim {
+    fn is_met(self, incumbent: &Incumbent<Puzzle>) -> bool {
+        incumbent.is_settled() || self == Self::AnyPlan && incumbent.plan().is_some()
+    }
+}
+
 pub(super) fn solve(incumbent: &mut Incumbent<Puzzle>, budget: &mut Budget) {
+    search(Aim::LeastMakespan, incumbent, budget);
+}
+
+/// Returns as soon as the incumbent has a plan or is refuted, or the budget ends.
+#[allow(dead_code)]
+pub(super) fn first_plan(incumbent: &mut Incumbent<Puzzle>, budget: &mut Budget) {
+    if !Aim::AnyPlan.is_met(incumbent) {
+        search(Aim::AnyPlan, incumbent, budget);
+    }
+}
+
+fn search(aim: Aim, incumbent: &mut Incumbent<Puzzle>, budget: &mut Budget) {
     let instance = &Instance::new(incumbent.puzzle());
     if Bridges::bytes(&instance.graph) > budget.memory() / 2 {
         return budget.run_out_of_memory();
@@ -39,12 +64,21 @@ pub(super) fn solve(incumbent: &mut Incumbent<Puzzle>, budget: &mut Budget) {
     budget.capped(FIRST_PLAN_EFFORT * scale(incumbent), |budget| {
         lacam::seek(instance, compasses, incumbent, budget)
     });
+    if aim == Aim::AnyPlan && aim.is_met(incumbent) {
+        return;
+    }
     let Some(ground) = &Ground::new(instance, compasses, budget) else { return };
+    if aim == Aim::AnyPlan {
+        if !rounds::search(aim, ground, bridges, compasses, incumbent, budget) {
+            budget.run_out_of_memory();
+        }
+        return;
+    }
     let mut tidied = None;
     // Tidying seldom needs all of its share, and what it leaves goes back to the search.
     loop {
         let had_room = budget.portion(1.0 - TIDYING_SHARE, |budget| {
-            rounds::search(ground, bridges, compasses, incumbent, budget)
+            rounds::search(aim, ground, bridges, compasses, incumbent, budget)
         });
         if tidied != incumbent.value() {
             tidied = incumbent.value();

@@ -7,7 +7,7 @@ use gridwright_base::{Budget, Incumbent};
 
 use super::descent::Descent;
 use super::repair::Ground;
-use super::{joint, lacam, scale, subsets};
+use super::{Aim, joint, lacam, scale, subsets};
 use crate::graph::{Bridges, Compasses};
 use crate::{Puzzle, bound};
 
@@ -25,6 +25,7 @@ const SMALL_CROWD: usize = 32;
 
 /// Searches until the puzzle is settled or the budget ends. Returns `false` if memory ended it instead.
 pub(super) fn search<'a>(
+    aim: Aim,
     ground: &'a Ground<'a>,
     bridges: &'a Bridges,
     compasses: &mut Compasses,
@@ -34,9 +35,8 @@ pub(super) fn search<'a>(
     let mut descents: Vec<Descent> =
         (0..budget.threads()).map(|thread| Descent::new(ground, thread)).collect();
     let mut effort = FIRST_EFFORT * scale(incumbent);
-    let is_open = |incumbent: &Incumbent<Puzzle>, budget: &mut Budget| {
-        !incumbent.is_settled() && !budget.is_exhausted()
-    };
+    let is_open =
+        |incumbent: &Incumbent<Puzzle>, budget: &mut Budget| !aim.is_met(incumbent) && !budget.is_exhausted();
     if is_open(incumbent, budget) {
         budget.capped(effort / 4, |budget| {
             bound::by_bottlenecks(ground.instance, bridges, BREADTH, incumbent, budget)
@@ -59,9 +59,9 @@ pub(super) fn search<'a>(
             |(thread, descent), incumbent, budget| {
                 // The others have more negotiating to do, in the time that the first spends on proofs.
                 budget.capped(if thread == 0 { effort } else { effort + effort / 8 }, |budget| {
-                    descent.run(incumbent, budget)
+                    descent.run(aim, incumbent, budget)
                 });
-                if thread == 0 {
+                if thread == 0 && !aim.is_met(incumbent) {
                     prove(ground, bridges, descent, round, effort, incumbent, budget);
                 }
             },

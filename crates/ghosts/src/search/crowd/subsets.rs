@@ -16,6 +16,18 @@ pub(super) enum Finding {
     Plan(Timeline),
     /// They have no plan shorter than this.
     AtLeast(u32),
+    /// They have no plan.
+    Unsolvable,
+}
+
+impl Finding {
+    /// The ceiling of a search that takes a plan of any length.
+    pub const NO_CEILING: u32 = u32::MAX;
+
+    /// What follows when a search has found no plan of fewer than `ceiling` steps.
+    pub fn exhausted(ceiling: u32) -> Self {
+        if ceiling == Self::NO_CEILING { Self::Unsolvable } else { Self::AtLeast(ceiling) }
+    }
 }
 
 /// The most disputed agent, then each time the one most at odds with those chosen.
@@ -59,7 +71,7 @@ pub(super) fn search_jointly(
     incumbent: &mut Incumbent<Puzzle>,
     budget: &mut Budget,
 ) {
-    let ceiling = incumbent.value().map_or(u32::MAX, |best| best as u32);
+    let ceiling = incumbent.value().map_or(Finding::NO_CEILING, |best| best as u32);
     let finding = match agents.len() == instance.agent_count() {
         true => joint::from_both_ends(instance, ceiling, budget),
         false => joint::best_first(instance, agents, incumbent.bound() as u32..ceiling, budget),
@@ -104,7 +116,12 @@ fn record(
     budget: &mut Budget,
 ) {
     let is_everybody = agents.len() == instance.agent_count();
+    let names = || agents.iter().map(usize::to_string).collect::<Vec<_>>().join(", ");
     let steps = match finding {
+        Finding::Unsolvable => {
+            return incumbent
+                .refute(format!("an exhaustive search ({method}) of agents {} finds no plan", names()));
+        }
         Finding::AtLeast(steps) => steps,
         Finding::Plan(timeline) => {
             if is_everybody {
@@ -115,9 +132,6 @@ fn record(
     };
     incumbent.tighten(steps.into(), || match is_everybody {
         true => format!("an exhaustive search ({method}) of all agents finds no shorter plan"),
-        false => {
-            let names: Vec<String> = agents.iter().map(usize::to_string).collect();
-            format!("agents {} need {steps} steps even without the others ({method})", names.join(", "))
-        }
+        false => format!("agents {} need {steps} steps even without the others ({method})", names()),
     });
 }

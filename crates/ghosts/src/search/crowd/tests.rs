@@ -43,9 +43,32 @@ fn a_joint_search_cut_short_claims_no_more_than_the_optimum() {
                     assert_eq!(puzzle.check(&instance.plan(&timeline)), Ok(best as usize))
                 }
                 Some(Finding::AtLeast(steps)) => assert!(steps <= best && nodes < u64::MAX, "{puzzle:?}"),
+                Some(Finding::Unsolvable) => panic!("{puzzle:?}"),
                 None => assert!(nodes < u64::MAX),
             }
         }
+    }
+}
+
+#[test]
+fn an_exhausted_joint_search_proves_that_there_is_no_plan() {
+    let puzzle = drawn(&["....."], &[[(0, 0), (0, 1)], [(0, 1), (0, 0)], [(0, 4), (0, 3)]]);
+    let limits = Limits::default();
+    for agents in [&[0, 1][..], &[0, 1, 2]] {
+        let (mut incumbent, budget) = (Incumbent::new(&puzzle, 0, ""), &mut Budget::new(&limits));
+        subsets::search_jointly(&Instance::new(&puzzle), agents, &mut incumbent, budget);
+        let outcome = incumbent.finish(budget);
+        assert_eq!((outcome.status, outcome.bound), (Status::Unsolvable, 0));
+    }
+}
+
+#[test]
+fn a_first_plan_comes_for_just_the_solvable_puzzles() {
+    let limits = Limits::default();
+    for puzzle in small_puzzles(9, 200) {
+        let incumbent = &mut Incumbent::new(&puzzle, 0, "");
+        first_plan(incumbent, &mut Budget::new(&limits));
+        assert_eq!(incumbent.plan().is_some(), optimum(&puzzle).is_some(), "{puzzle:?}");
     }
 }
 

@@ -60,7 +60,7 @@ pub(super) fn best_first(
         fresh.sort_by_key(|position| position.sum);
         fresh.drain(..).rev().for_each(|position| push(&mut open, position, time + 1));
     }
-    Some(Finding::AtLeast(lengths.end))
+    Some(Finding::exhausted(lengths.end))
 }
 
 /// Seeks the shortest plan for all agents, of fewer than `ceiling` steps, breadth first from both ends. In a
@@ -90,5 +90,5 @@ pub(super) fn from_both_ends(instance: &Instance, ceiling: u32, budget: &mut Bud
         }
         depths[side] += 1;
     }
-    Some(Finding::AtLeast(ceiling))
+    Some(Finding::exhausted(ceiling))
 }

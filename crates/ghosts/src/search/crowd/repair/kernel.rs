@@ -52,8 +52,8 @@ pub(super) struct Step<'a> {
 impl Step<'_> {
     #[allow(unsafe_code)]
     pub fn run(self, vectors: Vectors) {
-        match vectors {
-            // SAFETY: a tier is only ever reported by a processor that has its instructions.
+        match vectors.min(Vectors::detect()) {
+            // SAFETY: the tier is at most the one that this processor has reported.
             #[cfg(target_arch = "x86_64")]
             Vectors::Avx512 => unsafe { super::x86::run_avx512(self) },
             // SAFETY: as above.

@@ -48,7 +48,8 @@ fn every_kernel_finds_the_costs_of_the_plain_recurrence() {
         }
         let tolls = tolls::tolls(tiles, |_, _| random.below(9) as u16);
         let terrain = Terrain { table: &table, tolls: &tolls, penalty: PENALTY };
-        for vectors in Vectors::usable() {
+        // A tier that the processor lacks must fall back, not fault.
+        for vectors in [Vectors::Portable, Vectors::Avx2, Vectors::Avx512] {
             let mut router = Router::new(tiles, vectors, u64::MAX);
             // The second sweep shows that the first leaves nothing behind.
             for (radius, delay) in [(9, 40), (2, 3)] {
