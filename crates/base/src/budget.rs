@@ -2,7 +2,11 @@
 //!
 //! A *node* is a unit of work, meant to take some tens of nanoseconds. Searches never read the clock
 //! themselves: under a node limit nothing that a budget reports depends on timing, so runs repeat exactly.
+//! Beside a time limit, that holds for a run that ends within half of the time, unless the node limit is so
+//! far out of reach that the budget is paced by the clock.
 
+use std::sync::{Mutex, PoisonError};
+use std::thread::ScopedJoinHandle;
 use std::time::{Duration, Instant};
 
 use crate::{Cancel, Limits, Random, Stop};
@@ -12,11 +16,19 @@ const NODES_BETWEEN_CLOCK_READS: u64 = 2048;
 /// For planning only: what a second is worth when there is no node limit.
 const NOMINAL_NODES_PER_SECOND: f64 = 2e7;
 
+/// A node limit that needs more than this many times the nominal speed will not come before the time limit.
+const REACHABLE_SPEED: f64 = 2.0;
+
+/// Where nodes set the pace, the clock cuts a stage short only after this share of the time left.
+const LEAST_TIME_SHARE: f64 = 0.5;
+
 pub struct Budget<'a> {
     limits: &'a Limits,
     started: Instant,
     deadline: Option<Instant>,
     allowance: Option<u64>,
+    /// Whether stages are planned by the node limit, and not by the clock.
+    is_paced_by_nodes: bool,
     spent: u64,
     next_check: u64,
     stop: Option<Stop>,
@@ -31,11 +43,15 @@ impl<'a> Budget<'a> {
     /// Starts the clock.
     pub fn new(limits: &'a Limits) -> Self {
         let started = Instant::now();
+        let reach = limits.time.map_or(f64::INFINITY, |time| {
+            time.as_secs_f64() * NOMINAL_NODES_PER_SECOND * REACHABLE_SPEED * limits.threads.max(1) as f64
+        });
         Self {
             limits,
             started,
             deadline: limits.time.and_then(|time| started.checked_add(time)),
             allowance: limits.nodes,
+            is_paced_by_nodes: limits.nodes.is_some_and(|nodes| nodes as f64 <= reach),
             spent: 0,
             next_check: 0,
             stop: None,
@@ -105,6 +121,10 @@ impl<'a> Budget<'a> {
         Random::new(self.random.bits())
     }
 
+    pub(crate) fn started(&self) -> Instant {
+        self.started
+    }
+
     pub(crate) fn limits(&self) -> &'a Limits {
         self.limits
     }
@@ -112,7 +132,7 @@ impl<'a> Budget<'a> {
     /// About how many more nodes fit, over all threads; `None` if there is no limit.
     pub fn nodes_left(&self) -> Option<u64> {
         let by_count = self.allowance.map(|allowance| allowance.saturating_sub(self.spent));
-        if self.limits.nodes.is_some() {
+        if self.is_paced_by_nodes {
             return by_count;
         }
         let by_clock = self.deadline.map(|deadline| {
@@ -129,10 +149,9 @@ impl<'a> Budget<'a> {
     /// Runs `stage` on at most `share` (0 to 1) of what is left, and charges what it used.
     pub fn portion<T>(&mut self, share: f64, stage: impl FnOnce(&mut Budget<'a>) -> T) -> T {
         let mut part = self.part(share);
-        if self.limits.nodes.is_none() {
-            let now = part.started;
-            part.deadline = self.deadline.map(|end| now + end.saturating_duration_since(now).mul_f64(share));
-        }
+        let share = if self.is_paced_by_nodes { share.max(LEAST_TIME_SHARE) } else { share };
+        let now = part.started;
+        part.deadline = self.deadline.map(|end| now + end.saturating_duration_since(now).mul_f64(share));
         self.charge(part, stage)
     }
 
@@ -144,7 +163,7 @@ impl<'a> Budget<'a> {
     }
 
     /// Runs `work` on each of `jobs`, a thread each, with equal shares of the nodes and memory.
-    /// The results keep the jobs' order.
+    /// The results keep the jobs' order. A job whose thread the system refuses runs after the first.
     pub fn parallel<Job: Send, T: Send>(
         &mut self,
         jobs: impl IntoIterator<Item = Job>,
@@ -161,16 +180,20 @@ impl<'a> Budget<'a> {
                 ..self.part(1.0 / count as f64)
             })
             .collect();
+        let pairs: Vec<_> = jobs.into_iter().zip(&mut workers).map(|pair| Mutex::new(Some(pair))).collect();
+        let run = |index: usize| {
+            let pair = pairs[index].lock().unwrap_or_else(PoisonError::into_inner).take();
+            pair.map(|(job, budget)| work(job, budget))
+        };
         let results = std::thread::scope(|scope| {
-            let work = &work;
-            let mut pairs = jobs.into_iter().zip(&mut workers);
-            let own = pairs.next();
-            let others: Vec<_> = pairs.map(|(job, budget)| scope.spawn(move || work(job, budget))).collect();
-            let own = own.map(|(job, budget)| work(job, budget));
-            let joined = others.into_iter().map(|other| other.join());
-            own.into_iter()
-                .chain(joined.map(|result| result.unwrap_or_else(|panic| std::panic::resume_unwind(panic))))
-                .collect()
+            let start = |index| std::thread::Builder::new().spawn_scoped(scope, move || run(index)).ok();
+            let threads: Vec<_> =
+                (0..count).map(|index| if index == 0 { None } else { start(index) }).collect();
+            let finish = |(index, thread): (usize, Option<ScopedJoinHandle<_>>)| match thread {
+                Some(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+                None => run(index),
+            };
+            threads.into_iter().enumerate().filter_map(finish).collect()
         });
         self.spent += workers.iter().map(Self::spent).sum::<u64>();
         self.is_exhausted();
@@ -180,7 +203,7 @@ impl<'a> Budget<'a> {
     /// Stops the fellow workers of [`Self::parallel`]. Under a node limit they run on, since where they
     /// stopped would depend on timing.
     pub fn call_off_fellows(&self) {
-        if let (Some(called_off), None) = (&self.called_off, self.limits.nodes) {
+        if let (Some(called_off), false) = (&self.called_off, self.is_paced_by_nodes) {
             called_off.cancel();
         }
     }
@@ -224,6 +247,17 @@ mod tests {
         assert_eq!(budget.stop(), None);
         assert_eq!(budget.parallel(0..2, |_, worker| drain(worker)), [3_000, 3_000]);
         assert_eq!((budget.spent(), budget.stop()), (10_000, Some(Stop::Nodes)));
+    }
+
+    #[test]
+    fn stages_share_the_time_beside_a_node_limit() {
+        let hours = |budget: &mut Budget| (budget.deadline.unwrap() - budget.started).as_secs_f64() / 3600.0;
+        for (nodes, small_stage) in [(1_000, 50.0), (u64::MAX, 10.0)] {
+            let limits = Limits { nodes: Some(nodes), ..Limits::of_time(Duration::from_hours(100)) };
+            let mut budget = Budget::new(&limits);
+            assert_eq!([0.9, 0.1].map(|share| budget.portion(share, hours).round()), [90.0, small_stage]);
+            assert!(budget.nodes_left() < Some(u64::MAX / 2));
+        }
     }
 
     #[test]

@@ -1,8 +1,9 @@
 //! The best plan and the best bound so far. Algorithms only offer them; this decides what gets out.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
-use crate::{Budget, Observer, Outcome, Progress, Status};
+use crate::history::History;
+use crate::{Budget, Outcome, Progress, Proof, Status};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Goal {
@@ -11,14 +12,14 @@ pub enum Goal {
 }
 
 impl Goal {
-    fn prefers(self, this: i64, that: i64) -> bool {
+    pub(crate) fn prefers(self, this: i64, that: i64) -> bool {
         match self {
             Self::Least => this < that,
             Self::Most => this > that,
         }
     }
 
-    fn improves(self, value: i64, best: Option<i64>) -> bool {
+    pub(crate) fn improves(self, value: i64, best: Option<i64>) -> bool {
         best.is_none_or(|best| self.prefers(value, best))
     }
 }
@@ -39,29 +40,25 @@ struct Best<Plan> {
     algorithm: &'static str,
 }
 
-/// The observer, and what it was last told by any thread.
-type Audience = Arc<(Observer, Mutex<Progress>)>;
-
 pub struct Incumbent<'a, Puzzle: Referee> {
     puzzle: &'a Puzzle,
     best: Option<Best<Puzzle::Plan>>,
     bound: i64,
-    reason: String,
+    proof: Proof,
     unsolvable: bool,
-    audience: Option<Audience>,
+    rejected: u64,
+    history: Option<Arc<History>>,
 }
 
 impl<'a, Puzzle: Referee> Incumbent<'a, Puzzle> {
     /// Starts with no plan and a proved `bound`. Nobody hears of its progress.
-    pub fn new(puzzle: &'a Puzzle, bound: i64, reason: impl Into<String>) -> Self {
-        Self { puzzle, best: None, bound, reason: reason.into(), unsolvable: false, audience: None }
+    pub fn new(puzzle: &'a Puzzle, bound: i64, proof: Proof) -> Self {
+        Self { puzzle, best: None, bound, proof, unsolvable: false, rejected: 0, history: None }
     }
 
-    /// Reports progress to the observer of `budget`, if it has one.
+    /// Keeps a history, and reports progress to the observer of `budget`, if it has one.
     pub fn observed(mut self, budget: &Budget) -> Self {
-        let told = Progress { best: None, bound: self.bound };
-        self.audience =
-            budget.limits().observer.clone().map(|observer| Arc::new((observer, Mutex::new(told))));
+        self.history = Some(Arc::new(History::new(budget)));
         self.announce();
         self
     }
@@ -80,6 +77,11 @@ impl<'a, Puzzle: Referee> Incumbent<'a, Puzzle> {
 
     pub fn bound(&self) -> i64 {
         self.bound
+    }
+
+    /// How many illegal plans were offered. Each is a fault in an algorithm.
+    pub fn rejected(&self) -> u64 {
+        self.rejected
     }
 
     /// Whether the answer is proved, so that searching on is pointless.
@@ -109,6 +111,7 @@ impl<'a, Puzzle: Referee> Incumbent<'a, Puzzle> {
             Ok(_) => false,
             Err(fault) => {
                 // A release keeps the plan that it has rather than lose it to one algorithm's fault.
+                self.rejected += 1;
                 debug_assert!(false, "{algorithm} offered an illegal plan: {fault}");
                 false
             }
@@ -116,19 +119,19 @@ impl<'a, Puzzle: Referee> Incumbent<'a, Puzzle> {
     }
 
     /// Records a proof that no plan is better than `bound`, if that is news.
-    pub fn tighten(&mut self, bound: i64, reason: impl FnOnce() -> String) {
+    pub fn tighten(&mut self, bound: i64, proof: impl FnOnce() -> Proof) {
         if !self.unsolvable && Puzzle::GOAL.prefers(self.bound, bound) {
             self.bound = bound;
-            self.reason = reason();
+            self.proof = proof();
             self.announce();
         }
     }
 
     /// Records a proof that there is no plan.
-    pub fn refute(&mut self, reason: impl Into<String>) {
+    pub fn refute(&mut self, proof: Proof) {
         assert!(self.best.is_none(), "a puzzle with a plan was called unsolvable");
         self.unsolvable = true;
-        self.reason = reason.into();
+        self.proof = proof;
     }
 
     /// Runs `work` for each of `jobs` on a thread and a copy of its own, then keeps the best of all.
@@ -148,9 +151,10 @@ impl<'a, Puzzle: Referee> Incumbent<'a, Puzzle> {
             own
         });
         for other in finished {
+            self.rejected += other.rejected;
             match other.unsolvable {
-                true => self.refute(other.reason),
-                false => self.tighten(other.bound, || other.reason),
+                true => self.refute(other.proof),
+                false => self.tighten(other.bound, || other.proof),
             }
             if other.best.as_ref().is_some_and(|best| Puzzle::GOAL.improves(best.value, self.value())) {
                 self.best = other.best;
@@ -162,25 +166,20 @@ impl<'a, Puzzle: Referee> Incumbent<'a, Puzzle> {
     fn fork(&self) -> Self {
         Self {
             best: self.best.as_ref().map(|best| Best { plan: Arc::clone(&best.plan), ..*best }),
-            reason: self.reason.clone(),
-            audience: self.audience.clone(),
+            proof: self.proof.clone(),
+            rejected: 0,
+            history: self.history.clone(),
             ..*self
         }
     }
 
     fn announce(&self) {
         if let Some(value) = self.value() {
-            assert!(!Puzzle::GOAL.prefers(value, self.bound), "a plan of {value} beats: {}", self.reason);
+            assert!(!Puzzle::GOAL.prefers(value, self.bound), "a plan of {value} beats: {}", self.proof);
         }
-        let Some((observer, told)) = self.audience.as_deref() else { return };
-        let mut told = told.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
-        if self.value().is_some_and(|value| Puzzle::GOAL.improves(value, told.best)) {
-            told.best = self.value();
+        if let Some(history) = &self.history {
+            history.record(Puzzle::GOAL, Progress { best: self.value(), bound: self.bound });
         }
-        if Puzzle::GOAL.prefers(told.bound, self.bound) {
-            told.bound = self.bound;
-        }
-        observer(*told);
     }
 
     pub fn finish(self, budget: &Budget) -> Outcome<Puzzle::Plan> {
@@ -197,20 +196,25 @@ impl<'a, Puzzle: Referee> Incumbent<'a, Puzzle> {
             algorithm: self.best.as_ref().map_or("none", |best| best.algorithm),
             plan: self.best.map(|best| Arc::unwrap_or_clone(best.plan)),
             bound: self.bound,
-            reason: self.reason,
+            proof: self.proof,
+            rejected: self.rejected,
             nodes: budget.spent(),
             elapsed: budget.elapsed(),
             stop: budget.stop().filter(|_| !settled),
+            history: self.history.map(|history| history.milestones()).unwrap_or_default(),
+            is_repeatable: budget.limits().nodes.is_some(),
         }
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::*;
-    use crate::Limits;
+    use std::panic::{AssertUnwindSafe, catch_unwind};
 
-    /// A plan is a number and a label, and is worth the number.
+    use super::*;
+    use crate::{Limits, ProofKind};
+
+    /// A plan is a number and a label, and is worth the number. A negative one is illegal.
     struct Highest;
 
     impl Referee for Highest {
@@ -219,27 +223,27 @@ mod tests {
         const GOAL: Goal = Goal::Most;
 
         fn judge(&self, plan: &Self::Plan) -> Result<i64, String> {
-            Ok(plan.0)
+            if plan.0 < 0 { Err("negative".into()) } else { Ok(plan.0) }
         }
     }
 
     #[test]
     fn only_better_plans_and_tighter_bounds_are_kept() {
-        let mut incumbent = Incumbent::new(&Highest, 10, "first");
+        let mut incumbent = Incumbent::new(&Highest, 10, Proof::default());
         assert!(incumbent.offer((5, 0), "a"));
         assert!(!incumbent.offer((5, 1), "b"));
         assert!(incumbent.polish((5, 2)));
-        incumbent.tighten(12, || "looser".into());
-        incumbent.tighten(5, || "tight".into());
+        incumbent.tighten(12, || ProofKind::Counting.because("looser"));
+        incumbent.tighten(5, || ProofKind::Counting.because("tight"));
         let outcome = incumbent.finish(&Budget::new(&Limits::default()));
         assert_eq!((outcome.status, outcome.plan, outcome.algorithm), (Status::Optimal, Some((5, 2)), "a"));
-        assert_eq!(outcome.reason, "tight");
+        assert_eq!(outcome.proof.text, "tight");
     }
 
     #[test]
     fn a_tied_race_goes_to_the_first_job() {
         let limits = Limits::of_nodes(100);
-        let mut incumbent = Incumbent::new(&Highest, 10, "first");
+        let mut incumbent = Incumbent::new(&Highest, 10, Proof::default());
         incumbent.race(&mut Budget::new(&limits), [(3, 0), (7, 1), (7, 2)], |plan, own, _| {
             own.offer(plan, "a");
         });
@@ -247,8 +251,23 @@ mod tests {
     }
 
     #[test]
+    fn illegal_offers_are_counted_over_all_threads() {
+        let offer_illegal = |incumbent: &mut Incumbent<Highest>| {
+            let panicked = catch_unwind(AssertUnwindSafe(|| incumbent.offer((-1, 0), "a"))).is_err();
+            assert_eq!(panicked, cfg!(debug_assertions));
+        };
+        let limits = Limits::default();
+        let (mut incumbent, mut budget) =
+            (Incumbent::new(&Highest, 10, Proof::default()), Budget::new(&limits));
+        offer_illegal(&mut incumbent);
+        incumbent.race(&mut budget, 0..2, |_, own, _| offer_illegal(own));
+        let outcome = incumbent.finish(&budget);
+        assert_eq!((outcome.rejected, outcome.plan), (3, None));
+    }
+
+    #[test]
     #[should_panic(expected = "beats")]
     fn a_false_bound_never_gets_out() {
-        Incumbent::new(&Highest, 10, "false").offer((11, 0), "a");
+        Incumbent::new(&Highest, 10, Proof::default()).offer((11, 0), "a");
     }
 }

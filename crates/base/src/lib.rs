@@ -2,17 +2,21 @@
 
 mod budget;
 mod grid;
+mod history;
 mod incumbent;
 mod limits;
 mod outcome;
+mod proof;
 mod random;
 pub mod text;
 mod vectors;
 
 pub use budget::Budget;
 pub use grid::{Cell, Grid, Size};
+pub use history::Milestone;
 pub use incumbent::{Goal, Incumbent, Referee};
 pub use limits::{Cancel, Limits, Observer, Progress};
 pub use outcome::{Outcome, Status, Stop};
+pub use proof::{Proof, ProofKind};
 pub use random::Random;
 pub use vectors::Vectors;

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use crate::{Milestone, Proof};
+
 /// What is known of a puzzle when its search ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
@@ -45,11 +47,17 @@ pub struct Outcome<Plan> {
     /// No plan is better than this. Meaningless for an unsolvable puzzle.
     pub bound: i64,
     /// Why the bound holds, or why there is no plan.
-    pub reason: String,
+    pub proof: Proof,
     /// The method that found the plan.
     pub algorithm: &'static str,
+    /// How many illegal plans were offered and dropped. Anything but 0 is a fault in an algorithm.
+    pub rejected: u64,
     pub nodes: u64,
     pub elapsed: Duration,
     /// The limit that came before a proof, if one did.
     pub stop: Option<Stop>,
+    /// Each improvement of the value or the bound, in order.
+    pub history: Vec<Milestone>,
+    /// Whether there was a node limit, under which all but the times must repeat.
+    pub is_repeatable: bool,
 }

@@ -35,6 +35,7 @@ pub mod ghosts;
 mod input;
 mod limits;
 mod machine;
+mod proof;
 #[cfg(feature = "replay")]
 mod replay;
 mod solution;
@@ -44,10 +45,11 @@ mod whole_file;
 
 pub use error::{Error, ErrorKind, Fault, Place};
 // These, and the town's `Action` and `Move`, are not wrapped: whatever is public on them is promised.
-pub use gridwright_base::{Cancel, Cell, Status};
+pub use gridwright_base::{Cancel, Cell, ProofKind, Status};
 pub use input::Input;
 pub use limits::{Limits, Progress};
-pub use solution::{Solution, Stop};
+pub use proof::Proof;
+pub use solution::{Milestone, Solution, Stop};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/library.md")]

@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use gridwright_base::{self as base, Outcome};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use crate::Status;
+use crate::{Proof, Status, proof};
 
 /// The best plan that a search found, and what it proved.
 ///
@@ -42,6 +42,18 @@ impl Stop {
     }
 }
 
+/// A moment at which the best plan or the bound improved.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Milestone {
+    /// The time since the search began.
+    pub seconds: f64,
+    /// The value of the best plan by then.
+    pub best: Option<i64>,
+    /// The bound by then.
+    pub bound: i64,
+}
+
 /// The JSON keys that both puzzles share, after `status` and the value.
 #[derive(Serialize)]
 pub(crate) struct Account<'a> {
@@ -50,8 +62,13 @@ pub(crate) struct Account<'a> {
     algorithm: &'a str,
     nodes: u64,
     reason: &'a str,
+    #[serde(serialize_with = "proof::to_json")]
+    proof: Proof<'a>,
     #[serde(skip_serializing_if = "Option::is_none")]
     stop: Option<&'static str>,
+    /// Left out under a node limit, where all but `seconds` is promised to repeat.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    history: Option<Vec<Milestone>>,
 }
 
 impl<Plan> Solution<Plan> {
@@ -77,7 +94,23 @@ impl<Plan> Solution<Plan> {
 
     /// Why the bound holds, or why there is no plan, in words.
     pub fn reason(&self) -> &str {
-        &self.inner.reason
+        &self.inner.proof.text
+    }
+
+    /// The same for a program: the kind of argument, with its agents and cells.
+    pub fn proof(&self) -> Proof<'_> {
+        Proof(&self.inner.proof)
+    }
+
+    /// The best value and the bound over time. Of more than 512 improvements it keeps the first plan, the
+    /// last improvement, and enough between them for a plot.
+    pub fn history(&self) -> Vec<Milestone> {
+        let milestone = |&base::Milestone { elapsed, progress: base::Progress { best, bound } }| Milestone {
+            seconds: seconds(elapsed),
+            best,
+            bound,
+        };
+        self.inner.history.iter().map(milestone).collect()
     }
 
     /// The method that found the plan.
@@ -112,17 +145,35 @@ impl<Plan> Solution<Plan> {
             algorithm: self.algorithm(),
             nodes: self.nodes(),
             reason: self.reason(),
+            proof: self.proof(),
             stop: self.stop().map(Stop::name),
+            history: (!self.inner.is_repeatable).then(|| self.history()),
         }
     }
 
-    /// The time taken, to the microsecond.
     pub(crate) fn seconds(&self) -> f64 {
-        self.elapsed().as_micros() as f64 / 1e6
+        seconds(self.elapsed())
     }
 }
 
+/// To the microsecond.
+fn seconds(time: Duration) -> f64 {
+    time.as_micros() as f64 / 1e6
+}
+
 pub(crate) fn map_plan<Old, New>(outcome: Outcome<Old>, convert: impl FnOnce(Old) -> New) -> Outcome<New> {
-    let Outcome { status, plan, value, bound, reason, algorithm, nodes, elapsed, stop } = outcome;
-    Outcome { status, plan: plan.map(convert), value, bound, reason, algorithm, nodes, elapsed, stop }
+    Outcome {
+        status: outcome.status,
+        plan: outcome.plan.map(convert),
+        value: outcome.value,
+        bound: outcome.bound,
+        proof: outcome.proof,
+        algorithm: outcome.algorithm,
+        rejected: outcome.rejected,
+        nodes: outcome.nodes,
+        elapsed: outcome.elapsed,
+        stop: outcome.stop,
+        history: outcome.history,
+        is_repeatable: outcome.is_repeatable,
+    }
 }

@@ -80,7 +80,7 @@ impl Run {
         let (run, ended) = (self.get()?, AtomicUsize::new(0));
         let tell = |py: Python| progress.call1(py, (ended.load(Ordering::Relaxed),)).map(drop);
         let count = |_: &batch::Row| _ = ended.fetch_add(1, Ordering::Relaxed);
-        let (result, exception) = watch(py, &self.cancel, tell, || run.execute(count));
+        let (result, exception) = watch(py, &self.cancel, tell, || run.execute(count))?;
         result.or_raise()?;
         exception.map_or_else(|| tell(py), Err)
     }

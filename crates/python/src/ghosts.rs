@@ -103,9 +103,13 @@ impl Puzzle {
         progress: Option<Py<PyAny>>,
     ) -> PyResult<Searched> {
         let algorithm = named(algorithm)?;
-        search(py, &limits, progress, |limits| {
-            text(|out| self.0.solve(algorithm, limits).write_json(out, &self.0))
-        })
+        search(
+            py,
+            &limits,
+            progress,
+            |limits| self.0.solve(algorithm, limits),
+            |solution, out| solution.write_json(out, &self.0),
+        )
     }
 
     fn check(&self, py: Python, paths: Paths) -> PyResult<usize> {

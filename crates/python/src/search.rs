@@ -2,12 +2,14 @@
 //! another thread, while the caller's wakes now and then to let it.
 
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Arc, Mutex};
-use std::time::Duration;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
-use gridwright::{Cancel, Limits};
+use gridwright::{Cancel, Limits, Progress, Solution};
 use pyo3::exceptions::{PyBaseException, PyValueError};
 use pyo3::prelude::*;
+
+use crate::convert::text;
 
 const TICK: Duration = Duration::from_millis(50);
 
@@ -41,48 +43,81 @@ impl LimitValues {
     }
 }
 
-/// A solution as JSON, and the exception that cut its search short.
-pub type Searched = (String, Option<Py<PyBaseException>>);
+/// A solution as JSON, its history, and the exception that cut its search short.
+pub type Searched = (String, Vec<(f64, Option<i64>, i64)>, Option<Py<PyBaseException>>);
 
 /// Runs `solve`, and keeps `progress` told of the best value and the bound.
-pub fn search(
+pub fn search<Plan>(
     py: Python,
     limits: &LimitValues,
     progress: Option<Py<PyAny>>,
-    solve: impl FnOnce(&Limits) -> PyResult<String> + Send,
+    solve: impl FnOnce(&Limits) -> Solution<Plan> + Send,
+    write_json: impl FnOnce(&Solution<Plan>, &mut Vec<u8>) -> std::io::Result<()> + Send,
 ) -> PyResult<Searched> {
-    let (cancel, latest) = (Cancel::default(), Arc::new(Mutex::new(None)));
-    let noted = Arc::clone(&latest);
-    let limits = limits.limits(&cancel)?.on_progress(move |news| {
-        if let Ok(mut noted) = noted.lock() {
-            *noted = Some((news.best, news.bound));
+    let (cancel, news) = (Cancel::default(), Arc::new(Mutex::new(News::default())));
+    let noted = Arc::clone(&news);
+    let limits = limits.limits(&cancel)?.on_progress(move |progress| lock(&noted).add(progress));
+    let tell = |py: Python, untold: Vec<Progress>| {
+        let Some(progress) = &progress else { return Ok(()) };
+        let (started, mut untold) = (Instant::now(), untold.into_iter());
+        while let Some(next) = if started.elapsed() < TICK { untold.next() } else { untold.by_ref().last() } {
+            progress.call1(py, (next.best, next.bound))?;
         }
-    });
-    let tell = |py: Python| {
-        let latest = latest.lock().ok().and_then(|latest| *latest);
-        progress
-            .as_ref()
-            .zip(latest)
-            .map_or(Ok(()), |(progress, latest)| progress.call1(py, latest).map(drop))
+        Ok(())
     };
-    let (json, exception) = watch(py, &cancel, tell, || solve(&limits));
-    Ok((json?, exception.map(|exception| exception.into_value(py))))
+    // A tick without news repeats the latest, so that a callback can always end the search.
+    let tick = |py: Python| {
+        let untold = lock(&news).untold_or_latest();
+        tell(py, untold)
+    };
+    let work = || {
+        let solution = solve(&limits);
+        (text(|out| write_json(&solution, out)), solution.history())
+    };
+    let ((json, history), exception) = watch(py, &cancel, tick, work)?;
+    let untold = std::mem::take(&mut lock(&news).untold);
+    let exception = exception.or_else(|| tell(py, untold).err());
+    let history = history.iter().map(|milestone| (milestone.seconds, milestone.best, milestone.bound));
+    Ok((json?, history.collect(), exception.map(|exception| exception.into_value(py))))
+}
+
+/// The improvements that wait for the caller's thread.
+#[derive(Default)]
+struct News {
+    untold: Vec<Progress>,
+    latest: Option<Progress>,
+}
+
+impl News {
+    fn add(&mut self, progress: Progress) {
+        self.untold.push(progress);
+        self.latest = Some(progress);
+    }
+
+    fn untold_or_latest(&mut self) -> Vec<Progress> {
+        if self.untold.is_empty() { Vec::from_iter(self.latest) } else { std::mem::take(&mut self.untold) }
+    }
+}
+
+fn lock(news: &Mutex<News>) -> MutexGuard<'_, News> {
+    news.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Runs `work`, and calls `tick` meanwhile. An exception from that, or from a signal, throws `cancel`.
+/// It fails only if the system refuses a thread.
 pub fn watch<T: Send>(
     py: Python,
     cancel: &Cancel,
     tick: impl Fn(Python) -> PyResult<()> + Sync,
     work: impl FnOnce() -> T + Send,
-) -> (T, Option<PyErr>) {
+) -> PyResult<(T, Option<PyErr>)> {
     py.detach(|| {
         std::thread::scope(|scope| {
             let (running, ended) = mpsc::channel::<()>();
-            let worker = scope.spawn(move || {
+            let worker = std::thread::Builder::new().spawn_scoped(scope, move || {
                 let _until_it_ends = running;
                 work()
-            });
+            })?;
             let mut exception = None;
             while exception.is_none() && ended.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
                 exception = Python::attach(|py| py.check_signals().and_then(|()| tick(py))).err();
@@ -90,7 +125,7 @@ pub fn watch<T: Send>(
             if exception.is_some() {
                 cancel.cancel();
             }
-            (worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), exception)
+            Ok((worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), exception))
         })
     })
 }

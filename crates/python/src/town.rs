@@ -110,7 +110,13 @@ impl Game {
         let evaluation = evaluation.map(named).transpose()?.unwrap_or_default();
         let options =
             Options::new().algorithm(named(algorithm)?).evaluation(evaluation).improve(given_plan(improve)?);
-        search(py, &limits, progress, |limits| text(|out| self.0.solve(&options, limits).write_json(out)))
+        search(
+            py,
+            &limits,
+            progress,
+            |limits| self.0.solve(&options, limits),
+            |solution, out| solution.write_json(out),
+        )
     }
 
     fn check(&self, py: Python, plan: Vec<GivenMove>) -> PyResult<i64> {

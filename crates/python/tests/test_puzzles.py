@@ -165,3 +165,15 @@ def test_the_installed_command_obeys_ctrl_c():
         assert child.stdout.readline() == "5\n"
         child.send_signal(signal.SIGINT)
         assert (child.wait(), child.stderr.read()) == (130, "interrupted\n")
+
+
+def test_progress_hears_of_every_improvement_of_a_short_search():
+    heard = []
+    solution = ghosts.read("examples/corridor.maze").solve(node_limit=1e6, progress=lambda *news: heard.append(news))
+    assert heard[-1] == (5, 5)
+    assert list(dict.fromkeys(heard)) == [(best, bound) for _, best, bound in solution.history]
+
+
+def test_a_proof_names_the_agent_that_is_walled_off():
+    solution = ghosts.Puzzle(["..#."], [(0, 0), (0, 1)], [(0, 1), (0, 3)]).solve()
+    assert solution.proof == gridwright.Proof("walled-off", [1], [(0, 1), (0, 3)])

@@ -8,7 +8,7 @@
 //! by the bottom, and nobody can go through from an end before its leavers have reached it. The same holds,
 //! with time reversed, of agents whose goals lie inside. Every choice of the two points is tried.
 
-use gridwright_base::Budget;
+use gridwright_base::{Budget, ProofKind};
 
 use super::Bound;
 use super::shuttle::{Crossing, is_impossible};
@@ -62,10 +62,11 @@ pub(super) fn bound(
         let name = bridges.name(&instance.graph, corridor);
         let down = outsiders.iter().filter(|crossing| crossing.way == 0).count();
         let up = outsiders.len() - down;
-        let reason = format!(
+        let text = format!(
             "agents must go through {name}, {down} that way and {up} the other, and cannot pass inside it"
         );
-        Bound { steps, reason }
+        let ends = [corridor.top, corridor.bottom].map(|end| instance.graph.cell(bridges.place(end).node));
+        Bound { steps, proof: ProofKind::Corridor.because(text).cells(ends) }
     })
 }
 

@@ -10,7 +10,7 @@ mod tests;
 mod unsolvable;
 
 pub use costs::sum_of_costs_bound;
-use gridwright_base::{Budget, Incumbent};
+use gridwright_base::{Budget, Incumbent, Proof};
 pub(crate) use unsolvable::refute;
 
 use crate::Puzzle;
@@ -19,7 +19,7 @@ use crate::graph::{Bridges, Instance};
 /// No plan has fewer `steps`.
 struct Bound {
     steps: u32,
-    reason: String,
+    proof: Proof,
 }
 
 /// Raises the bound by the queues at bottlenecks, trying about `breadth` of each kind.
@@ -47,8 +47,8 @@ pub(crate) fn by_bottlenecks(
 /// Lets `prove` try to beat the known bound, unless the puzzle is settled.
 fn raise(incumbent: &mut Incumbent<Puzzle>, prove: impl FnOnce(u32) -> Option<Bound>) {
     if !incumbent.is_settled()
-        && let Some(Bound { steps, reason }) = prove(incumbent.bound() as u32)
+        && let Some(Bound { steps, proof }) = prove(incumbent.bound() as u32)
     {
-        incumbent.tighten(steps.into(), || reason);
+        incumbent.tighten(steps.into(), || proof);
     }
 }

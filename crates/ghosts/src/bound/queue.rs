@@ -6,7 +6,7 @@
 
 use std::cell::LazyCell;
 
-use gridwright_base::Budget;
+use gridwright_base::{Budget, ProofKind};
 
 use super::Bound;
 use crate::graph::{FAR, Instance, Node};
@@ -29,11 +29,12 @@ pub(super) fn bound(instance: &Instance, cut: &[Node], known: u32, budget: &mut 
     proved.map(|steps| {
         let cells: Vec<String> = cut.iter().map(|&node| instance.graph.place(node)).collect();
         let agents = queue.windows.len();
-        let reason = format!(
+        let text = format!(
             "{agents} agents must pass {}, and each such cell holds one at a time",
             cells.join(" or ")
         );
-        Bound { steps, reason }
+        let proof = ProofKind::Cut.because(text).agents(queue.passing);
+        Bound { steps, proof: proof.cells(cut.iter().map(|&node| instance.graph.cell(node))) }
     })
 }
 
@@ -45,7 +46,9 @@ struct Window {
 }
 
 struct Queue {
-    /// For each agent that must pass, and each cell.
+    /// The agents that must pass.
+    passing: Vec<usize>,
+    /// For each of them, and each cell.
     windows: Vec<Vec<Window>>,
     horizon: u32,
     /// For each cell and time, who takes it.
@@ -67,7 +70,8 @@ impl Queue {
                 windows.push(Window { before, after });
             }
         }
-        Some(Self { windows, horizon, seats: vec![vec![None; horizon as usize + 1]; cut.len()] })
+        let seats = vec![vec![None; horizon as usize + 1]; cut.len()];
+        Some(Self { passing: passing.clone(), windows, horizon, seats })
     }
 
     /// Gives `agent` a slot, moving others along an augmenting path if need be. `false` proves that

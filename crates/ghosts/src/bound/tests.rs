@@ -11,7 +11,7 @@ fn analysed<T>(puzzle: &Puzzle, analysis: impl FnOnce(&Instance, &Bridges, &mut 
     analysis(&instance, &Bridges::new(&instance.graph, budget).unwrap(), budget)
 }
 
-fn refutation(puzzle: &Puzzle) -> Option<String> {
+fn refutation(puzzle: &Puzzle) -> Option<Proof> {
     analysed(puzzle, |instance, bridges, _| refute(instance, bridges))
 }
 
@@ -53,7 +53,7 @@ fn a_refutation_says_who_and_where() {
         (drawn(&[".."], &[[(0, 0), (0, 1)], [(0, 1), (0, 0)]]), "no cell is free"),
     ];
     for (puzzle, wanted) in cases {
-        let reason = refutation(&puzzle).unwrap();
+        let reason = refutation(&puzzle).unwrap().text;
         assert!(reason.contains(wanted), "{reason}");
     }
     assert_eq!(refutation(&drawn(&ring, &[[(0, 0), (0, 1)], [(0, 1), (0, 2)], [(0, 2), (0, 0)]])), None);
@@ -71,8 +71,8 @@ fn no_queue_claims_more_than_the_optimum() {
         };
         analysed(&puzzle, |instance, bridges, budget| {
             let steps = |bound: Option<Bound>| {
-                let Some(Bound { steps, reason }) = bound else { return 0 };
-                assert!(steps <= best, "{steps} > {best}, since {reason}: {puzzle:?}");
+                let Some(Bound { steps, proof }) = bound else { return 0 };
+                assert!(steps <= best, "{steps} > {best}, since {proof}: {puzzle:?}");
                 usize::from(steps == best)
             };
             for &corridor in &bridges.corridors {
@@ -128,12 +128,12 @@ fn the_doors_between_two_rooms_are_found() {
     let rows = [".....#.....", "...........", ".....#.....", ".....#.....", "...........", ".....#....."];
     let ends = (0..6).flat_map(|row| (0..5).map(move |column| [(row, column), (row, column + 6)]));
     let puzzle = drawn(&rows, &ends.collect::<Vec<_>>());
-    let mut incumbent = Incumbent::new(&puzzle, 0, "");
+    let mut incumbent = Incumbent::new(&puzzle, 0, Proof::default());
     let outcome = analysed(&puzzle, |instance, bridges, budget| {
         by_bottlenecks(instance, bridges, 8, &mut incumbent, budget);
         incumbent.finish(budget)
     });
-    assert!(outcome.bound >= 16 && outcome.reason.starts_with("30 agents must pass [1, "), "{outcome:?}");
+    assert!(outcome.bound >= 16 && outcome.proof.text.starts_with("30 agents must pass [1, "), "{outcome:?}");
 }
 
 #[test]

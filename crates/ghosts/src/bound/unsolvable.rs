@@ -8,15 +8,19 @@
 //! of order on a cycle that nobody can leave. Every other puzzle has a plan (Yu and Rus, "Pebble Motion on
 //! Graphs with Rotations", 2014), though nothing here relies on that.
 
+use gridwright_base::{Proof, ProofKind};
+
 use crate::graph::{Bridges, Corridor, Instance, Node, Rank};
 
-/// The reason that the puzzle has no plan, if it has none.
-pub(crate) fn refute(instance: &Instance, bridges: &Bridges) -> Option<String> {
+/// The proof that the puzzle has no plan, if it has none.
+pub(crate) fn refute(instance: &Instance, bridges: &Bridges) -> Option<Proof> {
     let root = |node: Node| bridges.place(bridges.rank(node)).root;
     let mut ends = instance.starts.iter().zip(&instance.goals).enumerate();
     if let Some((agent, (&start, &goal))) = ends.find(|&(_, (&start, &goal))| root(start) != root(goal)) {
+        let cells = [start, goal].map(|node| instance.graph.cell(node));
         let [start, goal] = [start, goal].map(|node| instance.graph.place(node));
-        return Some(format!("walls part agent {agent} at {start} from its goal {goal}"));
+        let text = format!("walls part agent {agent} at {start} from its goal {goal}");
+        return Some(ProofKind::WalledOff.because(text).agents([agent]).cells(cells));
     }
     let analysis = Analysis::new(instance, bridges);
     (0..instance.agent_count())
@@ -120,14 +124,16 @@ impl<'a> Analysis<'a> {
         })
     }
 
-    fn confinement(&self, agent: usize) -> Option<String> {
+    fn confinement(&self, agent: usize) -> Option<Proof> {
         let (start, goal) = (self.instance.starts[agent], self.instance.goals[agent]);
         let name = |corridor| self.bridges.name(&self.instance.graph, corridor);
         let from = self.range(start, &self.at_start);
+        let mut agents = vec![agent];
         let why = match (from, self.range(goal, &self.at_goal)) {
             (Range::Hubs(a), Range::Hubs(b)) | (Range::Cell(a), Range::Cell(b)) if a == b => return None,
             (Range::Corridor(a, lead), Range::Corridor(b, wanted)) if a.first == b.first => {
                 let other = (lead != wanted).then(|| self.overtaken(agent, a))??;
+                agents.push(other);
                 format!("it would have to pass agent {other}, but it cannot leave {}", name(a))
             }
             (Range::Cell(_), _) => "no cell is free, and it stands on no cycle".to_owned(),
@@ -144,8 +150,10 @@ impl<'a> Analysis<'a> {
                 )
             }
         };
+        let cells = [start, goal].map(|node| self.instance.graph.cell(node));
         let [start, goal] = [start, goal].map(|node| self.instance.graph.place(node));
-        Some(format!("agent {agent} cannot get from {start} to {goal}: {why}"))
+        let text = format!("agent {agent} cannot get from {start} to {goal}: {why}");
+        Some(ProofKind::Confined.because(text).agents(agents).cells(cells))
     }
 
     /// An agent that begins on one side of `agent` in `corridor`, and ends on the other.
@@ -159,7 +167,7 @@ impl<'a> Analysis<'a> {
     }
 
     /// Looks at each lone cycle that is a whole component, or whose component has no free cell.
-    fn ring_out_of_order(&self) -> Option<String> {
+    fn ring_out_of_order(&self) -> Option<Proof> {
         let bridges = self.bridges;
         let mut cycles = vec![0u8; bridges.places.len()];
         for (place, &leader) in bridges.places.iter().zip(&self.leaders) {
@@ -181,10 +189,12 @@ impl<'a> Analysis<'a> {
             let index = (2..ring.len()).find(|&index| !is_in_turn(goal(0), goal(index - 1), goal(index)))?;
             let [a, b, c] = [0, index - 1, index].map(|index| ring[index].2);
             let place = self.instance.graph.place(self.instance.starts[a]);
-            Some(format!(
+            let text = format!(
                 "agents {a}, {b} and {c} would have to change their order round the ring through {place}, \
                  which nobody can leave"
-            ))
+            );
+            let cell = self.instance.graph.cell(self.instance.starts[a]);
+            Some(ProofKind::RingOrder.because(text).agents([a, b, c]).cells([cell]))
         })
     }
 }

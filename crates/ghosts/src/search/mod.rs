@@ -5,7 +5,7 @@ mod few;
 mod plain;
 mod trace;
 
-use gridwright_base::{Budget, Incumbent, Limits, Outcome, Vectors};
+use gridwright_base::{Budget, Incumbent, Limits, Outcome, ProofKind, Vectors};
 
 pub use self::trace::Layer;
 use crate::{Plan, Puzzle};
@@ -67,7 +67,8 @@ struct Run<'a> {
 impl<'a> Run<'a> {
     fn new(puzzle: &'a Puzzle, limits: &'a Limits) -> Self {
         let budget = Budget::new(limits);
-        let incumbent = Incumbent::new(puzzle, 0, "no plan has fewer than 0 steps").observed(&budget);
+        let trivial = ProofKind::Trivial.because("no plan has fewer than 0 steps");
+        let incumbent = Incumbent::new(puzzle, 0, trivial).observed(&budget);
         Self { incumbent, budget, trace: None }
     }
 

@@ -8,6 +8,7 @@ mod ghosts;
 mod judging;
 mod mishaps;
 mod play;
+mod results;
 mod support;
 mod town;
 mod view;

@@ -51,7 +51,7 @@ fn broken_promises(puzzle: &Puzzle, case: usize, lines: &[Line]) -> Vec<InputErr
     // Only a case that already breaks a promise of size can be left unknown.
     let outcome = solve_briefly(puzzle);
     if outcome.status == Status::Unsolvable {
-        faults.push(lines[0].error(1, format!("case {case}: it is unsolvable: {}", outcome.reason)));
+        faults.push(lines[0].error(1, format!("case {case}: it is unsolvable: {}", outcome.proof)));
     }
     faults
 }

@@ -1,11 +1,13 @@
 """What both puzzles share: sources, limits, and the account of a search."""
 
+import dataclasses
 import html
+import json
 import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal, SupportsIndex, TypeAlias, TypeVar
+from typing import Any, Literal, NamedTuple, SupportsIndex, TypeAlias, TypeVar
 
 from ._errors import Interrupted
 
@@ -21,7 +23,8 @@ Points: TypeAlias = str | Numbers
 """`"contest"`, `"geometric"`, or the points of levels 1 to 9."""
 
 Progress: TypeAlias = Callable[[int | None, int], object]
-"""Called some times a second with the best value so far and the bound. An exception from it ends the search."""
+"""Called with the best value so far and the bound: for each improvement that it can keep up with, for the last, and
+some times a second between them. An exception from it ends the search."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,23 @@ class Limits:
             raise ValueError(f"memory_limit is in bytes, and must be at least a million, not {self.memory_limit}")
 
 
+@dataclass(frozen=True)
+class Proof:
+    """The `kind` of argument behind a bound, such as `cut` or `walled-off`, with its `agents` and `cells`."""
+
+    kind: str
+    agents: list[int]
+    cells: list[Cell]
+
+
+class Milestone(NamedTuple):
+    """The `best` value and the `bound` after so many `seconds` of a search."""
+
+    seconds: float
+    best: int | None
+    bound: int
+
+
 @dataclass(frozen=True, kw_only=True)
 class Account:
     """What a search proved, and what that took.
@@ -54,6 +74,8 @@ class Account:
             a limit before any plan.
         bound: No plan is better than this. None if there is no plan at all.
         reason: Why the bound holds, or why there is no plan.
+        proof: The same for a program. None only in a solution that release 0.1 pickled.
+        history: The improvements of the best value and the bound, ready for `pandas.DataFrame`.
         algorithm: The method that found the plan.
         seconds: The search's time.
         nodes: The search's work.
@@ -67,9 +89,21 @@ class Account:
     seconds: float = field(repr=False, compare=False)
     nodes: int = field(repr=False)
     stop: str | None = field(default=None, repr=False)
+    # A pickle that lacks a field finds its default on the class.
+    proof: Proof | None = field(default=None, repr=False, compare=False)
+    history: tuple[Milestone, ...] = field(default=(), repr=False, compare=False)
 
 
 Solved = TypeVar("Solved", bound=Account)
+
+
+def fields_of(kind: type[Account], text: str, history: list[tuple[float, int | None, int]]) -> dict[str, Any]:
+    """The fields of a `kind` of solution, from the command's JSON."""
+    found = json.loads(text)
+    proof = found["proof"]
+    found["proof"] = Proof(proof["kind"], proof["agents"], [(row, column) for row, column in proof["cells"]])
+    found["history"] = tuple(Milestone(*milestone) for milestone in history)
+    return {field.name: found[field.name] for field in dataclasses.fields(kind) if field.name in found}
 
 
 def concluded(solution: Solved, exception: BaseException | None) -> Solved:

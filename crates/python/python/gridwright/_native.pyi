@@ -6,7 +6,7 @@ from ._common import Cell, Cells, Limits, Progress
 
 _Source: TypeAlias = bytes | Path
 _Move: TypeAlias = tuple[Literal["PUT", "STAR", "BOMBER"], int, int]
-_Searched: TypeAlias = tuple[str, BaseException | None]
+_Searched: TypeAlias = tuple[str, list[tuple[float, int | None, int]], BaseException | None]
 
 VERSION: str
 

@@ -74,7 +74,7 @@ class _Best:
 
     def solution(self) -> Solution:
         (_, highest), (_, tightest) = self.found
-        best = dataclasses.replace(highest, bound=tightest.bound, reason=tightest.reason)
+        best = dataclasses.replace(highest, bound=tightest.bound, reason=tightest.reason, proof=tightest.proof)
         return dataclasses.replace(best, status="optimal", stop=None) if best.score == best.bound else best
 
 

@@ -6,12 +6,11 @@ cell, nor trade places. Cells are `(row, column)`, counted from 0.
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from . import _native
-from ._common import Account, Cell, Cells, Limits, Progress, Source, concluded, framed, opened
+from ._common import Account, Cell, Cells, Limits, Progress, Source, concluded, fields_of, framed, opened
 
 __all__ = ["ALGORITHMS", "Puzzle", "Solution", "generate", "read", "read_all", "read_movingai", "scatter"]
 
@@ -76,14 +75,14 @@ class Puzzle:
             memory_limit: In bytes: half of the machine's by default.
             threads: All cores by default.
             seed: Seeds the search's random choices.
-            progress: Called some times a second with the best makespan so far and the bound.
+            progress: Called with the best makespan so far and the bound as they improve, and some times a second.
 
         Raises:
             Interrupted: On Ctrl-C. It holds the best solution so far.
         """
         limits = Limits(time_limit, node_limit, memory_limit, threads, seed)
-        text, exception = self._native.solve(algorithm, limits, progress)
-        found = json.loads(text)
+        text, history, exception = self._native.solve(algorithm, limits, progress)
+        found = fields_of(Solution, text, history)
         if found["paths"] is not None:
             found["paths"] = [list(map(tuple, path)) for path in found["paths"]]
         return concluded(Solution(puzzle=self, **found), exception)

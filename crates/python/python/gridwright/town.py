@@ -6,7 +6,6 @@ Levels are 1 to 9, and 0 is an empty cell. Rows and columns count from 0, except
 
 from __future__ import annotations
 
-import json
 import operator
 import os
 from collections.abc import Iterable
@@ -14,7 +13,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias
 
 from . import _native
-from ._common import Account, Cell, Limits, Numbers, Points, Progress, Source, concluded, framed, opened, points_text
+from ._common import Account, Cell, Limits, Numbers, Points, Progress, Source, concluded, fields_of, framed, opened, points_text
 
 __all__ = ["ALGORITHMS", "Effect", "Game", "Merge", "Move", "Position", "Solution", "generate", "read", "read_plan"]
 
@@ -137,14 +136,14 @@ class Game:
             memory_limit: In bytes: half of the machine's by default.
             threads: All cores by default.
             seed: Seeds the search's random choices.
-            progress: Called some times a second with the best score so far and the bound.
+            progress: Called with the best score so far and the bound as they improve, and some times a second.
 
         Raises:
             Interrupted: On Ctrl-C. It holds the best solution so far.
         """
         limits = Limits(time_limit, node_limit, memory_limit, threads, seed)
-        text, exception = self._native.solve(algorithm, evaluation, _moves(improve), limits, progress)
-        found = json.loads(text)
+        text, history, exception = self._native.solve(algorithm, evaluation, _moves(improve), limits, progress)
+        found = fields_of(Solution, text, history)
         found["plan"] = read_plan("\n".join(found["plan"]).encode())
         return concluded(Solution(game=self, **found), exception)
 

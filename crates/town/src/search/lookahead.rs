@@ -3,7 +3,7 @@
 //! A line is as good as the counting bound at its end, so one that wastes no tile and no item comes first.
 //! The game is played again and again, each time further ahead and with more positions kept.
 
-use gridwright_base::{Budget, Incumbent};
+use gridwright_base::{Budget, Incumbent, ProofKind};
 
 use super::exact::{Scope, Sweep, sweeper};
 use super::{Evaluation, greedy};
@@ -25,7 +25,9 @@ pub(super) fn solve(incumbent: &mut Incumbent<Game>, budget: &mut Budget) {
         let (plan, bound) = play(game, &[], &mut *sweeper, scope, budget);
         incumbent.offer(plan, "lookahead");
         match bound {
-            Some(bound) => incumbent.tighten(bound, || "a search to the end of every line of play".into()),
+            Some(bound) => incumbent.tighten(bound, || {
+                ProofKind::Exhaustion.because("a search to the end of every line of play")
+            }),
             // With every position kept, playing again would change nothing.
             None if scope.width == usize::MAX => return,
             None => {}

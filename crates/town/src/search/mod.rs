@@ -15,7 +15,7 @@ mod regions;
 mod shortlist;
 mod trail;
 
-use gridwright_base::{Budget, Incumbent, Limits, Outcome};
+use gridwright_base::{Budget, Incumbent, Limits, Outcome, ProofKind};
 
 pub use evaluation::Evaluation;
 
@@ -93,7 +93,8 @@ pub struct Options {
 pub fn solve(game: &Game, options: &Options, limits: &Limits) -> Outcome<Vec<Move>> {
     let budget = &mut Budget::new(limits);
     let bound = upper_bound(game);
-    let mut incumbent = Incumbent::new(game, bound.score, bound.reason).observed(budget);
+    let mut incumbent =
+        Incumbent::new(game, bound.score, ProofKind::Counting.because(bound.reason)).observed(budget);
     incumbent.offer(Vec::new(), "none");
     offer_start(&mut incumbent, &options.start);
     if !incumbent.is_settled() {

@@ -97,7 +97,7 @@ pub fn check(game: &Game, random: &mut Random) -> Result<(), String> {
                     "{} in {nodes} nodes scores {score:?} with the bound {} ({}), but the optimum is {optimum}",
                     algorithm.name(),
                     outcome.bound,
-                    outcome.reason
+                    outcome.proof
                 ));
             }
         }

@@ -1,5 +1,5 @@
 use gridwright_base::text::{InputError, Reader};
-use gridwright_base::{Budget, Cell, Grid, Incumbent, Limits, Size};
+use gridwright_base::{Budget, Cell, Grid, Incumbent, Limits, ProofKind, Size};
 
 use super::*;
 use crate::{Agent, Maze, Plan, Puzzle};
@@ -12,7 +12,7 @@ fn plan() -> Plan {
 fn written(format: Format, solved: bool) -> String {
     let agents = plan().paths.iter().map(|path| Agent { start: path[0], goal: path[3] }).collect();
     let puzzle = Puzzle::new(Maze::new(Grid::filled(Size::new(2, 3), true)), agents).unwrap();
-    let mut incumbent = Incumbent::new(&puzzle, 2, "why");
+    let mut incumbent = Incumbent::new(&puzzle, 2, ProofKind::Distance.because("why"));
     if solved {
         incumbent.offer(plan(), "test");
     }

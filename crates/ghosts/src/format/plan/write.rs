@@ -18,10 +18,10 @@ pub fn write(
 ) -> io::Result<()> {
     match (format, &outcome.plan) {
         (Format::Lacam, _) => write_lacam(out, puzzle, outcome, map_name),
-        (_, None) => writeln!(out, "{NO_PLAN}: {} ({})", outcome.status.name(), outcome.reason),
+        (_, None) => writeln!(out, "{NO_PLAN}: {} ({})", outcome.status.name(), outcome.proof),
         (Format::Eecbs, Some(plan)) => write_eecbs(out, plan),
         (Format::Moves, Some(plan)) => {
-            writeln!(out, "# makespan {}, at least {}: {}", plan.makespan(), outcome.bound, outcome.reason)?;
+            writeln!(out, "# makespan {}, at least {}: {}", plan.makespan(), outcome.bound, outcome.proof)?;
             writeln!(out, "# sum of costs {}, at least {}", plan.sum_of_costs(), sum_of_costs_bound(puzzle))?;
             write_moves(out, plan)
         }

@@ -11,7 +11,7 @@ mod subsets;
 #[cfg(test)]
 mod tests;
 
-use gridwright_base::{Budget, Incumbent};
+use gridwright_base::{Budget, Incumbent, ProofKind};
 
 use self::repair::Ground;
 use crate::graph::{Bridges, Compasses, Instance, Node};
@@ -57,8 +57,8 @@ fn search(aim: Aim, incumbent: &mut Incumbent<Puzzle>, budget: &mut Budget) {
         return budget.run_out_of_memory();
     }
     let Some(bridges) = &Bridges::new(&instance.graph, budget) else { return };
-    if let Some(reason) = bound::refute(instance, bridges) {
-        return incumbent.refute(reason);
+    if let Some(proof) = bound::refute(instance, bridges) {
+        return incumbent.refute(proof);
     }
     let Some(compasses) = &mut survey(instance, incumbent, budget) else { return };
     budget.capped(FIRST_PLAN_EFFORT * scale(incumbent), |budget| {
@@ -103,7 +103,11 @@ fn survey<'a>(
     let distances = compasses.distances();
     if let Some(agent) = (0..distances.len()).rev().max_by_key(|&agent| distances[agent]) {
         let distance = distances[agent];
-        incumbent.tighten(distance.into(), || format!("agent {agent} is {distance} steps from its goal"));
+        incumbent.tighten(distance.into(), || {
+            ProofKind::Distance
+                .because(format!("agent {agent} is {distance} steps from its goal"))
+                .agents([agent])
+        });
     }
     (distances.len() == instance.agent_count()).then_some(compasses)
 }

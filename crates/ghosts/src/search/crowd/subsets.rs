@@ -2,7 +2,7 @@
 //!
 //! Taking agents away never lengthens a plan, so what an exact search proves of a few holds for the crowd.
 
-use gridwright_base::{Budget, Incumbent};
+use gridwright_base::{Budget, Incumbent, ProofKind};
 
 use super::{joint, sat};
 use crate::Puzzle;
@@ -117,10 +117,13 @@ fn record(
 ) {
     let is_everybody = agents.len() == instance.agent_count();
     let names = || agents.iter().map(usize::to_string).collect::<Vec<_>>().join(", ");
+    let of_subset = |text: String| ProofKind::Subset.because(text).agents(agents.iter().copied());
     let steps = match finding {
         Finding::Unsolvable => {
-            return incumbent
-                .refute(format!("an exhaustive search ({method}) of agents {} finds no plan", names()));
+            return incumbent.refute(of_subset(format!(
+                "an exhaustive search ({method}) of agents {} finds no plan",
+                names()
+            )));
         }
         Finding::AtLeast(steps) => steps,
         Finding::Plan(timeline) => {
@@ -131,7 +134,10 @@ fn record(
         }
     };
     incumbent.tighten(steps.into(), || match is_everybody {
-        true => format!("an exhaustive search ({method}) of all agents finds no shorter plan"),
-        false => format!("agents {} need {steps} steps even without the others ({method})", names()),
+        true => ProofKind::Exhaustion
+            .because(format!("an exhaustive search ({method}) of all agents finds no shorter plan")),
+        false => {
+            of_subset(format!("agents {} need {steps} steps even without the others ({method})", names()))
+        }
     });
 }

@@ -1,4 +1,4 @@
-use gridwright_base::{Limits, Outcome, Random, Size, Status, Stop};
+use gridwright_base::{Limits, Outcome, Proof, Random, Size, Status, Stop};
 
 use super::subsets::Finding;
 use super::*;
@@ -55,7 +55,8 @@ fn an_exhausted_joint_search_proves_that_there_is_no_plan() {
     let puzzle = drawn(&["....."], &[[(0, 0), (0, 1)], [(0, 1), (0, 0)], [(0, 4), (0, 3)]]);
     let limits = Limits::default();
     for agents in [&[0, 1][..], &[0, 1, 2]] {
-        let (mut incumbent, budget) = (Incumbent::new(&puzzle, 0, ""), &mut Budget::new(&limits));
+        let (mut incumbent, budget) =
+            (Incumbent::new(&puzzle, 0, Proof::default()), &mut Budget::new(&limits));
         subsets::search_jointly(&Instance::new(&puzzle), agents, &mut incumbent, budget);
         let outcome = incumbent.finish(budget);
         assert_eq!((outcome.status, outcome.bound), (Status::Unsolvable, 0));
@@ -66,7 +67,7 @@ fn an_exhausted_joint_search_proves_that_there_is_no_plan() {
 fn a_first_plan_comes_for_just_the_solvable_puzzles() {
     let limits = Limits::default();
     for puzzle in small_puzzles(9, 200) {
-        let incumbent = &mut Incumbent::new(&puzzle, 0, "");
+        let incumbent = &mut Incumbent::new(&puzzle, 0, Proof::default());
         first_plan(incumbent, &mut Budget::new(&limits));
         assert_eq!(incumbent.plan().is_some(), optimum(&puzzle).is_some(), "{puzzle:?}");
     }
@@ -93,7 +94,8 @@ fn sat_finds_a_plan_at_the_optimum_and_none_below() {
 fn lacam_alone_plans_every_solvable_small_puzzle() {
     for puzzle in small_puzzles(7, 300).filter(|puzzle| optimum(puzzle).is_some()) {
         let (instance, limits) = (Instance::new(&puzzle), Limits::default());
-        let (incumbent, budget) = (&mut Incumbent::new(&puzzle, 0, ""), &mut Budget::new(&limits));
+        let (incumbent, budget) =
+            (&mut Incumbent::new(&puzzle, 0, Proof::default()), &mut Budget::new(&limits));
         lacam::seek(&instance, &mut Compasses::new(&instance, budget), incumbent, budget);
         assert!(incumbent.plan().is_some(), "{puzzle:?}");
     }
@@ -106,7 +108,7 @@ fn a_crowd_that_shares_one_door_is_settled_by_its_queue() {
         .flat_map(|row| (0..3).flat_map(move |x| [[(row, x), (row, 12 - x)], [(row, 12 - x), (row, x)]]));
     let outcome = crowd(&drawn(&rows, &ends.collect::<Vec<_>>()), &Limits::of_nodes(20_000_000));
     assert_eq!(outcome.status, Status::Optimal, "{outcome:?}");
-    assert!(outcome.reason.contains("15 that way and 15 the other"), "{}", outcome.reason);
+    assert!(outcome.proof.text.contains("15 that way and 15 the other"), "{}", outcome.proof);
 }
 
 #[test]

@@ -11,7 +11,7 @@ mod tests;
 
 use std::cmp::Reverse;
 
-use gridwright_base::{Cell, Vectors};
+use gridwright_base::{Cell, ProofKind, Vectors};
 
 use self::bits::Board;
 use self::junctions::Skeleton;
@@ -191,21 +191,35 @@ impl Run<'_> {
 
     fn prove(&mut self, team: &[usize], steps: usize) {
         self.incumbent.tighten(steps as i64, || match *team {
-            [ghost] => format!("agent {ghost} alone needs {steps} steps"),
+            [ghost] => ProofKind::Distance
+                .because(format!("agent {ghost} alone needs {steps} steps"))
+                .agents([ghost]),
             [one, other] => {
-                format!("agents {} and {} alone need {steps} steps", one.min(other), one.max(other))
+                let (one, other) = (one.min(other), one.max(other));
+                ProofKind::Subset
+                    .because(format!("agents {one} and {other} alone need {steps} steps"))
+                    .agents([one, other])
             }
-            _ => format!("the three agents together need {steps} steps"),
+            _ => ProofKind::Subset
+                .because(format!("the three agents together need {steps} steps"))
+                .agents(0..3),
         });
     }
 
     fn refute(&mut self, team: &[usize]) {
         self.incumbent.refute(match *team {
-            [ghost] => format!("agent {ghost} has no way to its goal"),
-            [one, other] => {
-                format!("agents {} and {} cannot both reach their goals", one.min(other), one.max(other))
+            [ghost] => {
+                let agent = &self.puzzle().agents()[ghost];
+                let proof = ProofKind::WalledOff.because(format!("agent {ghost} has no way to its goal"));
+                proof.agents([ghost]).cells([agent.start, agent.goal])
             }
-            _ => "the three agents cannot all reach their goals".to_owned(),
+            [one, other] => {
+                let (one, other) = (one.min(other), one.max(other));
+                ProofKind::Subset
+                    .because(format!("agents {one} and {other} cannot both reach their goals"))
+                    .agents([one, other])
+            }
+            _ => ProofKind::Subset.because("the three agents cannot all reach their goals").agents(0..3),
         });
     }
 

@@ -8,7 +8,7 @@ mod tree;
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use gridwright_base::{Budget, Cell};
+use gridwright_base::{Budget, Cell, ProofKind};
 
 use self::steps::Steps;
 use self::tree::Tree;
@@ -36,10 +36,13 @@ fn search(run: &mut Run, name: &'static str, side_to_grow: fn(&[Tree; 2]) -> usi
     let (mut length, mut depths) = (0, [0; 2]);
     while state.is_continue() {
         length += 1;
-        run.incumbent.tighten(length, || format!("breadth-first search rules out {} steps", length - 1));
+        run.incumbent.tighten(length, || {
+            ProofKind::Exhaustion.because(format!("breadth-first search rules out {} steps", length - 1))
+        });
         let side = side_to_grow(&trees);
         if trees[side].frontier().is_empty() {
-            return run.incumbent.refute("breadth-first search ran out of joint positions");
+            let proof = ProofKind::Exhaustion.because("breadth-first search ran out of joint positions");
+            return run.incumbent.refute(proof);
         }
         let [from_starts, from_goals] = &mut trees;
         let (grown, other) = if side == 0 { (from_starts, from_goals) } else { (from_goals, from_starts) };

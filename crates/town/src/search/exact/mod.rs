@@ -16,7 +16,7 @@ mod sweep;
 #[cfg(test)]
 mod tests;
 
-use gridwright_base::{Budget, Incumbent};
+use gridwright_base::{Budget, Incumbent, ProofKind};
 
 use self::packing::CELLS_IN_WORD;
 use self::sweep::Sweeper;
@@ -47,7 +47,9 @@ pub(super) fn solve(incumbent: &mut Incumbent<Game>, budget: &mut Budget) {
         if !incumbent.is_settled()
             && let Some(bound) = budget.portion(0.7, |budget| sweeper.fit_prices(budget))
         {
-            incumbent.tighten(bound, || "the best play with stars and bombs bought at a price".into());
+            incumbent.tighten(bound, || {
+                ProofKind::Lagrangian.because("the best play with stars and bombs bought at a price")
+            });
         }
     }
     widen(&mut *sweeper, incumbent, budget);
@@ -62,7 +64,9 @@ fn widen(sweeper: &mut dyn Sweep, incumbent: &mut Incumbent<Game>, budget: &mut 
             incumbent.offer(plan, NAME);
         }
         if let Some(bound) = pass.bound {
-            incumbent.tighten(bound, || "an exhaustive search found no position that promises more".into());
+            incumbent.tighten(bound, || {
+                ProofKind::Exhaustion.because("an exhaustive search found no position that promises more")
+            });
         }
         width = width.saturating_mul(WIDENING);
     }

@@ -9,7 +9,7 @@ mod tests;
 mod uniform;
 mod weights;
 
-use gridwright_base::{Budget, Incumbent};
+use gridwright_base::{Budget, Incumbent, ProofKind};
 
 use super::regions::{NAME, complete};
 use crate::Game;
@@ -28,7 +28,9 @@ const NODES_A_TILE: u64 = 600;
 /// Settles a line with a queue of one level at once, or comes within a few tiles of it.
 pub(super) fn construct(incumbent: &mut Incumbent<Game>) {
     if let Some(uniform) = Uniform::new(incumbent.puzzle()) {
-        incumbent.tighten(uniform.bound(), || "counting cells: on a line, every merge needs room".into());
+        incumbent.tighten(uniform.bound(), || {
+            ProofKind::Counting.because("counting cells: on a line, every merge needs room")
+        });
         incumbent.offer(uniform.plan(), NAME);
     }
 }
