@@ -5,10 +5,9 @@
 //! Beside a time limit, that holds for a run that ends within half of the time, unless the node limit is so
 //! far out of reach that the budget is paced by the clock.
 
-use std::sync::{Mutex, PoisonError};
-use std::thread::ScopedJoinHandle;
 use std::time::{Duration, Instant};
 
+use crate::pool::Pool;
 use crate::{Cancel, Limits, Random, Stop};
 
 const NODES_BETWEEN_CLOCK_READS: u64 = 2048;
@@ -33,6 +32,7 @@ pub struct Budget<'a> {
     next_check: u64,
     stop: Option<Stop>,
     threads: usize,
+    pool: Pool,
     memory: u64,
     random: Random,
     /// Thrown by a fellow worker that has made the others' work needless.
@@ -56,6 +56,7 @@ impl<'a> Budget<'a> {
             next_check: 0,
             stop: None,
             threads: limits.threads.max(1),
+            pool: Pool::new(limits.threads),
             memory: limits.memory,
             random: Random::new(limits.seed),
             called_off: None,
@@ -163,7 +164,7 @@ impl<'a> Budget<'a> {
     }
 
     /// Runs `work` on each of `jobs`, a thread each, with equal shares of the nodes and memory.
-    /// The results keep the jobs' order. A job whose thread the system refuses runs after the first.
+    /// The results keep the jobs' order. Jobs for which there is no thread run one after another.
     pub fn parallel<Job: Send, T: Send>(
         &mut self,
         jobs: impl IntoIterator<Item = Job>,
@@ -180,21 +181,8 @@ impl<'a> Budget<'a> {
                 ..self.part(1.0 / count as f64)
             })
             .collect();
-        let pairs: Vec<_> = jobs.into_iter().zip(&mut workers).map(|pair| Mutex::new(Some(pair))).collect();
-        let run = |index: usize| {
-            let pair = pairs[index].lock().unwrap_or_else(PoisonError::into_inner).take();
-            pair.map(|(job, budget)| work(job, budget))
-        };
-        let results = std::thread::scope(|scope| {
-            let start = |index| std::thread::Builder::new().spawn_scoped(scope, move || run(index)).ok();
-            let threads: Vec<_> =
-                (0..count).map(|index| if index == 0 { None } else { start(index) }).collect();
-            let finish = |(index, thread): (usize, Option<ScopedJoinHandle<_>>)| match thread {
-                Some(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-                None => run(index),
-            };
-            threads.into_iter().enumerate().filter_map(finish).collect()
-        });
+        let pairs = jobs.into_iter().zip(&mut workers).collect();
+        let results = self.pool.map(pairs, |(job, budget)| work(job, budget));
         self.spent += workers.iter().map(Self::spent).sum::<u64>();
         self.is_exhausted();
         results
@@ -217,6 +205,7 @@ impl<'a> Budget<'a> {
             next_check: 0,
             called_off: self.called_off.clone(),
             random: self.random(),
+            pool: self.pool.clone(),
             ..*self
         }
     }

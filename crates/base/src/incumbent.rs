@@ -75,6 +75,11 @@ impl<'a, Puzzle: Referee> Incumbent<'a, Puzzle> {
         self.best.as_ref().map(|best| best.value)
     }
 
+    /// The method that found the best plan.
+    pub fn algorithm(&self) -> Option<&'static str> {
+        self.best.as_ref().map(|best| best.algorithm)
+    }
+
     pub fn bound(&self) -> i64 {
         self.bound
     }

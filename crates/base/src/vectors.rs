@@ -1,4 +1,4 @@
-//! Which vector instructions a kernel may use on this machine.
+//! Which vector instructions a kernel may use on this machine, and the one way to run it with them.
 
 use std::sync::OnceLock;
 
@@ -14,6 +14,7 @@ pub enum Vectors {
 
 impl Vectors {
     /// The best tier of this processor, or `Portable` if `GRIDWRIGHT_PORTABLE` is set.
+    #[inline]
     pub fn detect() -> Self {
         static TIER: OnceLock<Vectors> = OnceLock::new();
         *TIER.get_or_init(|| match std::env::var_os("GRIDWRIGHT_PORTABLE") {
@@ -25,6 +26,34 @@ impl Vectors {
     /// Every tier that may run here, for tests that compare them.
     pub fn usable() -> impl Iterator<Item = Self> {
         [Self::Portable, Self::Avx2, Self::Avx512].into_iter().filter(|&tier| tier <= Self::detect())
+    }
+
+    /// Runs `work` compiled for this tier, or for the processor's if that is lower. Only code that is inlined
+    /// into it gains, so mark the closure and what it calls `#[inline(always)]`.
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    pub fn run<T>(self, work: impl FnOnce() -> T) -> T {
+        #[cfg(target_arch = "x86_64")]
+        {
+            #[target_feature(enable = "avx2,fma,bmi1,bmi2,lzcnt,popcnt")]
+            fn avx2<T>(work: impl FnOnce() -> T) -> T {
+                work()
+            }
+
+            #[target_feature(enable = "avx2,fma,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512dq,avx512vl")]
+            fn avx512<T>(work: impl FnOnce() -> T) -> T {
+                work()
+            }
+
+            match self.min(Self::detect()) {
+                // SAFETY: the processor has every feature of the tier that `detect` gave.
+                Self::Avx512 => return unsafe { avx512(work) },
+                // SAFETY: as above, since each tier includes those before it.
+                Self::Avx2 => return unsafe { avx2(work) },
+                Self::Portable => {}
+            }
+        }
+        work()
     }
 
     fn of_processor() -> Self {

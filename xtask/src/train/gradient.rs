@@ -5,7 +5,6 @@
 use gridwright_base::Vectors;
 use gridwright_town::learned::{
     ANCHORS, Bench, Clues, GAIN_ONE, INPUT_ONE, Network, Outlook, Row, TOP, TROUBLE_ONE, UNITS, slots_of,
-    vectorised,
 };
 
 use super::table::Lesson;
@@ -75,7 +74,7 @@ impl Gradient {
         let mean = errors.iter().sum::<f32>() / errors.len().max(1) as f32;
         errors.iter_mut().for_each(|error| *error += *error - mean);
 
-        vectorised(
+        Vectors::detect().run(
             #[inline(always)]
             || {
                 let mut shared =

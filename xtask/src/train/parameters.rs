@@ -6,10 +6,8 @@
 
 use std::collections::HashMap;
 
-use gridwright_base::Random;
-use gridwright_town::learned::{
-    ANCHORS, Clues, GAIN_ONE, INPUT_ONE, Network, Row, SLOTS, TOP, UNITS, vectorised,
-};
+use gridwright_base::{Random, Vectors};
+use gridwright_town::learned::{ANCHORS, Clues, GAIN_ONE, INPUT_ONE, Network, Row, SLOTS, TOP, UNITS};
 
 use super::gradient::{Gradient, Reals};
 
@@ -107,7 +105,7 @@ impl Parameters {
     pub fn step(&mut self, gradient: &mut Gradient, rate: f32) {
         self.unfilled *= 0.998;
         let (filled, shrink) = (1.0 - self.unfilled, 1.0 - rate * WEIGHT_DECAY);
-        vectorised(
+        Vectors::detect().run(
             #[inline(always)]
             || {
                 for link in &self.links {

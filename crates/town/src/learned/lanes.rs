@@ -85,7 +85,7 @@ pub(super) mod x86 {
     use super::{Lanes, Row, Vectors};
 
     macro_rules! lanes {
-        ($name:ident, $features:literal, $vector:ty, $zero:ident, $add:ident, $subtract:ident, $max:ident,
+        ($name:ident, $vector:ty, $zero:ident, $add:ident, $subtract:ident, $max:ident,
          $scale:ident, $multiply_pairs:ident, $add_wide:ident) => {
             #[derive(Clone, Copy)]
             pub struct $name(());
@@ -100,12 +100,7 @@ pub(super) mod x86 {
                 /// Runs `work`, which should be inlined, with these instructions enabled.
                 #[inline]
                 pub fn run<T>(self, work: impl FnOnce() -> T) -> T {
-                    #[target_feature(enable = $features)]
-                    fn enabled<T>(work: impl FnOnce() -> T) -> T {
-                        work()
-                    }
-                    // SAFETY: `new` made `self` only after detecting these features.
-                    unsafe { enabled(work) }
+                    Vectors::$name.run(work)
                 }
             }
 
@@ -176,7 +171,6 @@ pub(super) mod x86 {
 
     lanes!(
         Avx2,
-        "avx2,bmi1,bmi2,lzcnt,popcnt",
         __m256i,
         _mm256_setzero_si256,
         _mm256_add_epi16,
@@ -188,7 +182,6 @@ pub(super) mod x86 {
     );
     lanes!(
         Avx512,
-        "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512dq,avx512vl",
         __m512i,
         _mm512_setzero_si512,
         _mm512_add_epi16,
@@ -227,9 +220,3 @@ macro_rules! with_lanes {
     };
 }
 pub(super) use with_lanes;
-
-/// Runs plain loops, inlined into `work`, on the widest vectors that this processor has.
-#[inline]
-pub fn vectorised<T>(work: impl FnOnce() -> T) -> T {
-    with_lanes!(Vectors::detect(), |_lanes| work())
-}

@@ -14,6 +14,6 @@ mod tests;
 
 pub use bench::{Bench, Change};
 pub use frame::{Building, Frame, SLOTS, Spot, TOP, mirror, slots_of};
-pub use lanes::{Row, UNITS, vectorised};
+pub use lanes::{Row, UNITS};
 pub use network::{ANCHORS, GAIN_ONE, INPUT_ONE, Network, TROUBLE_ONE};
 pub use outlook::{Clues, Outlook};

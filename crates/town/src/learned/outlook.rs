@@ -3,8 +3,10 @@
 //! These shift each unit's input and set its gain. That is worked out once for a whole layer of a beam, so
 //! knowing the queue costs the search nothing.
 
+use gridwright_base::Vectors;
+
 use super::lanes::{Lanes, Portable};
-use super::{ANCHORS, Frame, Network, Row, TOP, TROUBLE_ONE, UNITS, vectorised};
+use super::{ANCHORS, Frame, Network, Row, TOP, TROUBLE_ONE, UNITS};
 use crate::Level;
 
 /// How many coming tiles are seen one by one.
@@ -76,7 +78,7 @@ impl Outlook {
 
     pub fn new(network: &Network, clues: &Clues) -> Self {
         let mut outlook = Self::ZERO;
-        vectorised(
+        Vectors::detect().run(
             #[inline(always)]
             || {
                 for anchor in 0..ANCHORS {
