@@ -68,6 +68,16 @@ fn searching_beats_greedy_play() {
 }
 
 #[test]
+fn auto_never_scores_less_than_greedy_even_on_a_full_board() {
+    for (side, filled, nodes) in [(21, 1.0, 500_000), (60, 1.0, 5_000), (30, 0.97, 100_000), (6, 0.0, 300)] {
+        let game = Recipe { size: Size::new(side, side), filled, bombs: 20, ..Recipe::CLASSIC }.generate(1);
+        let [auto, greedy] = [Algorithm::Auto, Algorithm::Greedy]
+            .map(|algorithm| run(&game, algorithm, &[], &Limits::of_nodes(nodes)).value);
+        assert!(auto >= greedy && greedy > Some(0), "{side}: {auto:?} against {greedy:?}");
+    }
+}
+
+#[test]
 fn greedy_scores_even_when_no_time_is_left() {
     let outcome =
         run(&classic(9, 9, 500), Algorithm::Greedy, &[], &Limits::of_time(std::time::Duration::ZERO));

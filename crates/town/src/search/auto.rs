@@ -23,10 +23,10 @@ enum Stage {
 
 pub(super) fn solve(incumbent: &mut Incumbent<Game>, budget: &mut Budget, evaluation: Evaluation) {
     let game = incumbent.puzzle();
+    greedy::solve(incumbent, budget, evaluation);
     if !backward::fits(game) {
         return regions::solve(incumbent, budget);
     }
-    budget.portion(0.1, |budget| greedy::solve(incumbent, budget, Evaluation::default()));
     let mut nodes = FIRST_ROUND_NODES * budget.threads() as u64;
     while !incumbent.is_settled() && !budget.is_exhausted() {
         let stages = stages(game, budget.nodes_left().unwrap_or(nodes));
