@@ -2,6 +2,7 @@
 
 mod arena;
 mod bench;
+mod signatures;
 mod train;
 mod verify;
 
@@ -14,6 +15,8 @@ enum Task {
     Bench(bench::Args),
     /// Hold every algorithm and bound against brute force on small random cases
     Verify(verify::Args),
+    /// Compare what every algorithm does on fixed cases with what was recorded
+    Signatures(signatures::Args),
     /// Play generated town games, and compare versions of the solver
     Arena(arena::Arena),
     /// Learn the town evaluation by self-play
@@ -24,6 +27,7 @@ fn main() -> std::io::Result<()> {
     match Task::parse() {
         Task::Bench(bench) => bench.run(),
         Task::Verify(verify) => verify.run(),
+        Task::Signatures(signatures) => signatures.run(),
         Task::Arena(arena) => arena.run(),
         Task::Train(train) => train.run(),
     }

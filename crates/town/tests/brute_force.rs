@@ -28,6 +28,21 @@ fn no_bound_is_below_the_optimum() {
 }
 
 #[test]
+fn no_bound_is_below_a_planted_plan() {
+    let (mut random, mut tight) = (Random::new(3), 0);
+    for case in 0..500 {
+        let (game, plan) = oracle::planted::game(&mut random);
+        let (planted, bound) = (game.replay(&plan).unwrap().score(), upper_bound(&game));
+        assert!(planted <= bound.score, "{planted}, {bound:?}: {game:?}");
+        tight += u32::from(planted == bound.score && plan.len() > 30);
+        if case % 50 == 0 {
+            oracle::planted::check(&game, &plan, 200_000, &mut random).unwrap();
+        }
+    }
+    assert!(tight > 20, "only {tight} plans press on their bounds");
+}
+
+#[test]
 fn each_argument_brings_some_bound_down_to_the_optimum() {
     let cases = [
         ("merges [0, 0, 0, 1, 0,", "1 5/1 0/33.44/0"),

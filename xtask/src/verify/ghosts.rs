@@ -20,7 +20,10 @@ pub(super) fn check(seed: u64) -> Result<(), String> {
         let scant_nodes = 1 << random.below(12);
         for nodes in [AMPLE_NODES, 1 + random.below(scant_nodes) as u64] {
             let outcome = solve(&puzzle, algorithm, &Limits { seed, ..Limits::of_nodes(nodes) });
-            if !is_true(&outcome, optimum, &puzzle) || nodes == AMPLE_NODES && outcome.stop.is_some() {
+            if outcome.rejected > 0
+                || !is_true(&outcome, optimum, &puzzle)
+                || nodes == AMPLE_NODES && outcome.stop.is_some()
+            {
                 return Err(fault(format!("{} within {nodes} nodes gives {outcome:?}", algorithm.name())));
             }
         }

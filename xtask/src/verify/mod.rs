@@ -6,7 +6,7 @@ mod town;
 use std::io;
 use std::num::NonZero;
 use std::panic::catch_unwind;
-
+use std::process::Command;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 
@@ -33,6 +33,9 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> io::Result<()> {
+        if !cfg!(debug_assertions) {
+            return run_checked();
+        }
         for &(name, check) in PUZZLES {
             if self.puzzle.as_ref().is_some_and(|wanted| wanted != name) {
                 continue;
@@ -64,4 +67,13 @@ impl Args {
             workers.into_iter().filter_map(|worker| worker.join().expect("panics are caught")).min()
         })
     }
+}
+
+/// Runs this command again in a build with overflow checks and debug assertions, which the others are too
+/// slow with.
+fn run_checked() -> io::Result<()> {
+    let cargo = ["run", "--quiet", "--profile", "checked", "--package", "xtask", "--"];
+    let mut command = Command::new(env!("CARGO"));
+    command.current_dir(env!("CARGO_MANIFEST_DIR")).args(cargo).args(std::env::args_os().skip(1));
+    std::process::exit(command.status()?.code().unwrap_or(1))
 }

@@ -1,4 +1,5 @@
-//! Small towns. The games and the brute force are those of the town crate's own tests.
+//! Small towns, and now and then a larger one with a planted plan.
+//! The games and the brute force are those of the town crate's own tests.
 
 #[path = "../../../crates/town/tests/oracle/mod.rs"]
 mod oracle;
@@ -6,10 +7,23 @@ mod oracle;
 use gridwright_base::Random;
 use gridwright_town::format::write_game;
 
+/// One case in this many is planted. It takes as long as all of the others.
+const PLANTED_ONE_IN: u64 = 100;
+/// Enough for every algorithm to play a planted game through.
+const PLANTED_NODES: u64 = 400_000;
+
 pub(super) fn check(seed: u64) -> Result<(), String> {
     let mut random = Random::new(seed);
-    let game = oracle::small_game(&mut random);
-    oracle::check(&game, &mut random).map_err(|fault| {
+    let (game, verdict);
+    if seed.is_multiple_of(PLANTED_ONE_IN) {
+        let plan;
+        (game, plan) = oracle::planted::game(&mut random);
+        verdict = oracle::planted::check(&game, &plan, PLANTED_NODES, &mut random);
+    } else {
+        game = oracle::small_game(&mut random);
+        verdict = oracle::check(&game, &mut random);
+    }
+    verdict.map_err(|fault| {
         let mut file = Vec::new();
         write_game(&game, &mut file).expect("a vector takes any text");
         format!("{}With the points {:?}, {fault}", String::from_utf8_lossy(&file), game.points.table())

@@ -1,8 +1,10 @@
 //! Small random games and their optimum by brute force, which shares no code with the solver or its rules.
 //! `cargo xtask verify` uses this file too.
 
-use gridwright_base::{Grid, Limits, Random, Size, Status};
-use gridwright_town::{Algorithm, Evaluation, Game, Level, Options, Points, solve};
+pub mod planted;
+
+use gridwright_base::{Grid, Limits, Outcome, Random, Size, Status};
+use gridwright_town::{Algorithm, Evaluation, Game, Level, Move, Options, Points, solve};
 use hashbrown::HashMap;
 
 const SHAPES: [(u16, u16); 14] = [
@@ -88,21 +90,23 @@ pub fn check(game: &Game, random: &mut Random) -> Result<(), String> {
         for nodes in [short].into_iter().chain(must_prove.then_some(1 << 30)) {
             let options = Options { algorithm, evaluation: random.pick(Evaluation::ALL), start: Vec::new() };
             let outcome = solve(game, &options, &Limits { seed: random.bits(), ..Limits::of_nodes(nodes) });
-            let score = outcome.plan.and_then(|plan| Some(game.replay(&plan).ok()?.score()));
-            let is_true = score == outcome.value
-                && score.is_some_and(|score| score <= optimum && optimum <= outcome.bound)
-                && (outcome.status == Status::Optimal) == (score == Some(outcome.bound));
+            let is_true =
+                is_honest(game, &outcome) && outcome.value <= Some(optimum) && optimum <= outcome.bound;
             if !is_true || (nodes != short && outcome.status != Status::Optimal) {
-                return Err(format!(
-                    "{} in {nodes} nodes scores {score:?} with the bound {} ({}), but the optimum is {optimum}",
-                    algorithm.name(),
-                    outcome.bound,
-                    outcome.proof
-                ));
+                return Err(format!("{} gives {outcome:?}, but the optimum is {optimum}", algorithm.name()));
             }
         }
     }
     Ok(())
+}
+
+/// Whether no illegal plan was offered on the way, and the last one has the score and status claimed.
+fn is_honest(game: &Game, outcome: &Outcome<Vec<Move>>) -> bool {
+    let score = outcome.plan.as_ref().and_then(|plan| Some(game.replay(plan).ok()?.score()));
+    outcome.rejected == 0
+        && score.is_some()
+        && score == outcome.value
+        && (outcome.status == Status::Optimal) == (score == Some(outcome.bound))
 }
 
 pub fn optimum(game: &Game) -> i64 {
