@@ -5,8 +5,9 @@
 //! Beside a time limit, that holds for a run that ends within half of the time, unless the node limit is so
 //! far out of reach that the budget is paced by the clock.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use crate::clock::Instant;
 use crate::pool::Pool;
 use crate::{Cancel, Limits, Random, Stop};
 

@@ -1,8 +1,9 @@
 //! The best value and the bound over time, as all the threads of one search know them.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use crate::clock::Instant;
 use crate::{Budget, Goal, Observer, Progress};
 
 /// A longer history is thinned.

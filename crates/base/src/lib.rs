@@ -1,6 +1,7 @@
 //! What both puzzles stand on. Internal to `gridwright`: nothing here is a stable interface.
 
 mod budget;
+mod clock;
 mod grid;
 mod history;
 mod incumbent;
