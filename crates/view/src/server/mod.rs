@@ -7,7 +7,9 @@ mod http;
 
 use std::io;
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Mutex, PoisonError};
+use std::thread;
 use std::time::Duration;
 
 use gridwright_base::Limits;
@@ -15,8 +17,8 @@ use serde_json::Value;
 
 use self::http::{Connection, Head};
 
-/// Browsers hold several idle connections open.
-const WORKERS: usize = 16;
+/// The pause after a connection could not be taken, which means that too many are open.
+const RESPITE: Duration = Duration::from_millis(50);
 const LONGEST_SEARCH: Duration = Duration::from_secs(60);
 
 type Answer = dyn Fn(&str, &[u8]) -> Result<Value, Refusal> + Send + Sync;
@@ -93,13 +95,15 @@ impl Server {
         format!("http://127.0.0.1:{}/", self.port)
     }
 
-    /// Serves until the process ends.
+    /// Serves until the process ends. Each connection has a thread, so an idle one holds up no other.
     pub fn serve(&self, site: &Site) {
-        std::thread::scope(|scope| {
-            for _ in 0..WORKERS {
-                scope.spawn(|| {
-                    self.listener.incoming().flatten().for_each(|stream| self.attend(stream, site))
-                });
+        thread::scope(|scope| {
+            for stream in self.listener.incoming() {
+                let attend =
+                    |stream| thread::Builder::new().spawn_scoped(scope, || self.attend(stream, site));
+                if stream.and_then(attend).is_err() {
+                    thread::sleep(RESPITE);
+                }
             }
         });
     }
@@ -120,8 +124,7 @@ impl Server {
         site: &Site,
     ) -> Result<(&str, String), Refusal> {
         // Another name that resolves to this machine would make the answers readable to its site.
-        let (name, port) = head.host.split_once(':').unwrap_or((&head.host, "80"));
-        if !["127.0.0.1", "localhost"].contains(&name) || port != self.port.to_string() {
+        if !is_loopback(&head.host) {
             return Err(Refusal::new(403, format!("this server answers only at {}", self.url())));
         }
         let from_own_page =
@@ -131,8 +134,52 @@ impl Server {
                 Err(Refusal::new(403, "this server answers only its own page"))
             }
             ("GET", _) if head.path == "/" => Ok(("text/html", site.page.clone())),
-            ("POST", _) => Ok(("application/json", site.ask(&head.path, &connection.body(head)?)?)),
+            ("POST", _) => {
+                let body = connection.body(head)?;
+                let answer = catch_unwind(AssertUnwindSafe(|| site.ask(&head.path, &body)));
+                let failed = |_| Refusal::new(500, "gridwright failed at that; its terminal says why");
+                Ok(("application/json", answer.map_err(failed)??))
+            }
             _ => Err(Refusal::no_route()),
         }
+    }
+}
+
+/// Any port will do, since a forwarded one differs from ours.
+fn is_loopback(host: &str) -> bool {
+    let with_port = host.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok());
+    ["127.0.0.1", "localhost", "[::1]"].contains(&with_port.map_or(host, |(name, _)| name))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::{Read, Write};
+
+    use super::*;
+
+    #[test]
+    fn neither_panics_nor_idle_connections_use_the_server_up() {
+        let server = Server::bind(0).unwrap();
+        let address = server.listener.local_addr().unwrap();
+        let site = Site::new(String::new(), |route, _| match route {
+            "/panic" => panic!("on purpose"),
+            _ => Ok(Value::Null),
+        });
+        thread::spawn(move || server.serve(&site));
+        let status = |route: &str| {
+            let (mut stream, mut reply) = (TcpStream::connect(address).unwrap(), String::new());
+            let headers = "Host: localhost\r\nOrigin: http://localhost\r\nContent-Length: 0";
+            write!(stream, "POST {route} HTTP/1.1\r\n{headers}\r\n\r\n").unwrap();
+            stream.read_to_string(&mut reply).unwrap();
+            reply[9..12].to_owned()
+        };
+        for _ in 0..40 {
+            assert_eq!(status("/panic"), "500");
+        }
+        let idle: Vec<_> = (0..40).map(|_| TcpStream::connect(address).unwrap()).collect();
+        assert_eq!(status("/"), "200");
+        // Had the answer waited for them to be given up, the first would be closed by now.
+        idle[0].set_nonblocking(true).unwrap();
+        assert_eq!(idle[0].peek(&mut [0]).unwrap_err().kind(), io::ErrorKind::WouldBlock);
     }
 }
