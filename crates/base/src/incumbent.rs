@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::history::History;
-use crate::{Budget, Outcome, Progress, Proof, Status};
+use crate::{Budget, Outcome, Progress, Proof, Status, Stop};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Goal {
@@ -29,6 +29,8 @@ pub trait Referee: Sync {
     type Plan: Clone + Send + Sync;
     type Fault: std::fmt::Display;
     const GOAL: Goal;
+    /// The name of what a plan is judged by.
+    const OBJECTIVE: &'static str = "score";
 
     /// The plan's makespan or score.
     fn judge(&self, plan: &Self::Plan) -> Result<i64, Self::Fault>;
@@ -47,17 +49,19 @@ pub struct Incumbent<'a, Puzzle: Referee> {
     proof: Proof,
     unsolvable: bool,
     rejected: u64,
+    gap: f64,
     history: Option<Arc<History>>,
 }
 
 impl<'a, Puzzle: Referee> Incumbent<'a, Puzzle> {
     /// Starts with no plan and a proved `bound`. Nobody hears of its progress.
     pub fn new(puzzle: &'a Puzzle, bound: i64, proof: Proof) -> Self {
-        Self { puzzle, best: None, bound, proof, unsolvable: false, rejected: 0, history: None }
+        Self { puzzle, best: None, bound, proof, unsolvable: false, rejected: 0, gap: 0.0, history: None }
     }
 
-    /// Keeps a history, and reports progress to the observer of `budget`, if it has one.
+    /// Keeps a history, and reports progress to the observer of `budget`, if it has one. Heeds its gap.
     pub fn observed(mut self, budget: &Budget) -> Self {
+        self.gap = budget.limits().gap;
         self.history = Some(Arc::new(History::new(budget)));
         self.announce();
         self
@@ -89,8 +93,18 @@ impl<'a, Puzzle: Referee> Incumbent<'a, Puzzle> {
         self.rejected
     }
 
-    /// Whether the answer is proved, so that searching on is pointless.
+    /// How far from the bound, as a share of it, a plan is good enough.
+    pub fn gap(&self) -> f64 {
+        self.gap
+    }
+
+    /// Whether the answer is proved, or within the gap, so that searching on is pointless.
     pub fn is_settled(&self) -> bool {
+        let is_close = |value: i64| value.abs_diff(self.bound) as f64 <= self.gap * self.bound as f64;
+        self.is_proved() || self.value().is_some_and(is_close)
+    }
+
+    fn is_proved(&self) -> bool {
         self.unsolvable || self.value() == Some(self.bound)
     }
 
@@ -188,8 +202,9 @@ impl<'a, Puzzle: Referee> Incumbent<'a, Puzzle> {
     }
 
     pub fn finish(self, budget: &Budget) -> Outcome<Puzzle::Plan> {
-        let (value, settled) = (self.value(), self.is_settled());
-        let status = match (value, settled) {
+        let (value, proved) = (self.value(), self.is_proved());
+        let stop = if self.is_settled() { Some(Stop::Gap) } else { budget.stop() };
+        let status = match (value, proved) {
             (Some(_), true) => Status::Optimal,
             (Some(_), false) => Status::Feasible,
             (None, true) => Status::Unsolvable,
@@ -197,6 +212,7 @@ impl<'a, Puzzle: Referee> Incumbent<'a, Puzzle> {
         };
         Outcome {
             status,
+            objective: Puzzle::OBJECTIVE,
             value,
             algorithm: self.best.as_ref().map_or("none", |best| best.algorithm),
             plan: self.best.map(|best| Arc::unwrap_or_clone(best.plan)),
@@ -205,7 +221,7 @@ impl<'a, Puzzle: Referee> Incumbent<'a, Puzzle> {
             rejected: self.rejected,
             nodes: budget.spent(),
             elapsed: budget.elapsed(),
-            stop: budget.stop().filter(|_| !settled),
+            stop: stop.filter(|_| !proved),
             history: self.history.map(|history| history.milestones()).unwrap_or_default(),
             is_repeatable: budget.limits().nodes.is_some(),
         }
@@ -243,6 +259,19 @@ mod tests {
         let outcome = incumbent.finish(&Budget::new(&Limits::default()));
         assert_eq!((outcome.status, outcome.plan, outcome.algorithm), (Status::Optimal, Some((5, 2)), "a"));
         assert_eq!(outcome.proof.text, "tight");
+    }
+
+    #[test]
+    fn a_plan_within_the_gap_settles_the_search_but_is_not_called_optimal() {
+        let limits = Limits { gap: 0.05, ..Limits::default() };
+        let budget = Budget::new(&limits);
+        let mut incumbent = Incumbent::new(&Highest, 100, Proof::default()).observed(&budget);
+        incumbent.offer((94, 0), "a");
+        assert!(!incumbent.is_settled());
+        incumbent.offer((95, 0), "a");
+        assert!(incumbent.is_settled());
+        let outcome = incumbent.finish(&budget);
+        assert_eq!((outcome.status, outcome.stop), (Status::Feasible, Some(Stop::Gap)));
     }
 
     #[test]

@@ -13,6 +13,8 @@ pub struct Limits {
     pub memory: u64,
     pub threads: usize,
     pub seed: u64,
+    /// A search ends once its plan is within this share of its bound.
+    pub gap: f64,
     pub cancel: Cancel,
     pub observer: Option<Observer>,
 }
@@ -26,6 +28,7 @@ impl Default for Limits {
             memory: 2 << 30,
             threads: 1,
             seed: 0,
+            gap: 0.0,
             cancel: Cancel::default(),
             observer: None,
         }

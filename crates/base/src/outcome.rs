@@ -35,14 +35,18 @@ pub enum Stop {
     Nodes,
     Memory,
     Cancelled,
+    /// The plan came as close to the bound as was asked.
+    Gap,
 }
 
 #[derive(Clone, Debug)]
 pub struct Outcome<Plan> {
     pub status: Status,
+    /// The name of what was sought.
+    pub objective: &'static str,
     /// The best plan found, replayed by the plain rules.
     pub plan: Option<Plan>,
-    /// That plan's makespan or score.
+    /// That plan's makespan, sum of costs or score.
     pub value: Option<i64>,
     /// No plan is better than this. Meaningless for an unsolvable puzzle.
     pub bound: i64,

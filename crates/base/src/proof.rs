@@ -32,6 +32,10 @@ pub enum ProofKind {
     Counting,
     /// The best plan when some rules are replaced by prices.
     Lagrangian,
+    /// The sum of the agents' distances.
+    Distances,
+    /// A search found groups of agents that cannot all be on time, and each adds to the distances.
+    Cores,
 }
 
 impl ProofKind {
@@ -49,6 +53,8 @@ impl ProofKind {
             Self::Exhaustion => "exhaustion",
             Self::Counting => "counting",
             Self::Lagrangian => "lagrangian",
+            Self::Distances => "distances",
+            Self::Cores => "cores",
         }
     }
 

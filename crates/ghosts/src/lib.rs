@@ -2,6 +2,7 @@
 //! Internal to `gridwright`: nothing here is a stable interface.
 
 mod bound;
+pub mod certificate;
 pub mod format;
 pub mod generate;
 mod graph;
@@ -12,6 +13,7 @@ mod rules;
 mod samples;
 mod search;
 
-pub use bound::sum_of_costs_bound;
-pub use rules::{Agent, Fault, Invalid, MAX_AGENTS, MAX_SIDE, Maze, Plan, Puzzle};
-pub use search::{Algorithm, Layer, solve, trace};
+pub use bound::{known_sum_of_costs_bound, sum_of_costs_bound};
+pub use certificate::Certificate;
+pub use rules::{Agent, Fault, Invalid, MAX_AGENTS, MAX_SIDE, Maze, Objective, Plan, Puzzle};
+pub use search::{Algorithm, Layer, Options, solve, solve_with, trace};

@@ -24,6 +24,7 @@ pub struct Limits {
     pub(crate) memory: Option<u64>,
     pub(crate) threads: Option<usize>,
     pub(crate) seed: u64,
+    pub(crate) gap: f64,
     pub(crate) cancel: Cancel,
     observer: Option<base::Observer>,
 }
@@ -32,7 +33,7 @@ pub struct Limits {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Progress {
-    /// The makespan or score of the best plan so far.
+    /// The makespan, sum of costs or score of the best plan so far.
     pub best: Option<i64>,
     /// No plan is better than this.
     pub bound: i64,
@@ -73,6 +74,11 @@ impl Limits {
         Self { seed, ..self }
     }
 
+    /// Ends the search as soon as its plan differs from its bound by at most `percent` of the bound.
+    pub fn gap(self, percent: f64) -> Self {
+        Self { gap: percent.max(0.0), ..self }
+    }
+
     /// Makes the search return its best plan so far once `switch`, or any clone of it, is cancelled.
     pub fn cancel_by(self, switch: Cancel) -> Self {
         Self { cancel: switch, ..self }
@@ -107,6 +113,7 @@ impl Limits {
             memory: self.memory_allowed(),
             threads: self.threads_allowed(),
             seed: self.seed,
+            gap: self.gap / 100.0,
             cancel: self.cancel.clone(),
             observer: self.observer.clone(),
         }
@@ -134,6 +141,7 @@ impl fmt::Debug for Limits {
             .field("memory", &self.memory)
             .field("threads", &self.threads)
             .field("seed", &self.seed)
+            .field("gap", &self.gap)
             .finish_non_exhaustive()
     }
 }

@@ -28,6 +28,8 @@ pub enum Stop {
     Memory,
     /// The [`Cancel`](crate::Cancel) switch.
     Cancelled,
+    /// The plan came within the [gap](crate::Limits::gap) of its bound.
+    Gap,
 }
 
 impl Stop {
@@ -38,6 +40,7 @@ impl Stop {
             Self::Nodes => "nodes",
             Self::Memory => "memory",
             Self::Cancelled => "cancelled",
+            Self::Gap => "gap",
         }
     }
 }
@@ -82,7 +85,7 @@ impl<Plan> Solution<Plan> {
         self.inner.plan.as_ref()
     }
 
-    /// The plan's makespan or score.
+    /// The plan's makespan, sum of costs or score.
     pub fn value(&self) -> Option<i64> {
         self.inner.value
     }
@@ -135,6 +138,7 @@ impl<Plan> Solution<Plan> {
             base::Stop::Nodes => Stop::Nodes,
             base::Stop::Memory => Stop::Memory,
             base::Stop::Cancelled => Stop::Cancelled,
+            base::Stop::Gap => Stop::Gap,
         })
     }
 
@@ -164,6 +168,7 @@ fn seconds(time: Duration) -> f64 {
 pub(crate) fn map_plan<Old, New>(outcome: Outcome<Old>, convert: impl FnOnce(Old) -> New) -> Outcome<New> {
     Outcome {
         status: outcome.status,
+        objective: outcome.objective,
         plan: outcome.plan.map(convert),
         value: outcome.value,
         bound: outcome.bound,

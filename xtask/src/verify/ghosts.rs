@@ -8,7 +8,7 @@ use gridwright_ghosts::{Agent, Algorithm, Maze, Plan, Puzzle, solve, sum_of_cost
 const CROWDS: [(u32, usize); 6] = [(1, 24), (8, 24), (24, 12), (5, 8), (1, 7), (1, 6)];
 
 /// Enough for every algorithm to settle every case.
-const AMPLE_NODES: u64 = 200_000_000;
+pub(super) const AMPLE_NODES: u64 = 200_000_000;
 
 pub(super) fn check(seed: u64) -> Result<(), String> {
     let mut random = Random::new(seed);
@@ -52,7 +52,7 @@ fn is_true(outcome: &Outcome<Plan>, optimum: Option<usize>, puzzle: &Puzzle) -> 
         }
 }
 
-fn is_legal(Plan { paths }: &Plan, puzzle: &Puzzle) -> bool {
+pub(super) fn is_legal(Plan { paths }: &Plan, puzzle: &Puzzle) -> bool {
     let walks = |(path, agent): (&Vec<Cell>, &Agent)| {
         (path.len(), path.first(), path.last()) == (paths[0].len(), Some(&agent.start), Some(&agent.goal))
             && path.windows(2).all(|step| step[0].distance(step[1]) <= 1 && puzzle.maze().is_open(step[1]))
@@ -70,7 +70,7 @@ fn conflict<T: PartialEq>((from, to): (T, T), (other_from, other_to): (T, T)) ->
 }
 
 /// The least makespan, by breadth-first search. A joint position is a number with a digit for each agent.
-fn brute_force(cells: &[Cell], agents: &[Agent]) -> Option<usize> {
+pub(super) fn brute_force(cells: &[Cell], agents: &[Agent]) -> Option<usize> {
     let base = cells.len();
     let within_a_step = |cell: &Cell| (0..base).filter(|&other| cell.distance(cells[other]) <= 1).collect();
     let moves: Vec<Vec<usize>> = cells.iter().map(within_a_step).collect();
@@ -102,7 +102,7 @@ fn brute_force(cells: &[Cell], agents: &[Agent]) -> Option<usize> {
 }
 
 /// Completes `steps` from `agent` on in every legal way, and visits the positions that they lead to.
-fn for_each_step(
+pub(super) fn for_each_step(
     moves: &[Vec<usize>],
     steps: &mut [(usize, usize)],
     agent: usize,
@@ -119,7 +119,7 @@ fn for_each_step(
 }
 
 /// Open cells, which need not be connected, and agents anywhere on them.
-fn draw(random: &mut Random) -> (Vec<Cell>, Vec<Agent>) {
+pub(super) fn draw(random: &mut Random) -> (Vec<Cell>, Vec<Agent>) {
     let ghosts = 1 + random.weighted(&CROWDS.map(|crowd| crowd.0));
     loop {
         let size = Size::new(random.between(1, 5) as u16, random.between(1, 6) as u16);
@@ -146,7 +146,7 @@ fn draw(random: &mut Random) -> (Vec<Cell>, Vec<Agent>) {
 
 /// The maze of `cells`. A hall that nobody can reach, or much wall, changes no answer but does change which
 /// search `auto` picks.
-fn surround(cells: &[Cell], random: &mut Random) -> Maze {
+pub(super) fn surround(cells: &[Cell], random: &mut Random) -> Maze {
     let extent = |side: fn(&Cell) -> u16| cells.iter().map(side).max().unwrap_or(0) + 1;
     let tight = Size::new(extent(|cell| cell.row), extent(|cell| cell.column));
     let rows = [tight.rows, 15, 30, 60, 120, 140][random.weighted(&[50, 40, 4, 2, 1, 3])];
@@ -156,7 +156,7 @@ fn surround(cells: &[Cell], random: &mut Random) -> Maze {
     Maze::new(open)
 }
 
-fn picture(puzzle: &Puzzle) -> String {
+pub(super) fn picture(puzzle: &Puzzle) -> String {
     let row =
         |row: &[bool]| row.iter().map(|&open| if open { '.' } else { '#' }).chain(['\n']).collect::<String>();
     let rows: String = puzzle.maze().grid().rows().take(15).map(row).collect();

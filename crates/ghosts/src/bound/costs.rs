@@ -1,8 +1,8 @@
 //! A bound on the sum of costs: no agent arrives sooner than it would alone.
 
-use gridwright_base::{Cell, Grid};
+use gridwright_base::{Cell, Grid, Outcome};
 
-use crate::{Agent, Maze, Puzzle};
+use crate::{Agent, Maze, Objective, Puzzle};
 
 /// About a tenth of a second. It is counted in cells, not by the clock, so that the bound always repeats.
 const MAX_CELLS_VISITED: u64 = 10_000_000;
@@ -14,6 +14,15 @@ pub fn sum_of_costs_bound(puzzle: &Puzzle) -> u64 {
     let mut walker = Walker::new(puzzle.maze());
     let distance = |&agent: &Agent| walker.distance(agent).unwrap_or(0);
     puzzle.agents().iter().map(distance).map(u64::from).sum()
+}
+
+/// The same, or the bound of `outcome` if that speaks of the sum of costs.
+pub fn known_sum_of_costs_bound<Plan>(puzzle: &Puzzle, outcome: &Outcome<Plan>) -> u64 {
+    if outcome.objective == Objective::SumOfCosts.name() {
+        outcome.bound as u64
+    } else {
+        sum_of_costs_bound(puzzle)
+    }
 }
 
 /// A* for one agent after another. A step changes the estimate by 0 or 2, so two stacks are the whole queue.

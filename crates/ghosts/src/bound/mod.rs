@@ -9,7 +9,7 @@ mod shuttle;
 mod tests;
 mod unsolvable;
 
-pub use costs::sum_of_costs_bound;
+pub use costs::{known_sum_of_costs_bound, sum_of_costs_bound};
 use gridwright_base::{Budget, Incumbent, Proof};
 pub(crate) use unsolvable::refute;
 

@@ -93,9 +93,14 @@ impl<'a> Tiles<'a> {
     /// The fewest steps between `node` and any cell of `tile`, walls aside.
     #[inline]
     pub fn gap(&self, tile: usize, node: Node) -> usize {
-        let (corner, cell) = (self.corners[tile], self.graph.cell(node));
-        let row = cell.row.clamp(corner.row, corner.row + ROWS - 1);
-        let column = cell.column.clamp(corner.column, corner.column + COLUMNS - 1);
-        cell.distance(Cell::new(row, column)) as usize
+        gap(self.corners[tile], self.graph.cell(node))
     }
+}
+
+/// The fewest steps between `cell` and the tile whose top left cell is `corner`, walls aside.
+#[inline]
+pub(crate) fn gap(corner: Cell, cell: Cell) -> usize {
+    let row = cell.row.clamp(corner.row, corner.row + ROWS - 1);
+    let column = cell.column.clamp(corner.column, corner.column + COLUMNS - 1);
+    cell.distance(Cell::new(row, column)) as usize
 }

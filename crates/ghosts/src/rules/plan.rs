@@ -14,6 +14,13 @@ impl Plan {
         self.paths.iter().map(Vec::len).max().unwrap_or(0).saturating_sub(1)
     }
 
+    /// Without any last steps in which nobody moves.
+    pub(crate) fn trimmed(mut self) -> Self {
+        let end = self.paths.iter().map(|path| arrival(path)).max().unwrap_or(0);
+        self.paths.iter_mut().for_each(|path| path.truncate(end + 1));
+        self
+    }
+
     /// The sum over agents of the time from which each stays where it ends.
     pub fn sum_of_costs(&self) -> u64 {
         self.paths.iter().map(|path| arrival(path) as u64).sum()

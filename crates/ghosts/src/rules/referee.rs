@@ -98,6 +98,7 @@ impl Referee for Puzzle {
     type Plan = Plan;
     type Fault = Fault;
     const GOAL: Goal = Goal::Least;
+    const OBJECTIVE: &'static str = "makespan";
 
     fn judge(&self, plan: &Plan) -> Result<i64, Fault> {
         self.check(plan).map(|makespan| makespan as i64)

@@ -1,12 +1,15 @@
 //! The solvers, and the choice among them.
 
+mod costs;
 mod crowd;
 mod few;
+mod objectives;
 mod plain;
 mod trace;
 
 use gridwright_base::{Budget, Incumbent, Limits, Outcome, ProofKind, Vectors};
 
+pub use self::objectives::{Options, solve_with};
 pub use self::trace::Layer;
 use crate::{Plan, Puzzle};
 
@@ -82,14 +85,19 @@ impl<'a> Run<'a> {
     }
 
     fn search(&mut self, algorithm: Algorithm) {
+        self.search_by(algorithm, crowd::solve);
+    }
+
+    /// What the exact searches for a few ghosts leave open goes to `crowd`.
+    fn search_by(&mut self, algorithm: Algorithm, crowd: impl FnOnce(&mut Incumbent<Puzzle>, &mut Budget)) {
         match algorithm {
             Algorithm::Auto => {
                 few::solve(self, Vectors::detect());
                 if self.is_open() {
-                    crowd::solve(&mut self.incumbent, &mut self.budget);
+                    crowd(&mut self.incumbent, &mut self.budget);
                 }
             }
-            Algorithm::Crowd => crowd::solve(&mut self.incumbent, &mut self.budget),
+            Algorithm::Crowd => crowd(&mut self.incumbent, &mut self.budget),
             Algorithm::Bidirectional => plain::bidirectional(self),
             Algorithm::Bfs => plain::bfs(self),
         }

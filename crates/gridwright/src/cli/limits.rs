@@ -17,6 +17,9 @@ pub(super) struct LimitOptions {
     /// Memory for the search, as in 500M or 2GiB [default: half of the machine's]
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     pub(super) memory_limit: Option<u64>,
+    /// Stop as soon as the plan is proved to be this close to the best
+    #[arg(long, value_name = "PERCENT", value_parser = parse_percent)]
+    pub(super) gap: Option<f64>,
     /// Threads [default: all cores]
     #[arg(long, value_name = "N", value_parser = parse_threads())]
     pub(super) threads: Option<u16>,
@@ -28,7 +31,8 @@ pub(super) struct LimitOptions {
 impl LimitOptions {
     /// The limits asked for. From now on Ctrl-C and SIGTERM cancel the search, in place of ending the process.
     pub(super) fn limits(&self) -> Limits {
-        let mut limits = Limits::new().seed(self.seed).cancel_by(signals::catch());
+        let mut limits =
+            Limits::new().seed(self.seed).gap(self.gap.unwrap_or(0.0)).cancel_by(signals::catch());
         limits.time = self.time_limit;
         limits.nodes = self.node_limit;
         limits.memory = self.memory_limit;
@@ -46,6 +50,13 @@ pub(super) fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
         Ok(seconds) if seconds >= 0.0 => Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)),
         _ => Err("give a number of seconds, as in 10 or 0.5, or `inf` for no limit"),
     }
+}
+
+fn parse_percent(text: &str) -> Result<f64, &'static str> {
+    let percent = text.strip_suffix('%').unwrap_or(text).parse().ok();
+    percent
+        .filter(|percent| (0.0..f64::INFINITY).contains(percent))
+        .ok_or("give a percentage, as in 5 or 0.1")
 }
 
 pub(super) fn parse_count(text: &str) -> Result<u64, &'static str> {
@@ -83,6 +94,7 @@ mod tests {
     fn quantities_are_read_as_people_write_them() {
         assert_eq!(parse_seconds("0.5"), Ok(Duration::from_millis(500)));
         assert_eq!(parse_seconds("inf"), Ok(Duration::MAX));
+        assert_eq!(parse_percent("2.5%"), Ok(2.5));
         assert_eq!(parse_count("2e6"), Ok(2_000_000));
         assert_eq!(parse_count("18_446_744_073_709_551_615"), Ok(u64::MAX));
         assert_eq!(parse_size("1.5G"), Ok(3 << 29));
@@ -93,6 +105,7 @@ mod tests {
     #[test]
     fn nonsense_is_refused() {
         assert!(["-1", "nan", "", "ten"].iter().all(|text| parse_seconds(text).is_err()));
+        assert!(["-1", "nan", "inf", ""].iter().all(|text| parse_percent(text).is_err()));
         assert!(["-1", "0.5", "inf", ""].iter().all(|text| parse_count(text).is_err()));
         assert!(["500", "-1G", "G", "2 parsecs", ""].iter().all(|text| parse_size(text).is_err()));
     }

@@ -31,6 +31,7 @@ pub(super) fn ending<Plan>(solution: &Solution<Plan>) -> String {
         Some(Stop::Time) => ", at the time limit",
         Some(Stop::Nodes) => ", at the node limit",
         Some(Stop::Memory) => ", at the memory limit",
+        Some(Stop::Gap) => ", within the gap",
         Some(Stop::Cancelled) | None => "",
     };
     format!("{}{method} in {:.3} s{stop}", solution.status().name(), solution.seconds())

@@ -3,12 +3,16 @@
 //! In one step every agent stays or moves to an open side neighbour. Two agents may not end a step on one
 //! cell, nor trade places. Following and rotating are allowed, and an agent may leave its goal again.
 
+mod certificate;
 mod generator;
+mod options;
 mod plan;
 mod puzzle;
 mod solution;
 
+pub use certificate::Certificate;
 pub use generator::{Generator, Shape};
+pub use options::Options;
 pub use plan::{Plan, Plans};
 pub use puzzle::{Cases, Maze, Puzzle};
 pub use solution::Solution;
@@ -19,6 +23,12 @@ choice! {
     /// A method of search. The default, `auto`, chooses by the maze and the number of agents.
     #[derive(Default)]
     Algorithm(gridwright_ghosts::Algorithm), "ghosts algorithm"
+}
+
+choice! {
+    /// What makes one plan better than another: `makespan`, the default; `sum-of-costs`; or `makespan-then-costs`.
+    #[derive(Default)]
+    Objective(gridwright_ghosts::Objective), "objective"
 }
 
 choice! {

@@ -5,26 +5,39 @@ use std::{fmt, io};
 use gridwright_ghosts::format::plan;
 use serde::{Serialize, Serializer};
 
-use super::{Format, Plan, Puzzle};
+use super::{Format, Objective, Plan, Puzzle};
 use crate::solution::{Account, map_plan};
 use crate::{Cell, Status};
 
-/// A solution whose [`value`](crate::Solution::value) is the makespan.
+/// A solution whose [`value`](crate::Solution::value) is the makespan, or under the objective `sum-of-costs` that
+/// sum. Its status and bound speak of the same.
 ///
 /// It displays as the contest's answer: a bare number if that is proved, `-1` if there is no plan,
 /// else `97 (at least 92)` or `unknown`.
 pub type Solution = crate::Solution<Plan>;
 
 impl Solution {
+    /// What was sought.
+    pub fn objective(&self) -> Objective {
+        self.inner.objective.parse().unwrap_or_default()
+    }
+
+    /// No plan for `puzzle`, the one solved, has a smaller sum of costs. Unless that was the objective, this is
+    /// [`Puzzle::sum_of_costs_bound`].
+    pub fn sum_of_costs_bound(&self, puzzle: &Puzzle) -> u64 {
+        gridwright_ghosts::known_sum_of_costs_bound(&puzzle.inner, &self.inner)
+    }
+
     /// Writes one line of JSON, as `gridwright ghosts solve --json` does. `puzzle` is the one solved.
     pub fn write_json(&self, mut out: impl io::Write, puzzle: &Puzzle) -> io::Result<()> {
         let plan = self.plan();
         let json = Json {
             status: self.status().name(),
-            makespan: self.value(),
+            makespan: plan.map(Plan::makespan),
             account: self.account(),
             sum_of_costs: plan.map(Plan::sum_of_costs),
-            sum_of_costs_bound: plan.map(|_| puzzle.sum_of_costs_bound()),
+            sum_of_costs_bound: plan.map(|_| self.sum_of_costs_bound(puzzle)),
+            objective: self.inner.objective,
             paths: plan.map(|plan| plan.paths().map(Path).collect()),
         };
         serde_json::to_writer(&mut out, &json)?;
@@ -47,8 +60,8 @@ impl Solution {
 impl fmt::Display for Solution {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self.status(), self.value()) {
-            (Status::Optimal, Some(makespan)) => write!(out, "{makespan}"),
-            (_, Some(makespan)) => write!(out, "{makespan} (at least {})", self.inner.bound),
+            (Status::Optimal, Some(value)) => write!(out, "{value}"),
+            (_, Some(value)) => write!(out, "{value} (at least {})", self.inner.bound),
             (Status::Unsolvable, None) => out.write_str("-1"),
             (_, None) => out.write_str("unknown"),
         }
@@ -58,11 +71,12 @@ impl fmt::Display for Solution {
 #[derive(Serialize)]
 struct Json<'a> {
     status: &'a str,
-    makespan: Option<i64>,
+    makespan: Option<usize>,
     #[serde(flatten)]
     account: Account<'a>,
     sum_of_costs: Option<u64>,
     sum_of_costs_bound: Option<u64>,
+    objective: &'a str,
     paths: Option<Vec<Path<'a>>>,
 }
 

@@ -6,7 +6,7 @@ use gridwright_base::{Cell, Outcome};
 
 use super::{Format, NO_PLAN, STEPS};
 use crate::rules::{arrival, place};
-use crate::{Plan, Puzzle, sum_of_costs_bound};
+use crate::{Objective, Plan, Puzzle, known_sum_of_costs_bound, sum_of_costs_bound};
 
 /// Writes one case. Only LaCAM's format records `map_name`.
 pub fn write(
@@ -21,8 +21,17 @@ pub fn write(
         (_, None) => writeln!(out, "{NO_PLAN}: {} ({})", outcome.status.name(), outcome.proof),
         (Format::Eecbs, Some(plan)) => write_eecbs(out, plan),
         (Format::Moves, Some(plan)) => {
-            writeln!(out, "# makespan {}, at least {}: {}", plan.makespan(), outcome.bound, outcome.proof)?;
-            writeln!(out, "# sum of costs {}, at least {}", plan.sum_of_costs(), sum_of_costs_bound(puzzle))?;
+            let (makespan, sum, proof) = (plan.makespan(), plan.sum_of_costs(), &outcome.proof);
+            if outcome.objective == Objective::SumOfCosts.name() {
+                writeln!(
+                    out,
+                    "# makespan {makespan}\n# sum of costs {sum}, at least {}: {proof}",
+                    outcome.bound
+                )?;
+            } else {
+                writeln!(out, "# makespan {makespan}, at least {}: {proof}", outcome.bound)?;
+                writeln!(out, "# sum of costs {sum}, at least {}", sum_of_costs_bound(puzzle))?;
+            }
             write_moves(out, plan)
         }
     }
@@ -38,8 +47,14 @@ fn write_lacam(
     writeln!(out, "agents={}", agents.len())?;
     writeln!(out, "map_file={}", map_name.replace(char::is_control, " "))?;
     writeln!(out, "solver=gridwright\nsolved={}", u8::from(plan.is_some()))?;
-    writeln!(out, "soc={}\nsoc_lb={}", plan.map_or(0, Plan::sum_of_costs), sum_of_costs_bound(puzzle))?;
-    writeln!(out, "makespan={}\nmakespan_lb={}", plan.map_or(0, Plan::makespan), outcome.bound)?;
+    writeln!(
+        out,
+        "soc={}\nsoc_lb={}",
+        plan.map_or(0, Plan::sum_of_costs),
+        known_sum_of_costs_bound(puzzle, outcome)
+    )?;
+    let makespan_bound = if outcome.objective == Objective::SumOfCosts.name() { 0 } else { outcome.bound };
+    writeln!(out, "makespan={}\nmakespan_lb={makespan_bound}", plan.map_or(0, Plan::makespan))?;
     writeln!(out, "comp_time={}", outcome.elapsed.as_millis())?;
     write_points(out, "starts=", agents.iter().map(|agent| agent.start))?;
     write_points(out, "goals=", agents.iter().map(|agent| agent.goal))?;

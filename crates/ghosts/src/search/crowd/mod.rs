@@ -44,7 +44,6 @@ pub(super) fn solve(incumbent: &mut Incumbent<Puzzle>, budget: &mut Budget) {
 }
 
 /// Returns as soon as the incumbent has a plan or is refuted, or the budget ends.
-#[allow(dead_code)]
 pub(super) fn first_plan(incumbent: &mut Incumbent<Puzzle>, budget: &mut Budget) {
     if !Aim::AnyPlan.is_met(incumbent) {
         search(Aim::AnyPlan, incumbent, budget);

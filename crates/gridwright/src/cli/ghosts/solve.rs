@@ -9,7 +9,7 @@ use super::stream::{self, Case, Solver};
 use crate::cli::limits::LimitOptions;
 use crate::cli::output::{self, OutputOption};
 use crate::cli::{Exit, input, one_of, report, signals};
-use crate::ghosts::{Algorithm, Format, Puzzle, Solution};
+use crate::ghosts::{Algorithm, Format, Objective, Options, Puzzle, Solution};
 use crate::{Error, Limits, Status};
 
 #[derive(clap::Args)]
@@ -19,6 +19,9 @@ pub(in crate::cli) struct Args {
     /// The method of search
     #[arg(long, value_name = "NAME", default_value_t, value_parser = one_of(Algorithm::all(), |it| (it.name(), it.summary())))]
     algorithm: Algorithm,
+    /// What makes one plan better than another
+    #[arg(long, value_name = "NAME", default_value_t, value_parser = one_of(Objective::all(), |it| (it.name(), it.summary())))]
+    objective: Objective,
     /// Print a line of JSON for each case, with the makespan, the bound and the paths
     #[arg(long)]
     json: bool,
@@ -61,15 +64,20 @@ struct Answerer<'a> {
 
 impl Solver for Answerer<'_> {
     fn is_quick(&self, puzzle: &Puzzle) -> bool {
-        puzzle.is_quick(self.args.algorithm)
+        puzzle.is_quick(self.args.algorithm) && self.args.objective == Objective::default()
     }
 
     fn answer(&self, Case { puzzle, reading }: &Case, limits: &Limits, text: &mut Vec<u8>) {
-        let Args { source, algorithm, json, format, .. } = self.args;
+        let Args { source, algorithm, objective, json, format, .. } = self.args;
         let remarks = source.is_movingai() && !json;
         let writing =
             if remarks || *json || format.is_some() { time_to_write(puzzle) } else { Duration::ZERO };
-        let solution = puzzle.solve(*algorithm, &limits.clone().less(*reading).reserving(writing));
+        let limits = limits.clone().less(*reading).reserving(writing);
+        let options = Options::new().algorithm(*algorithm).objective(*objective);
+        let solution = match writing.is_zero() && *objective == Objective::default() {
+            true => puzzle.answer(*algorithm, &limits),
+            false => puzzle.solve_with(&options, &limits).expect("no plan is given"),
+        };
         let seen = if solution.status() == Status::Unknown { &self.any_unknown } else { &self.any_answer };
         if !seen.load(Ordering::Relaxed) {
             seen.store(true, Ordering::Relaxed);
@@ -104,7 +112,11 @@ fn time_to_write(puzzle: &Puzzle) -> Duration {
 fn summary(solution: &Solution, puzzle: Option<&Puzzle>) -> String {
     let mut text = format!("{}: {}", report::ending(solution), solution.reason());
     if let (Some(plan), Some(puzzle)) = (solution.plan(), puzzle) {
-        text += &format!("\nsum of costs {} (at least {})", plan.sum_of_costs(), puzzle.sum_of_costs_bound());
+        text += &format!(
+            "\nsum of costs {} (at least {})",
+            plan.sum_of_costs(),
+            solution.sum_of_costs_bound(puzzle)
+        );
     }
     text
 }

@@ -1,0 +1,104 @@
+//! Every tuned number of the search for the sum of costs. Penalties are in steps of delay, and efforts in nodes.
+//! They were tuned on generated scenarios of the MovingAI maps.
+
+// What a path pays in a negotiation.
+
+/// The penalty for a conflict when an annealing begins, and the least and the most that it is steered to.
+pub const FIRST_PENALTY: f64 = 0.25;
+pub const LEAST_PENALTY: f64 = 0.1;
+pub const MAX_PENALTY: f64 = 100.0;
+/// Crossing a parked agent costs this many penalties.
+pub const TRESPASS_PENALTY: f64 = 1.5;
+/// How often a cell's history is due from everybody on it, and for each conflict there.
+pub const HISTORY_WEIGHT: f64 = 1.7;
+pub const CONFLICT_HISTORY_WEIGHT: f64 = 5.0;
+
+// How the history changes.
+
+/// The share of the penalty that a conflict adds at its own time, and the share of that at the times beside it.
+pub const RISE: f64 = 0.08;
+pub const RISE_BESIDE: f64 = 0.6;
+/// What a conflict with a parked agent adds to all later conflicts on its goal, in rises.
+pub const GOAL_RISE: f64 = 2.3;
+/// The share that a round takes away: where nobody stands, where somebody does, and from a goal.
+pub const VACANT_FADE: f64 = 0.14;
+pub const OCCUPIED_FADE: f64 = 0.003;
+pub const GOAL_FADE: f64 = 0.04;
+
+// Who is rerouted, and where.
+
+/// The chance for an agent without a conflict: while annealing, and while pressing for a legal plan.
+pub const IDLE_SHARE: f64 = 0.3;
+pub const PRESSING_IDLE_SHARE: f64 = 0.04;
+/// The chance that a path which is no cheaper than the old one is taken.
+pub const TIE_CHANCE: f64 = 0.6;
+/// Routes that are longer than the shortest by this much are always looked at.
+pub const DETOUR: f64 = 8.0;
+
+// The schedule of an annealing.
+
+/// It aims first at this share of the conflicts that shortest paths have, and last at this number of them.
+pub const FIRST_CONFLICT_SHARE: f64 = 0.55;
+pub const LAST_CONFLICTS: f64 = 2.0;
+/// A round multiplies the penalty by the excess of conflicts to this power, plus this times its share of the time.
+pub const GAIN: f64 = 0.1;
+pub const HURRIED_GAIN: f64 = 3.0;
+/// It leaves this share of the budget for pressing, or this many rounds.
+pub const PRESSING_SHARE: f64 = 0.12;
+pub const PRESSING_ROUNDS: f64 = 3.0;
+/// The least by which a round of pressing multiplies the penalty.
+pub const PRESSING_GROWTH: f64 = 1.1;
+/// The most of its work that goes to fusing paths which are not yet legal.
+pub const FUSING_SHARE: f64 = 0.05;
+
+// Threads of a negotiation.
+
+/// They exchange their paths this often in a round, but only after this much work each.
+pub const BATCHES: u64 = 6;
+pub const LEAST_BATCH: u64 = 4_000;
+/// With fewer agents to a thread, too many would move without seeing one another.
+pub const AGENTS_PER_THREAD: usize = 40;
+
+// Neighbourhood search.
+
+/// The most agents that make way for a late one.
+pub const BLOCKERS: usize = 8;
+/// The effort that a plan for the makespan gets, for each step of its sum.
+pub const TIDYING_EFFORT: u64 = 20;
+
+// The Lagrangian bound.
+
+/// The steps that a unit of excess demand adds to a price, at the start of a turn and at its end.
+pub const FIRST_RATE: f64 = 0.3;
+pub const LAST_RATE: f64 = 0.01;
+/// After this many iterations, a turn starts at a third of the rate.
+pub const SETTLING_ITERATIONS: f64 = 200.0;
+/// The share of the earlier excess demand that an iteration keeps.
+pub const MOMENTUM: f64 = 0.7;
+
+// The search for cores.
+
+/// The dead ends between restarts, at the least; and those that a try at a smaller core may take.
+pub const RESTART_CONFLICTS: u64 = 100;
+pub const SHRINKING_CONFLICTS: f64 = 200.0;
+
+// The portfolio.
+
+/// The first annealing's effort for each step of the distances, and the growth from round to round.
+pub const FIRST_EFFORT: f64 = 6.0;
+pub const GROWTH: f64 = 4.0;
+/// An annealing may press on to this many times its effort.
+pub const OVERRUN: f64 = 6.0;
+/// A round is the last if less than this many times its effort is left.
+pub const LAST_ROUND: f64 = 12.0;
+/// The provers' work for each unit of annealing: where a proof is in sight; for the cores or the prices, when they
+/// give the higher bound; and for the one that does not.
+pub const CLOSING_WEIGHT: f64 = 3.0;
+pub const CORES_WEIGHT: f64 = 0.15;
+pub const PRICES_WEIGHT: f64 = 0.15;
+pub const TRAILING_WEIGHT: f64 = 0.03;
+/// A proof is in sight if the delay is this small, or the cores account for this share of it.
+pub const SMALL_DELAY: f64 = 150.0;
+pub const CLOSE_SHARE: f64 = 0.7;
+/// What the prices of a certificate get at least, once the search is over.
+pub const CERTIFYING_EFFORT: u64 = 2_000_000;

@@ -1,0 +1,292 @@
+//! Sharing the budget among the methods.
+//!
+//! Work goes in ever longer rounds of annealing and proving, so there is a good plan early and a proof as soon as
+//! one is cheap. One slow annealing beats several quick ones, so when the budget's end comes in sight the provers
+//! have their last turn, and a single annealing takes all the rest.
+
+use gridwright_base::{Budget, Incumbent, ProofKind, Stop, Vectors};
+
+use super::best::Best;
+use super::cores::Cores;
+use super::distances::UNKNOWN;
+use super::joint::Joint;
+use super::lagrangian::Lagrangian;
+use super::negotiation::Negotiation;
+use super::neighbourhood::Neighbourhoods;
+use super::params;
+use super::space::{MAX_HORIZON, Path, Space};
+use super::sweep::Router;
+use crate::graph::Instance;
+use crate::rules::SumOfCosts;
+use crate::{Certificate, Plan, Puzzle};
+
+/// What is asked, beside a low sum of costs.
+#[derive(Clone, Copy, Default)]
+pub(in crate::search) struct Task {
+    /// Only plans of at most this makespan count, for the bound too.
+    pub horizon: Option<usize>,
+    /// The Lagrangian bound is wanted even where another is higher.
+    pub is_certified: bool,
+}
+
+/// The space of `puzzle`, unless it or `plan` is too large to search.
+fn space_for(instance: &Instance, plan: &Plan, horizon: Option<usize>, budget: &mut Budget) -> Option<Space> {
+    let fits = Space::bytes(instance) < budget.memory() / 2 && plan.makespan() < MAX_HORIZON / 2;
+    if !fits {
+        budget.run_out_of_memory();
+    }
+    budget
+        .spend(instance.graph.open_count() as u64 / 4)
+        .then(|| Space::new(instance, horizon.unwrap_or(MAX_HORIZON)))
+}
+
+/// Takes the needless steps out of a legal plan, and keeps to its makespan.
+pub(in crate::search) fn tidy(puzzle: &Puzzle, plan: &Plan, budget: &mut Budget) -> Option<Plan> {
+    let space = &space_for(&Instance::new(puzzle), plan, Some(plan.makespan()), budget)?;
+    let (mut router, mut best) =
+        (Router::new(space, Vectors::detect(), budget.memory()), Best::new(space, space.paths(plan)));
+    let effort = params::TIDYING_EFFORT * (best.sum() as u64 + 10);
+    let mut neighbourhoods = Neighbourhoods::new(space, &mut router, &mut best, budget);
+    neighbourhoods.tidy(budget);
+    budget.capped(effort, |budget| neighbourhoods.search(budget));
+    neighbourhoods.tidy(budget);
+    Some(space.plan(best.paths()))
+}
+
+/// Improves the incumbent's plan and bound until they meet or the budget ends.
+pub(in crate::search) fn improve<'p>(
+    task: Task,
+    incumbent: &mut Incumbent<'p, SumOfCosts<'p>>,
+    budget: &mut Budget,
+) -> Certificate {
+    let instance = &Instance::new(incumbent.puzzle().0);
+    let Some(space) = &incumbent.plan().and_then(|plan| space_for(instance, plan, task.horizon, budget))
+    else {
+        return Certificate::default();
+    };
+    let Some(mut search) = Search::new(task, instance, space, incumbent, budget) else {
+        return Certificate::default();
+    };
+    search.run(budget);
+    search.provers.lagrangian.map(|lagrangian| lagrangian.certificate()).unwrap_or_default()
+}
+
+struct Search<'s, 'p, 'a> {
+    task: Task,
+    instance: &'a Instance,
+    space: &'a Space,
+    incumbent: &'s mut Incumbent<'p, SumOfCosts<'p>>,
+    best: Best<'a>,
+    negotiation: Negotiation<'a>,
+    shortest: Vec<usize>,
+    distances: i64,
+    provers: Provers<'a>,
+}
+
+/// Each is made at its first turn.
+#[derive(Default)]
+struct Provers<'a> {
+    cores: Option<Cores<'a>>,
+    lagrangian: Option<Lagrangian<'a>>,
+    joint: Option<Joint<'a>>,
+    has_no_memory: [bool; 3],
+}
+
+impl<'s, 'p, 'a> Search<'s, 'p, 'a> {
+    fn new(
+        task: Task,
+        instance: &'a Instance,
+        space: &'a Space,
+        incumbent: &'s mut Incumbent<'p, SumOfCosts<'p>>,
+        budget: &mut Budget,
+    ) -> Option<Self> {
+        let (agents, threads) = (space.agent_count(), Negotiation::threads(space, budget));
+        let surveys = budget.parallel(0..threads, |thread, budget| {
+            let (mut router, mut random) =
+                (Router::new(space, Vectors::detect(), budget.memory()), budget.random());
+            let mut shortest_path = |agent| {
+                let path = router.shortest_path(agent, &mut random);
+                budget.spend(router.take_work()).then_some(path)
+            };
+            let paths: Option<Vec<Path>> =
+                (thread..agents).step_by(threads).map(&mut shortest_path).collect();
+            paths.map(|paths| (router, paths))
+        });
+        let (routers, mut shares): (Vec<_>, Vec<_>) = surveys.into_iter().collect::<Option<_>>()?;
+        let paths: Vec<Path> =
+            (0..agents).map(|agent| std::mem::take(&mut shares[agent % threads][agent / threads])).collect();
+        let shortest: Vec<usize> = paths.iter().map(|path| path.len() - 1).collect();
+        const _: () = assert!(MAX_HORIZON < UNKNOWN as usize);
+        let distances = shortest.iter().sum::<usize>() as i64;
+        incumbent.tighten(distances, || {
+            ProofKind::Distances.because(format!("the agents' distances add up to {distances}"))
+        });
+        let best = Best::new(space, space.paths(incumbent.plan()?));
+        let negotiation = Negotiation::new(space, routers, paths, &mut budget.random());
+        Some(Self {
+            task,
+            instance,
+            space,
+            incumbent,
+            best,
+            negotiation,
+            shortest,
+            distances,
+            provers: Provers::default(),
+        })
+    }
+
+    fn run(&mut self, budget: &mut Budget) {
+        let mut effort = (params::FIRST_EFFORT * (self.distances + 100) as f64) as u64;
+        // The last plan has to be replayed, and that cannot be interrupted.
+        let replay =
+            self.space.agent_count() as u64 * self.shortest.iter().copied().max().unwrap_or(0) as u64;
+        while self.is_open(budget) {
+            let left = budget.nodes_left().map(|left| left.max(1) as f64);
+            let usable = left.map_or(1.0, |left| (1.0 - replay as f64 / left).max(0.5));
+            let rounds = if self.negotiation.has_been_legal() { params::LAST_ROUND } else { 1.0 };
+            let is_last = left.is_some_and(|left| left < rounds * effort as f64);
+            budget.portion(usable, |budget| match is_last {
+                true => self.last_round(budget),
+                false => self.round(effort, budget),
+            });
+            effort = effort.saturating_mul(params::GROWTH as u64).min(u64::MAX / 1024);
+            if is_last {
+                // The time that was kept for a replay and not needed goes to a method that offers no plan.
+                while self.is_open(budget) {
+                    self.price(budget);
+                }
+            }
+        }
+        if self.task.is_certified && !budget.is_exhausted() {
+            budget.capped(budget.spent().max(params::CERTIFYING_EFFORT), |budget| self.price(budget));
+        }
+    }
+
+    fn is_open(&mut self, budget: &mut Budget) -> bool {
+        self.best.good_enough = (self.incumbent.bound() as f64 * (1.0 + self.incumbent.gap())) as i64;
+        !self.incumbent.is_settled() && !budget.is_exhausted()
+    }
+
+    fn round(&mut self, effort: u64, budget: &mut Budget) {
+        let is_legal = budget.capped(params::OVERRUN as u64 * effort, |budget| {
+            self.negotiation.anneal(effort, &mut self.best, budget)
+        });
+        self.offer("negotiation", budget);
+        self.search_neighbourhoods(if is_legal { effort / 16 } else { effort }, budget);
+        self.prove(Some(effort), budget);
+    }
+
+    fn last_round(&mut self, budget: &mut Budget) {
+        self.prove(None, budget);
+        if self.is_open(budget) {
+            self.negotiation.anneal(u64::MAX, &mut self.best, budget);
+            self.offer("negotiation", budget);
+        }
+        self.search_neighbourhoods(u64::MAX / 2, budget);
+    }
+
+    fn search_neighbourhoods(&mut self, effort: u64, budget: &mut Budget) {
+        if self.is_open(budget) && effort > self.distances as u64 {
+            budget.capped(effort, |budget| {
+                let mut neighbourhoods =
+                    Neighbourhoods::new(self.space, self.negotiation.router(), &mut self.best, budget);
+                budget.portion(0.5, |budget| neighbourhoods.tidy(budget));
+                neighbourhoods.search(budget);
+            });
+            self.offer("neighbourhood search", budget);
+        }
+    }
+
+    fn offer(&mut self, method: &'static str, budget: &mut Budget) {
+        if self.incumbent.value() > Some(self.best.sum()) {
+            let plan = self.space.plan(self.best.paths());
+            budget.spend((plan.paths.len() * plan.makespan()) as u64 / 4);
+            self.incumbent.offer(plan, method);
+        }
+    }
+
+    /// The work of the cores, the prices and the joint search, for each unit of annealing. The cores get the most
+    /// where they have come close to a proof. Elsewhere the method with the higher bound leads.
+    fn proving_weights(&self) -> [f64; 3] {
+        let Provers { cores, lagrangian, has_no_memory, .. } = &self.provers;
+        let explained =
+            |bound: i64| (bound - self.distances) as f64 / (self.best.sum() - self.distances).max(1) as f64;
+        let by_cores = cores.as_ref().map_or(0.0, |cores| explained(cores.bound()));
+        let by_prices = lagrangian.as_ref().map_or(0.0, |lagrangian| explained(lagrangian.bound()));
+        let is_small = ((self.best.sum() - self.distances) as f64) < params::SMALL_DELAY;
+        let mut weights = if is_small || by_cores > params::CLOSE_SHARE {
+            [params::CLOSING_WEIGHT, params::TRAILING_WEIGHT]
+        } else if by_cores > by_prices {
+            [params::CORES_WEIGHT, params::TRAILING_WEIGHT]
+        } else {
+            [params::TRAILING_WEIGHT, params::PRICES_WEIGHT]
+        };
+        if self.task.is_certified {
+            weights[1] = params::PRICES_WEIGHT;
+        }
+        let joint = if Joint::suits(self.instance, self.space) { params::CLOSING_WEIGHT } else { 0.0 };
+        let weights = [weights[0], weights[1], joint];
+        std::array::from_fn(|prover| if has_no_memory[prover] { 0.0 } else { weights[prover] })
+    }
+
+    /// Gives each prover its turn beside an annealing of `effort`. With none, they share the budget with an annealing
+    /// that gets all that they leave.
+    fn prove(&mut self, effort: Option<u64>, budget: &mut Budget) {
+        let turns = [Self::find_cores, Self::price, Self::search_jointly];
+        let weights = self.proving_weights();
+        for (prover, turn) in turns.into_iter().enumerate() {
+            if weights[prover] == 0.0 || !self.is_open(budget) {
+                continue;
+            }
+            let turn = |budget: &mut Budget| {
+                turn(self, budget);
+                budget.stop()
+            };
+            let stop = match effort {
+                Some(effort) => budget.capped((effort as f64 * weights[prover]) as u64 + 1, turn),
+                None => budget.portion(weights[prover] / (1.0 + weights[prover..].iter().sum::<f64>()), turn),
+            };
+            self.provers.has_no_memory[prover] = stop == Some(Stop::Memory);
+        }
+    }
+
+    fn find_cores(&mut self, budget: &mut Budget) {
+        let cores =
+            self.provers.cores.get_or_insert_with(|| Cores::new(self.space, &self.best, &self.shortest));
+        if let Some(paths) = cores.run(self.best.sum(), &mut self.negotiation.router().distances, budget) {
+            self.best.offer(paths);
+        }
+        let (bound, delay) = (cores.bound(), cores.bound() - self.distances);
+        self.offer("conflict-based search", budget);
+        self.incumbent.tighten(bound, || {
+            ProofKind::Cores
+                .because(format!("conflicts that a search could not resolve add {delay} to the distances"))
+        });
+    }
+
+    fn price(&mut self, budget: &mut Budget) {
+        let new = || Lagrangian::new(self.space, self.best.paths().to_vec(), &self.shortest, budget.random());
+        let lagrangian = self.provers.lagrangian.get_or_insert_with(new);
+        lagrangian.run(self.best.sum(), self.negotiation.router(), budget);
+        let (bound, delay) = (lagrangian.bound(), lagrangian.bound() - self.distances);
+        self.incumbent.tighten(bound, || {
+            ProofKind::Lagrangian.because(format!("prices on cells and edges add {delay} to the distances"))
+        });
+    }
+
+    fn search_jointly(&mut self, budget: &mut Budget) {
+        let joint = self
+            .provers
+            .joint
+            .get_or_insert_with(|| Joint::new(self.instance, self.space, self.task.horizon.is_some()));
+        if let Some(paths) = joint.run(self.best.sum(), budget) {
+            self.best.offer(&paths);
+        }
+        let bound = joint.bound();
+        self.offer("joint search", budget);
+        self.incumbent.tighten(bound, || {
+            ProofKind::Exhaustion.because("an exhaustive search of all agents finds no smaller sum")
+        });
+    }
+}

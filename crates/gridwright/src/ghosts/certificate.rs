@@ -1,0 +1,97 @@
+//! Certificates of a bound on the sum of costs, and their file.
+
+use std::io;
+use std::num::NonZero;
+
+use gridwright_ghosts::certificate::{self as inner, Price};
+use serde::{Deserialize, Serialize};
+
+use super::Puzzle;
+use crate::{Cell, Error, ErrorKind, Input};
+
+const FORMAT: &str = "gridwright-certificate";
+const VERSION: u32 = 1;
+
+/// Prices on cells and edges that prove a bound on the sum of costs. [`Puzzle::solve_and_certify`] makes one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Certificate {
+    pub(super) inner: inner::Certificate,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Heading {
+    format: String,
+    version: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Body {
+    step: NonZero<u16>,
+    /// Time, row, column and price.
+    cells: Vec<[u16; 4]>,
+    /// Time, two cells and price.
+    edges: Vec<[u16; 6]>,
+}
+
+#[derive(Serialize)]
+struct File {
+    #[serde(flatten)]
+    heading: Heading,
+    #[serde(flatten)]
+    body: Body,
+}
+
+impl Certificate {
+    /// No plan for `puzzle` has a smaller sum of costs. This is worked out anew, by code that shares nothing with
+    /// the search, and holds whatever the prices are. `None` if walls part an agent from its goal.
+    pub fn bound(&self, puzzle: &Puzzle) -> Option<u64> {
+        self.inner.bound(&puzzle.inner)
+    }
+
+    /// Reads what [`Self::write`] wrote.
+    pub fn read(input: Input) -> Result<Self, Error> {
+        let name = input.name.clone();
+        let text = input.parse(|mut reader| {
+            let mut text = String::new();
+            while let Some(line) = reader.line()? {
+                text.extend([line.text, "\n"]);
+            }
+            Ok(text)
+        })?;
+        let refuse =
+            |cause: String| Error::new(ErrorKind::Input, format!("{name} is no certificate: {cause}"));
+        let heading: Heading = serde_json::from_str(&text).map_err(|error| refuse(error.to_string()))?;
+        if (&*heading.format, heading.version) != (FORMAT, VERSION) {
+            return Err(refuse(format!(
+                "it is version {} of `{}`, not {VERSION} of `{FORMAT}`",
+                heading.version, heading.format
+            )));
+        }
+        let Body { step, cells, edges } =
+            serde_json::from_str(&text).map_err(|error| refuse(error.to_string()))?;
+        let price =
+            |time, row, column, across, amount| Price { time, cell: Cell::new(row, column), across, amount };
+        let cells =
+            cells.into_iter().map(|[time, row, column, amount]| price(time, row, column, None, amount));
+        let edges = edges.into_iter().map(|[time, row, column, other_row, other_column, amount]| {
+            price(time, row, column, Some(Cell::new(other_row, other_column)), amount)
+        });
+        Ok(Self { inner: inner::Certificate { step, prices: cells.chain(edges).collect() } })
+    }
+
+    /// Writes it as one line of JSON.
+    pub fn write(&self, mut out: impl io::Write) -> io::Result<()> {
+        let mut body = Body { step: self.inner.step, cells: Vec::new(), edges: Vec::new() };
+        for &Price { time, cell: Cell { row, column }, across, amount } in &self.inner.prices {
+            match across {
+                None => body.cells.push([time, row, column, amount]),
+                Some(across) => body.edges.push([time, row, column, across.row, across.column, amount]),
+            }
+        }
+        serde_json::to_writer(
+            &mut out,
+            &File { heading: Heading { format: FORMAT.into(), version: VERSION }, body },
+        )?;
+        writeln!(out)
+    }
+}
