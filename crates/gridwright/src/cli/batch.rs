@@ -86,7 +86,9 @@ impl Args {
             .seeds(self.seeds.iter().flat_map(Range::numbers))
             .points(self.points)
             .shard(index, count)
-            .limits(LimitOptions { time_limit, node_limit, memory_limit, threads, seed: 0 }.limits())
+            .limits(
+                LimitOptions { time_limit, node_limit, memory_limit, threads, gap: None, seed: 0 }.limits(),
+            )
     }
 }
 
