@@ -25,6 +25,7 @@
 
 #![warn(missing_docs)]
 
+#[cfg(not(target_family = "wasm"))]
 pub mod batch;
 mod choice;
 #[cfg(feature = "cli")]

@@ -11,12 +11,15 @@ pub(crate) fn cores() -> usize {
     *CORES
 }
 
-/// The bytes of memory installed, or what a container or a cluster's job allows if that is less.
+/// The bytes of memory installed, or what a container, a cluster's job or `ulimit` allows if that is less.
 pub(crate) fn memory() -> u64 {
     static MEMORY: LazyLock<u64> = LazyLock::new(|| {
         let groups = std::fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
         let allowed = group_limit(Path::new("/sys/fs/cgroup"), &groups);
-        installed_memory().unwrap_or(ASSUMED_MEMORY).min(allowed.unwrap_or(u64::MAX))
+        allowed
+            .into_iter()
+            .chain(address_space_left())
+            .fold(installed_memory().unwrap_or(ASSUMED_MEMORY), u64::min)
     });
     *MEMORY
 }
@@ -34,17 +37,44 @@ fn installed_memory() -> Option<u64> {
     None
 }
 
+/// What `ulimit -v` and `ulimit -d` leave beyond what the process has mapped already.
+#[cfg(target_os = "linux")]
+#[allow(unsafe_code)]
+fn address_space_left() -> Option<u64> {
+    use rustix::process::{Resource, getrlimit};
+
+    let left = |(resource, key): (Resource, &str)| {
+        let limit = getrlimit(resource).current?;
+        let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+        let kibibytes = |line: &str| line.strip_prefix(key)?.split_whitespace().next()?.parse::<u64>().ok();
+        Some(limit.saturating_sub(status.lines().find_map(kibibytes).unwrap_or(0) << 10))
+    };
+    let left = [(Resource::As, "VmSize:"), (Resource::Data, "VmData:")].into_iter().filter_map(left).min()?;
+    // Otherwise glibc reserves 64 MiB of that for each thread.
+    #[cfg(target_env = "gnu")]
+    // SAFETY: `mallopt` takes and returns plain integers.
+    let _ = unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };
+    Some(left)
+}
+
+#[cfg(not(target_os = "linux"))]
+fn address_space_left() -> Option<u64> {
+    None
+}
+
 /// The tightest memory limit on the Linux control groups in `groups`, or on any group above them.
 fn group_limit(root: &Path, groups: &str) -> Option<u64> {
     let limits = groups.lines().filter_map(|line| {
         let (controllers, group) = line.split_once(':')?.1.split_once(":/")?;
-        let file = match controllers {
-            "" => "memory.max",
-            "memory" => "memory.limit_in_bytes",
+        let files: &[&str] = match controllers {
+            // Above `memory.high` a process is not killed, but slowed to a crawl.
+            "" => &["memory.max", "memory.high"],
+            "memory" => &["memory.limit_in_bytes"],
             _ => return None,
         };
-        let read = |group| std::fs::read_to_string(root.join(controllers).join(group).join(file)).ok();
-        Path::new(group).ancestors().filter_map(|group| read(group)?.trim().parse().ok()).min()
+        let folders = Path::new(group).ancestors().map(|group| root.join(controllers).join(group));
+        let paths = folders.flat_map(|folder| files.iter().map(move |file| folder.join(file)));
+        paths.filter_map(|path| std::fs::read_to_string(path).ok()?.trim().parse().ok()).min()
     });
     limits.min()
 }
@@ -61,5 +91,7 @@ mod tests {
         assert_eq!(group_limit(root.path(), "0::/job/step\n"), None);
         std::fs::write(root.path().join("job/memory.max"), "4096\n").unwrap();
         assert_eq!(group_limit(root.path(), "3:cpu:/\n0::/job/step\n"), Some(4096));
+        std::fs::write(root.path().join("job/step/memory.high"), "1024\n").unwrap();
+        assert_eq!(group_limit(root.path(), "0::/job/step\n"), Some(1024));
     }
 }

@@ -8,7 +8,7 @@ use gridwright::{Cancel, Limits};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-use crate::convert::{OrRaise, named, text};
+use crate::convert::{History, OrRaise, history, named, text};
 use crate::search::{LimitValues, watch};
 
 #[derive(FromPyObject)]
@@ -73,6 +73,23 @@ impl Run {
 
     fn plot(&self, path: PathBuf) -> PyResult<()> {
         self.get()?.plot(path).or_raise()
+    }
+
+    fn plots(&self, folder: PathBuf) -> PyResult<()> {
+        self.get()?.plots(folder).or_raise()
+    }
+
+    fn histories(&self) -> PyResult<Vec<History>> {
+        let run = self.get()?;
+        Ok(run.rows().iter().map(|row| history(run.history(row))).collect())
+    }
+
+    fn take_remarks(&self) -> PyResult<Vec<String>> {
+        Ok(self.get()?.take_remarks())
+    }
+
+    fn export(&self) -> PyResult<()> {
+        self.get()?.export().or_raise()
     }
 
     /// Runs the pending jobs here, and keeps `progress` told of how many have ended.

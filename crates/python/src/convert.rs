@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use gridwright::{Cell, Error, ErrorKind, Fault, Input};
+use gridwright::{Cell, Error, ErrorKind, Fault, Input, Milestone};
 use pyo3::exceptions::{PyOSError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
@@ -72,6 +72,12 @@ pub fn cell([row, column]: [i64; 2]) -> PyResult<Cell> {
 
 pub fn pair(cell: Cell) -> (u16, u16) {
     (cell.row, cell.column)
+}
+
+pub type History = Vec<(f64, Option<i64>, i64)>;
+
+pub fn history(milestones: Vec<Milestone>) -> History {
+    milestones.iter().map(|milestone| (milestone.seconds, milestone.best, milestone.bound)).collect()
 }
 
 /// What `write` writes.

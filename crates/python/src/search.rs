@@ -9,7 +9,7 @@ use gridwright::{Cancel, Limits, Progress, Solution};
 use pyo3::exceptions::{PyBaseException, PyValueError};
 use pyo3::prelude::*;
 
-use crate::convert::text;
+use crate::convert::{History, history, text};
 
 const TICK: Duration = Duration::from_millis(50);
 
@@ -44,7 +44,7 @@ impl LimitValues {
 }
 
 /// A solution as JSON, its history, and the exception that cut its search short.
-pub type Searched = (String, Vec<(f64, Option<i64>, i64)>, Option<Py<PyBaseException>>);
+pub type Searched = (String, History, Option<Py<PyBaseException>>);
 
 /// Runs `solve`, and keeps `progress` told of the best value and the bound.
 pub fn search<Plan>(
@@ -72,13 +72,12 @@ pub fn search<Plan>(
     };
     let work = || {
         let solution = solve(&limits);
-        (text(|out| write_json(&solution, out)), solution.history())
+        (text(|out| write_json(&solution, out)), history(solution.history()))
     };
     let ((json, history), exception) = watch(py, &cancel, tick, work)?;
     let untold = std::mem::take(&mut lock(&news).untold);
     let exception = exception.or_else(|| tell(py, untold).err());
-    let history = history.iter().map(|milestone| (milestone.seconds, milestone.best, milestone.bound));
-    Ok((json?, history.collect(), exception.map(|exception| exception.into_value(py))))
+    Ok((json?, history, exception.map(|exception| exception.into_value(py))))
 }
 
 /// The improvements that wait for the caller's thread.

@@ -1,6 +1,7 @@
 """Every test runs in a scratch folder with a copy of examples/. Some get a real Dask cluster on loopback."""
 
 import contextlib
+import importlib
 import json
 import shutil
 import signal
@@ -25,10 +26,15 @@ def scratch(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.fixture(autouse=True)
-def usual_ctrl_c():
-    """Importing dask-jobqueue makes Ctrl-C exit, and a background shell makes it do nothing."""
-    signal.signal(signal.SIGINT, signal.default_int_handler)
+@pytest.fixture(params=["plain", "after importing dask_jobqueue"])
+def ctrl_c(request):
+    """Ctrl-C as Python sets it, and as that import leaves it. A background shell would make it do nothing."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    if request.param != "plain":
+        importlib.reload(importlib.import_module("dask_jobqueue.runner"))
+    handler = signal.getsignal(signal.SIGINT)
+    yield
+    assert signal.signal(signal.SIGINT, before) is handler
 
 
 @pytest.fixture

@@ -1,15 +1,19 @@
 import csv
+import os
 import signal
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import pytest
 from conftest import wait_until
+from distributed import Future, KilledWorker
 
 import gridwright
 
 JOBS = {"agents": [2, 12], "seeds": range(4), "points": "geometric", "node_limit": 10**6}
+TIMES = {"seconds": "", "first_plan_seconds": ""}
 
 
 @pytest.fixture
@@ -21,11 +25,12 @@ def instances(endless_game):
 
 def timeless_rows(folder):
     with Path(folder, "results.csv").open() as file:
-        return sorted((row | {"seconds": ""} for row in csv.DictReader(file)), key=lambda row: row["job"])
+        return sorted((row | TIMES for row in csv.DictReader(file)), key=lambda row: row["job"])
 
 
 def test_the_command_resumes_what_the_package_began(instances):
-    results = gridwright.batch(instances, **JOBS | {"seeds": range(2)}, plot="plot.svg")
+    results = gridwright.batch(instances, **JOBS | {"seeds": range(2)}, plot="plot.svg", plots="figures")
+    assert results.histories[0][-1].best == results.rows[0]["value"] and Path("figures/anytime.svg").exists()
     assert [row["status"] for row in results.rows[:4]] == ["feasible", "feasible", "error", "error"]
     assert "ghosts auto" in results.summary and "ghosts auto" in Path("plot.svg").read_text()
     options = ["--agents=2,12", "--seeds=0..3", "--points=geometric", "--node-limit=1e6"]
@@ -34,7 +39,7 @@ def test_the_command_resumes_what_the_package_began(instances):
     assert len(timeless_rows("results")) == 28
 
 
-def test_ctrl_c_ends_a_batch_and_frees_its_folder(instances):
+def test_ctrl_c_ends_a_batch_and_frees_its_folder(instances, ctrl_c):
     def interrupt(done, _total):
         if done:
             signal.raise_signal(signal.SIGINT)
@@ -52,6 +57,43 @@ def test_spreading_a_game_keeps_the_best_seed_here_or_on_a_cluster(endless_game,
     best = gridwright.spread(endless_game, range(4), **options)
     assert min(scores) < max(scores) == best.score == endless_game.check(best.plan)
     assert gridwright.spread(endless_game, range(4), cluster=cluster.client, **options) == best
+
+
+class WatchedGame:
+    """A game whose solver sets `scored` once it has points."""
+
+    def __init__(self, game):
+        self.game, self.scored = game, threading.Event()
+
+    def solve(self, *arguments, progress, **options):
+        def watch(best, bound):
+            if best:
+                self.scored.set()
+            progress(best, bound)
+
+        return self.game.solve(*arguments, progress=watch, **options)
+
+
+def test_ctrl_c_keeps_the_plans_of_seeds_under_way(endless_game, ctrl_c):
+    game = WatchedGame(endless_game)
+    threading.Thread(target=lambda: game.scored.wait() and os.kill(os.getpid(), signal.SIGINT), daemon=True).start()
+    with pytest.raises(gridwright.Interrupted) as interrupted:
+        gridwright.spread(game, range(9), algorithm="anneal", time_limit=600)
+    assert interrupted.value.solution.score > 0
+
+
+def test_a_seed_that_dask_gives_up_on_loses_no_other(endless_game, cluster, monkeypatch, caplog):
+    result, given_up = Future.result, []
+
+    def give_up_on_the_first(future):
+        if not given_up:
+            given_up.append(future)
+            raise KilledWorker(future.key, None, 3)
+        return result(future)
+
+    monkeypatch.setattr(Future, "result", give_up_on_the_first)
+    best = gridwright.spread(endless_game, range(3), algorithm="anneal", node_limit=10**5, cluster=cluster.client)
+    assert best.score > 0 and "gave up on 1" in caplog.text
 
 
 def test_a_cluster_that_loses_a_worker_writes_the_rows_of_a_local_run(instances, cluster):

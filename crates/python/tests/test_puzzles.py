@@ -137,7 +137,7 @@ def test_a_result_shows_its_replay_in_a_frame():
         assert "<script" in page and html.unescape(solution._repr_html_().split('"')[1]) == page
 
 
-def test_other_threads_run_during_a_search_and_ctrl_c_keeps_its_best_plan(endless_game):
+def test_other_threads_run_during_a_search_and_ctrl_c_keeps_its_best_plan(endless_game, ctrl_c):
     scored = threading.Event()
     threading.Thread(target=lambda: scored.wait() and os.kill(os.getpid(), signal.SIGINT), daemon=True).start()
     with pytest.raises(gridwright.Interrupted) as interrupted:

@@ -1,7 +1,7 @@
 //! Many instances, by algorithms and seeds, with a record that survives being killed.
 //!
-//! A [`Batch`] says what to run. Opening it on a folder gives a [`Run`], which knows from that folder's CSV
-//! files which jobs are done. Each job that ends adds a [`Row`], and each instance's best plan is kept.
+//! A [`Batch`] says what to run. Opening it on a folder gives a [`Run`], which knows from that folder's
+//! journal which jobs are done. Each job that ends adds a [`Row`], and each instance's best plan is kept.
 //!
 //! ```
 //! use gridwright::{Limits, batch::Batch};
@@ -15,11 +15,15 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod export;
+mod folder;
+mod import;
 mod instance;
-mod ledger;
+mod journal;
 mod listing;
 mod plans;
 mod plot;
+mod record;
 mod row;
 mod run;
 mod summary;
@@ -37,6 +41,7 @@ pub use task::perform;
 
 use crate::town::Points;
 use crate::{Error, Limits};
+use folder::Shard;
 use instance::{Instance, Kind};
 use run::Job;
 use task::Settings;
@@ -108,7 +113,7 @@ impl Batch {
         let (index, count) = self.shard;
         let jobs = self.jobs(listing::instances(&self.paths, &self.agents, self.points)?)?;
         let share = jobs.into_iter().skip(index % count).step_by(count).collect();
-        Run::open(folder.as_ref(), self.shard, share, self.limits.clone())
+        Run::open(folder.as_ref(), Shard::new(index, count), share, self.limits.clone())
     }
 
     fn validate(&self) -> Result<(), Error> {

@@ -4,44 +4,70 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
+use std::time::Duration;
 
+use super::folder::{self, PLANS};
 use super::instance::{Instance, Loaded};
 use crate::support::lock;
 use crate::{Error, Input, whole_file};
 
-const FOLDER: &str = "plans";
+/// No live process takes this long over a draft.
+const STALE_AFTER: Duration = Duration::from_hours(1);
 
 #[derive(Debug)]
 pub(super) struct PlanFolder {
-    path: PathBuf,
+    results: PathBuf,
     /// The mutex keeps out other threads, and a lock on the file other shards.
     turn: Mutex<File>,
 }
 
 impl PlanFolder {
-    /// Creates the folder of results too.
+    /// Creates the folder of results too, and clears both of the drafts that killed batches left.
     pub(super) fn open(results: &Path) -> Result<Self, Error> {
-        let path = results.join(FOLDER);
-        let turn = fs::create_dir_all(&path).and_then(|()| File::create(path.join(".lock")));
-        Ok(Self { turn: Mutex::new(turn.map_err(|cause| Error::io("write", &path, cause))?), path })
+        let path = results.join(PLANS);
+        let turn = fs::create_dir_all(&path).and_then(|()| folder::lock_file(&path.join(".lock")));
+        let turn = turn.map_err(|cause| Error::io("write", &path, cause))?;
+        // A draft of a plan lives only during its writer's turn.
+        whole_file::clear_drafts(&path, if turn.lock().is_ok() { Duration::ZERO } else { STALE_AFTER });
+        let _ = turn.unlock();
+        whole_file::clear_drafts(results, STALE_AFTER);
+        Ok(Self { results: results.to_owned(), turn: Mutex::new(turn) })
     }
 
-    /// Keeps `plan` unless the one there is as good, and returns the file's path within the results.
-    pub(super) fn offer(&self, instance: &Instance, puzzle: &Loaded, plan: &str) -> Result<String, Error> {
-        let name = instance.plan_name();
+    /// The file that keeps the instance's best plan.
+    pub(super) fn path(&self, instance: &Instance) -> PathBuf {
+        self.results.join(PLANS).join(instance.plan_name())
+    }
+
+    /// Keeps `plan` unless the one there is as good. One that is not legal is set aside, with a remark.
+    pub(super) fn offer(
+        &self,
+        instance: &Instance,
+        puzzle: &Loaded,
+        plan: &str,
+    ) -> Result<Option<String>, Error> {
         let turn = lock(&self.turn);
         let _ = turn.lock();
-        let result = replace_if_worse(&self.path.join(&name), puzzle, plan);
+        let result = self.replace_if_worse(&self.path(instance), puzzle, plan);
         let _ = turn.unlock();
-        result.map(|()| format!("{FOLDER}/{name}"))
+        result
     }
-}
 
-/// The kept plan is replayed, not looked up in the rows, since the user may have improved it.
-fn replace_if_worse(path: &Path, puzzle: &Loaded, plan: &str) -> Result<(), Error> {
-    if path.exists() && puzzle.merit(Input::file(path)?) >= puzzle.merit(Input::text(plan)) {
-        return Ok(());
+    /// The kept plan is replayed, not looked up in the rows, since the user may have improved it.
+    fn replace_if_worse(&self, path: &Path, puzzle: &Loaded, plan: &str) -> Result<Option<String>, Error> {
+        let mut remark = None;
+        if path.exists() {
+            let kept = Input::file(path).ok().and_then(|kept| puzzle.merit(kept));
+            if kept.is_none() {
+                let aside = folder::set_aside(&self.results, path)?;
+                remark =
+                    Some(format!("{} was no legal plan, and is now {}", path.display(), aside.display()));
+            } else if kept >= puzzle.merit(Input::text(plan)) {
+                return Ok(None);
+            }
+        }
+        whole_file::write(path, |file| file.write_all(plan.as_bytes()))
+            .map_err(|cause| Error::io("write", path, cause))?;
+        Ok(remark)
     }
-    whole_file::write(path, |file| file.write_all(plan.as_bytes()))
-        .map_err(|cause| Error::io("write", path, cause))
 }

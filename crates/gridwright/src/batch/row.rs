@@ -4,6 +4,8 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use super::instance::Kind;
+
 /// One line of `results.csv`, whose columns have these names.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -49,10 +51,41 @@ pub struct Row {
     pub version: String,
     /// What identifies the job when the batch is started again.
     pub job: String,
+    /// What `value` and `bound` speak of: `score`, or the name of a ghosts objective.
+    pub objective: Option<String>,
+    /// The number of steps of a ghosts plan.
+    pub makespan: Option<i64>,
+    /// No plan has a smaller sum of costs.
+    pub sum_of_costs_bound: Option<u64>,
+    /// How long the search took to find its first plan.
+    pub first_plan_seconds: Option<f64>,
 }
 
 impl Row {
     pub(super) const ERROR: &str = "error";
+
+    /// Such as "town beam".
+    pub(super) fn label(&self) -> String {
+        format!("{} {}", self.puzzle, self.algorithm)
+    }
+
+    pub(super) fn is_town(&self) -> bool {
+        self.puzzle == Kind::Town.name()
+    }
+
+    /// The higher, the better its plan.
+    pub(super) fn merit(&self) -> Option<i64> {
+        self.value.map(|value| if self.is_town() { value } else { value.saturating_neg() })
+    }
+
+    /// Fills in the columns that release 0.1 lacked, where they follow from the others.
+    pub(super) fn completed(self) -> Self {
+        match self.objective {
+            Some(_) => self,
+            None if self.is_town() => Self { objective: Some("score".to_owned()), ..self },
+            None => Self { objective: Some("makespan".to_owned()), makespan: self.value, ..self },
+        }
+    }
 
     pub(super) fn is_proved(&self) -> bool {
         [crate::Status::Optimal, crate::Status::Unsolvable].iter().any(|status| status.name() == self.status)
@@ -72,7 +105,7 @@ pub(super) fn message_cell(message: &str) -> String {
     one_line(&format!("{}{message}", if message.starts_with(char::is_alphabetic) { "" } else { "in " }))
 }
 
-/// A row must be one line, so that a torn one can be told by its missing end.
+/// A row is one line, for tools such as `wc` and `grep`.
 fn one_line(text: &str) -> String {
     text.replace(char::is_control, "\u{fffd}")
 }

@@ -1,20 +1,22 @@
 //! A batch opened on its folder of results.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 use std::io::Write;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use xxhash_rust::xxh64::xxh64;
 
+use super::folder::{PLANS, Shard};
 use super::instance::{Instance, Loaded, Source};
-use super::ledger::Ledger;
+use super::journal::Entry;
 use super::plans::PlanFolder;
+use super::record::Record;
 use super::row::{Row, message_cell, path_cell};
 use super::task::{self, Finding, Report, Settings};
 use super::{plot, summary};
 use crate::support::lock;
-use crate::{Error, Limits, VERSION, whole_file};
+use crate::{Error, Limits, Milestone, VERSION, whole_file};
 
 #[derive(Debug)]
 pub(super) struct Job {
@@ -34,7 +36,7 @@ impl Job {
         Self { id: format!("j{hash:016x}"), instance, settings }
     }
 
-    fn row(&self, puzzle: Option<&Loaded>, report: Report, best_plan: Option<String>) -> Row {
+    fn entry(&self, puzzle: Option<&Loaded>, report: Report) -> Entry {
         let Instance { kind, file, source, .. } = &*self.instance;
         let message = report.as_ref().err().map(|message| message_cell(message));
         let found =
@@ -44,7 +46,7 @@ impl Job {
             Source::Case(number, _) => (None, Some(*number), None),
             Source::Game(_) | Source::Broken(_) => (None, None, None),
         };
-        Row {
+        let row = Row {
             puzzle: kind.name().to_owned(),
             file: path_cell(file),
             map,
@@ -65,11 +67,16 @@ impl Job {
             stop: found.stop,
             time_limit: self.settings.time.map(|time| time.as_secs_f64()),
             node_limit: self.settings.nodes,
-            best_plan,
+            best_plan: found.plan.map(|_| format!("{PLANS}/{}", self.instance.plan_name())),
             message,
             version: VERSION.to_owned(),
             job: self.id.clone(),
-        }
+            objective: None,
+            makespan: None,
+            sum_of_costs_bound: found.sum_of_costs_bound,
+            first_plan_seconds: found.history.iter().find(|it| it.best.is_some()).map(|it| it.seconds),
+        };
+        Entry { row: row.completed(), history: found.history }
     }
 }
 
@@ -85,25 +92,23 @@ pub struct Run {
     limits: Limits,
     plans: PlanFolder,
     record: Mutex<Record>,
-}
-
-#[derive(Debug)]
-struct Record {
-    ledger: Ledger,
-    rows: HashMap<String, Row>,
+    /// Finished jobs that must run again, because the best plan that they found has been deleted.
+    bereft: Mutex<HashSet<String>>,
 }
 
 impl Run {
-    pub(super) fn open(
-        folder: &Path,
-        shard: (usize, usize),
-        jobs: Vec<Job>,
-        limits: Limits,
-    ) -> Result<Self, Error> {
+    pub(super) fn open(folder: &Path, shard: Shard, jobs: Vec<Job>, limits: Limits) -> Result<Self, Error> {
         let plans = PlanFolder::open(folder)?;
-        let (ledger, rows) = Ledger::open(folder, shard)?;
-        let rows = rows.into_iter().map(|row| (row.job.clone(), row)).collect();
-        Ok(Self { jobs, limits, plans, record: Mutex::new(Record { ledger, rows }) })
+        let mut record = Record::open(folder, shard)?;
+        let mut bereft = HashSet::new();
+        for job in best_jobs(&jobs, &record) {
+            let path = plans.path(&job.instance);
+            if !path.exists() {
+                record.remarks.push(format!("{} is missing, so its best job runs again", path.display()));
+                bereft.insert(job.id.clone());
+            }
+        }
+        Ok(Self { jobs, limits, plans, record: Mutex::new(record), bereft: Mutex::new(bereft) })
     }
 
     /// How many jobs the batch has, finished or not.
@@ -111,17 +116,32 @@ impl Run {
         self.jobs.len()
     }
 
-    /// The numbers of the jobs that have no row yet.
+    /// The numbers of the jobs still to run.
     #[doc(hidden)]
     pub fn pending(&self) -> Vec<usize> {
-        let record = lock(&self.record);
-        (0..self.jobs.len()).filter(|&job| !record.rows.contains_key(&self.jobs[job].id)).collect()
+        let (record, bereft) = (lock(&self.record), lock(&self.bereft));
+        let is_pending = |id: &String| record.get(id).is_none() || bereft.contains(id);
+        (0..self.jobs.len()).filter(|&job| is_pending(&self.jobs[job].id)).collect()
     }
 
     /// The rows of this batch's finished jobs, from this run or an earlier one, in the order of the jobs.
     pub fn rows(&self) -> Vec<Row> {
+        self.finished(|entry| entry.row.clone())
+    }
+
+    /// How the best value and the bound of a row's job improved. Release 0.1 did not record that.
+    pub fn history(&self, row: &Row) -> Vec<Milestone> {
+        lock(&self.record).get(&row.job).map(|entry| entry.history.clone()).unwrap_or_default()
+    }
+
+    /// What the user should know, such as that a file was set aside. Each remark is given once.
+    pub fn take_remarks(&self) -> Vec<String> {
+        std::mem::take(&mut lock(&self.record).remarks)
+    }
+
+    fn finished<T>(&self, take: impl Fn(&Entry) -> T) -> Vec<T> {
         let record = lock(&self.record);
-        self.jobs.iter().filter_map(|job| record.rows.get(&job.id).cloned()).collect()
+        self.jobs.iter().filter_map(|job| record.get(&job.id)).map(take).collect()
     }
 
     /// A table for people: how each algorithm did.
@@ -137,8 +157,16 @@ impl Run {
             return Err(Error::argument(format!("cannot write the plot to {}", path.display()))
                 .with_cure("end its name with .svg"));
         }
-        whole_file::write(path, |file| file.write_all(plot::svg(&self.rows()).as_bytes()))
-            .map_err(|cause| Error::io("write", path, cause))
+        draw(&plot::proved(&self.rows()), path)
+    }
+
+    /// Writes into `folder` those of `proved.svg`, `success.svg` and `cost.svg` (against agents) and
+    /// `anytime.svg` (cost against time) that have something to show.
+    pub fn plots(&self, folder: impl AsRef<Path>) -> Result<(), Error> {
+        let folder = folder.as_ref();
+        std::fs::create_dir_all(folder).map_err(|cause| Error::io("write", folder, cause))?;
+        let figures = plot::all(&self.finished(Entry::clone));
+        figures.iter().try_for_each(|figure| draw(figure, &folder.join(figure.name).with_extension("svg")))
     }
 
     /// Runs the pending jobs on this machine, and calls `on_row` as each ends. It fails only if a result
@@ -171,7 +199,13 @@ impl Run {
             }
             work();
         });
-        lock(&failure).take().map_or(Ok(()), Err)
+        lock(&failure).take().map_or_else(|| self.export(), Err)
+    }
+
+    /// Brings the CSV file up to date, which is tried but not insisted on as each job ends.
+    #[doc(hidden)]
+    pub fn export(&self) -> Result<(), Error> {
+        lock(&self.record).export()
     }
 
     /// Job number `job` with its puzzle inside, as bytes that only [`perform`](super::perform) reads.
@@ -193,18 +227,38 @@ impl Run {
 
     /// The plan is safe before the row is written, so that a row never promises a plan that was lost.
     fn enter(&self, job: &Job, puzzle: Option<&Loaded>, report: Report) -> Result<Option<Row>, Error> {
-        let plan = report.as_ref().ok().and_then(|finding| finding.plan.as_deref());
-        let kept = plan
-            .zip(puzzle)
-            .map(|(plan, puzzle)| self.plans.offer(&job.instance, puzzle, plan))
-            .transpose()?;
-        let mut record = lock(&self.record);
-        if report.as_ref().is_ok_and(Finding::was_cancelled) || record.rows.contains_key(&job.id) {
+        let was_cancelled = report.as_ref().is_ok_and(Finding::was_cancelled);
+        // Half a search must not pass for the best plan that was deleted.
+        if was_cancelled && lock(&self.bereft).contains(&job.id) {
             return Ok(None);
         }
-        let row = job.row(puzzle, report, kept);
-        record.ledger.append(&row)?;
-        record.rows.insert(job.id.clone(), row.clone());
+        let plan = report.as_ref().ok().and_then(|finding| finding.plan.as_deref());
+        let remark = match plan.zip(puzzle) {
+            Some((plan, puzzle)) => self.plans.offer(&job.instance, puzzle, plan)?,
+            None => None,
+        };
+        let mut record = lock(&self.record);
+        record.remarks.extend(remark);
+        lock(&self.bereft).remove(&job.id);
+        if was_cancelled || record.get(&job.id).is_some() {
+            return Ok(None);
+        }
+        let entry = job.entry(puzzle, report);
+        let row = entry.row.clone();
+        record.add(entry)?;
         Ok(Some(row))
     }
+}
+
+/// For each instance that has had a plan, the first of the jobs that found the best, in the jobs' order.
+fn best_jobs<'a>(jobs: &'a [Job], record: &Record) -> Vec<&'a Job> {
+    let merit = |job: &Job| record.get(&job.id).filter(|entry| entry.row.best_plan.is_some())?.row.merit();
+    let best =
+        |jobs: &'a [Job]| jobs.iter().rev().filter(|job| merit(job).is_some()).max_by_key(|job| merit(job));
+    jobs.chunk_by(|one, other| Arc::ptr_eq(&one.instance, &other.instance)).filter_map(best).collect()
+}
+
+fn draw(figure: &plot::Figure, path: &Path) -> Result<(), Error> {
+    whole_file::write(path, |file| file.write_all(plot::svg(figure)?.as_bytes()))
+        .map_err(|cause| Error::io("write", path, cause))
 }

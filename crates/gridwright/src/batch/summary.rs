@@ -4,14 +4,17 @@ use super::Row;
 
 const STATUSES: [&str; 5] = ["optimal", "unsolvable", "feasible", "unknown", Row::ERROR];
 
-/// The rows of each puzzle and algorithm, under a label such as "town beam", in order of first appearance.
-pub(super) fn groups(rows: &[Row]) -> Vec<(String, Vec<&Row>)> {
-    let mut groups: Vec<(String, Vec<&Row>)> = Vec::new();
-    for row in rows {
-        let label = format!("{} {}", row.puzzle, row.algorithm);
+/// The items under each label, in order of first appearance.
+pub(super) fn groups<T>(
+    items: impl IntoIterator<Item = T>,
+    label: impl Fn(&T) -> String,
+) -> Vec<(String, Vec<T>)> {
+    let mut groups: Vec<(String, Vec<T>)> = Vec::new();
+    for item in items {
+        let label = label(&item);
         match groups.iter_mut().find(|(known, _)| *known == label) {
-            Some((_, members)) => members.push(row),
-            None => groups.push((label, vec![row])),
+            Some((_, members)) => members.push(item),
+            None => groups.push((label, vec![item])),
         }
     }
     groups
@@ -20,7 +23,7 @@ pub(super) fn groups(rows: &[Row]) -> Vec<(String, Vec<&Row>)> {
 pub(super) fn table(rows: &[Row]) -> String {
     let header = [&["algorithm", "jobs"][..], &STATUSES, &["mean gap", "seconds"]].concat();
     let mut lines = vec![header.into_iter().map(str::to_owned).collect()];
-    lines.extend(groups(rows).into_iter().map(|(label, rows)| cells(label, &rows)));
+    lines.extend(groups(rows, |row| row.label()).into_iter().map(|(label, rows)| cells(label, &rows)));
     let width = |column: usize| lines.iter().map(|cells| cells[column].len()).max().unwrap_or(0);
     let line = |cells: &Vec<String>| {
         let figures: String =

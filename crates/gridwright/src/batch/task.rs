@@ -9,7 +9,7 @@ use super::instance::Loaded;
 use crate::ghosts::{Format, Maze, Puzzle};
 use crate::support::in_memory;
 use crate::town::{self, Game, Options, Points};
-use crate::{Error, Input, Limits, Solution, Stop, VERSION};
+use crate::{Error, Input, Limits, Milestone, Solution, Stop, VERSION};
 
 /// All that decides a job's result, apart from its puzzle.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -28,6 +28,10 @@ pub(super) struct Finding {
     pub(super) value: Option<i64>,
     pub(super) bound: Option<i64>,
     pub(super) sum_of_costs: Option<u64>,
+    #[serde(default)]
+    pub(super) sum_of_costs_bound: Option<u64>,
+    #[serde(default)]
+    pub(super) history: Vec<Milestone>,
     pub(super) seconds: f64,
     pub(super) nodes: u64,
     pub(super) stop: Option<String>,
@@ -47,6 +51,7 @@ impl Finding {
             status: solution.status().name().to_owned(),
             value: solution.value(),
             bound: solution.bound(),
+            history: solution.history(),
             seconds: solution.seconds(),
             nodes: solution.nodes(),
             stop: solution.stop().map(|stop| stop.name().to_owned()),
@@ -83,6 +88,7 @@ fn search(puzzle: &Loaded, algorithm: &str, limits: &Limits) -> Result<Finding, 
             Finding {
                 plan,
                 sum_of_costs: solution.plan().map(|plan| plan.sum_of_costs()),
+                sum_of_costs_bound: solution.plan().map(|_| puzzle.sum_of_costs_bound()),
                 ..Finding::of(&solution)
             }
         }

@@ -39,6 +39,9 @@ pub(super) struct Args {
     /// Draw the jobs proved against time
     #[arg(long, value_name = "FILE.svg")]
     plot: Option<PathBuf>,
+    /// Draw that, success and cost against agents, and cost against time, as SVG files in FOLDER
+    #[arg(long, value_name = "FOLDER")]
+    plots: Option<PathBuf>,
     /// Time for one job [default: 10]
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, help_heading = "Limits")]
     time_limit: Option<Duration>,
@@ -57,7 +60,12 @@ impl Args {
     pub(super) fn run(self) -> Result<Exit, Error> {
         let output = Output::open(None)?;
         let run = self.batch().open(&self.output)?;
-        let plot = || self.plot.iter().try_for_each(|path| run.plot(path));
+        let plot = || {
+            self.plot.iter().try_for_each(|path| run.plot(path))?;
+            self.plots.iter().try_for_each(|folder| run.plots(folder))
+        };
+        let remark = || run.take_remarks().iter().for_each(report::remark);
+        remark();
         // Drawing what there is shows at once if the file cannot be written.
         plot()?;
         let (all, pending) = (run.job_count(), run.pending().len());
@@ -65,13 +73,16 @@ impl Args {
             report::remark(format!("{} of {all} jobs are already done", all - pending));
         }
         let bar = Bar::for_count("jobs", Some(pending as u64));
-        run.execute(|row| {
+        let executed = run.execute(|row| {
+            remark();
             bar.advance(1);
             row.message
                 .iter()
                 .for_each(|message| report::remark(format!("cannot run {}: {message}", row.file)));
-        })?;
+        });
         drop(bar);
+        remark();
+        executed?;
         plot()?;
         output.write_whole(run.summary().as_bytes())?;
         Ok(Exit::ANSWERED)

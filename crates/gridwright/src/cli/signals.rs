@@ -1,4 +1,5 @@
 //! Ctrl-C and SIGTERM: the first asks for the best plan so far, and a later one ends the process.
+//! A closed terminal and a limit on CPU time only ever ask, since their signals repeat by themselves.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Once, OnceLock};
@@ -30,6 +31,14 @@ pub(super) fn catch() -> Cancel {
                 switch.cancel();
             });
         }
+        #[cfg(unix)]
+        for signal in [libc::SIGHUP, libc::SIGXCPU].into_iter().filter(|&signal| !is_ignored(signal)) {
+            let switch = switch.clone();
+            handle(signal, move || {
+                FIRST_SIGNAL_AT.fetch_min(started.elapsed().as_millis() as u64, Ordering::SeqCst);
+                switch.cancel();
+            });
+        }
         switch
     };
     SWITCH.get_or_init(install).clone()
@@ -49,6 +58,17 @@ pub(super) fn survive_file_size_limit() {
     static ONCE: Once = Once::new();
     #[cfg(unix)]
     ONCE.call_once(|| handle(signal_hook::consts::SIGXFSZ, || {}));
+}
+
+/// Whether whoever started us chose that, as `nohup` does.
+#[cfg(unix)]
+#[allow(unsafe_code)]
+fn is_ignored(signal: i32) -> bool {
+    // SAFETY: all zeros is a valid `sigaction`, and without a new action the call only fills in the old one.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut action) == 0 && action.sa_sigaction == libc::SIG_IGN
+    }
 }
 
 #[allow(unsafe_code)]

@@ -20,7 +20,7 @@ fn rows(scratch: &Scratch, folder: &str) -> Vec<Row> {
 }
 
 fn timeless(mut rows: Vec<Row>) -> Vec<Row> {
-    rows.iter_mut().for_each(|row| row.seconds = 0.0);
+    rows.iter_mut().for_each(|row| (row.seconds, row.first_plan_seconds) = (0.0, None));
     rows.sort_by_key(|row| row.job.clone());
     rows
 }
@@ -39,10 +39,19 @@ fn wait_for_rows(scratch: &Scratch, count: usize) {
 #[test]
 fn every_job_gets_a_row_and_every_plan_is_kept() {
     let scratch = Scratch::new();
-    holds(&scratch.ok(&format!("{MIXED} --plot plot.svg")), "ghosts auto    15       12           3");
+    holds(
+        &scratch.ok(&format!("{MIXED} --plot plot.svg --plots figures")),
+        "ghosts auto    15       12           3",
+    );
     holds(&scratch.read("plot.svg"), "ghosts auto: 15 of 15");
+    assert_eq!(scratch.names("figures"), ["anytime.svg", "cost.svg", "proved.svg", "success.svg"]);
+    holds(&scratch.read("figures/cost.svg"), "warehouse, auto");
     let rows = rows(&scratch, "results");
     assert_eq!(rows.len(), MIXED_JOBS);
+    for row in rows.iter().filter(|row| row.value.is_some()) {
+        assert!(row.first_plan_seconds.unwrap() <= row.seconds && row.sum_of_costs_bound <= row.sum_of_costs);
+        assert_eq!(row.sum_of_costs_bound.is_some(), row.objective.as_deref() == Some("makespan"));
+    }
     for row in rows.iter().filter(|row| row.case.is_none() && row.seed == 0) {
         let source = row.map.as_ref().map_or(String::new(), |map| format!("--map {map} --scen"));
         let plan = row.best_plan.as_ref().unwrap();
@@ -171,19 +180,63 @@ fn mistakes_are_refused_before_any_job_and_spoil_nothing() {
 }
 
 #[test]
-fn a_folder_from_the_first_release_resumes_beside_the_users_own_files() {
+fn a_csv_file_without_a_journal_resumes_beside_the_users_own_files() {
     let scratch = Scratch::new();
     scratch.write("b.maze", "2 1 1\naA\n");
     scratch.write("results/results-by-seed.csv", "seed,seconds\nmean,2\n");
-    scratch.write(
-        "results/results.csv",
-        "puzzle,file,map,case,agents,algorithm,seed,status,value,bound,sum_of_costs,seconds,nodes,stop,\
-         time_limit,node_limit,best_plan,message,version,job\n\
-         ghosts,b.maze,,1,1,auto,0,optimal,1,1,1,7.0,2,,10.0,,,,0.1.0,jb450d4e7da088c2c\n",
-    );
+    let saved = "puzzle;file;case;algorithm;seed;status;value;seconds;job;my note\r\n\
+                 ghosts;b.maze;1,0;auto;0;optimal;1,00E+00;7,5;jb450d4e7da088c2c;slow\r\n";
+    scratch.write("results/results.csv", saved);
     let run = scratch.run("gridwright batch b.maze --seeds 0,1");
     holds(&run.err, "1 of 2 jobs are already done");
     holds(&run.out, "ghosts auto     2        2");
+    holds(&scratch.read("results/results.csv"), "ghosts,b.maze,,1,,auto,0,optimal,1,,,7.5,");
+    assert_eq!(scratch.read("results/set-aside/results.1.csv"), saved);
+}
+
+#[test]
+fn saving_the_csv_file_during_a_batch_loses_neither_rows_nor_edits() {
+    let scratch = Scratch::new();
+    let limits = gridwright::Limits::new().nodes(1000).threads(1);
+    let batch =
+        gridwright::batch::Batch::new([scratch.path("examples/corridor.maze")]).seeds(0..5).limits(limits);
+    let run = batch.open(scratch.path("results")).unwrap();
+    let saves = [
+        "cp results/results.csv stale && cp stale copy && mv copy results/results.csv",
+        "mv stale results/results.csv",
+        "rm results/results.csv",
+        "true",
+        "echo 'my note' >> results/results.csv",
+    ];
+    run.execute(|row| drop(scratch.ok(saves[row.seed as usize]))).unwrap();
+    assert_eq!(rows(&scratch, "results"), run.rows());
+    assert_eq!((run.rows().len(), run.take_remarks().len()), (5, 1));
+    assert!(scratch.read("results/set-aside/results.1.csv").ends_with("my note\n"));
+}
+
+#[test]
+fn a_spoilt_plan_is_set_aside_a_deleted_one_comes_back_and_drafts_go() {
+    let scratch = Scratch::new();
+    scratch.write("a;=1.game", endless_game());
+    let batch = "gridwright batch *.game --algorithms anneal --node-limit 1e5 --threads 1 --seeds";
+    scratch.ok(&format!("{batch} 0..2"));
+    let (before, best) = (scratch.read("results/results.csv"), scratch.ok("cat results/plans/*.plan"));
+    holds(&before, "a;'=1.game");
+
+    scratch.ok("rm results/plans/*.plan && touch results/plans/.gridwright-draft");
+    let err = scratch.run(&format!("{batch} 0..2")).err;
+    holds(&err, "is missing");
+    holds(&err, "2 of 3 jobs are already done");
+    assert_eq!(
+        (scratch.read("results/results.csv"), &scratch.ok("cat results/plans/*.plan")),
+        (before, &best)
+    );
+    assert!(!scratch.path("results/plans/.gridwright-draft").exists());
+
+    let edited = best.replace("END", "the end");
+    scratch.write(&format!("results/{}", rows(&scratch, "results")[0].best_plan.as_ref().unwrap()), &edited);
+    holds(&scratch.run(&format!("{batch} 3")).err, "was no legal plan");
+    assert_eq!(scratch.ok("cat results/set-aside/*.plan"), edited);
 }
 
 #[test]

@@ -21,7 +21,7 @@ fn a_signal_writes_the_best_plan_so_far_even_if_it_comes_twice() {
     let scratch = Scratch::new();
     scratch.write("game", endless_game());
     scratch.write("start", "PUT 1 1\nPUT 1 1\n");
-    for sent in [Signal::INT, Signal::TERM] {
+    for sent in [Signal::INT, Signal::TERM, Signal::HUP, Signal::XCPU] {
         let mut child = scratch
             .spawn("gridwright town solve game --improve start --algorithm anneal --time-limit 60 -o plan");
         // The note on the illegal move is the last thing before the search.
@@ -34,6 +34,69 @@ fn a_signal_writes_the_best_plan_so_far_even_if_it_comes_twice() {
         assert_ne!(scratch.ok("gridwright town check game --plan plan && rm plan"), "0\n");
         assert_eq!(scratch.names("."), ["game", "start"]);
     }
+}
+
+#[test]
+fn under_nohup_a_closed_terminal_changes_nothing() {
+    let scratch = Scratch::new();
+    let mut child = scratch.spawn("nohup gridwright ghosts solve");
+    child.stdin.as_mut().unwrap().write_all(ONE_STEP.as_bytes()).unwrap();
+    assert_eq!(first_line(&mut child.stdout), "1");
+    signal(&child, Signal::HUP);
+    child.stdin.as_mut().unwrap().write_all(ONE_STEP.as_bytes()).unwrap();
+    let run = Run::from(child.wait_with_output().unwrap());
+    assert_eq!((run.status, &*run.out), (0, "1\n"));
+}
+
+#[test]
+fn a_signal_before_any_move_spares_the_old_plan() {
+    let scratch = Scratch::new();
+    scratch.write("game", endless_game());
+    scratch.write("plan", "old");
+    scratch.ok("mkfifo start");
+    let child = scratch.spawn("gridwright town solve game --algorithm anneal --improve start -o plan");
+    // This returns once the game has been read, and the search cannot begin while it is open.
+    let _start = File::options().write(true).open(scratch.path("start")).unwrap();
+    signal(&child, Signal::TERM);
+    let run = Run::from(child.wait_with_output().unwrap());
+    assert_eq!((run.status, &*scratch.read("plan")), (130, "old"), "{run:?}");
+}
+
+#[test]
+fn a_closed_terminal_ends_the_program_under_stress() {
+    let scratch = Scratch::new();
+    scratch.ok("mkfifo alive");
+    let mut child =
+        scratch.spawn("gridwright ghosts stress --time-limit 600 -- sh -c 'exec sleep 600 3> alive'");
+    let mut alive = File::open(scratch.path("alive")).unwrap();
+    signal(&child, Signal::HUP);
+    assert_eq!((child.wait().unwrap().code(), alive.read(&mut [0]).unwrap()), (Some(130), 0));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_search_keeps_within_its_address_space_with_whatever_threads_it_gets() {
+    let scratch = Scratch::new();
+    scratch.write("maze", endless_maze());
+    let run = scratch.run("ulimit -v 80000; gridwright ghosts solve maze --algorithm bfs --json");
+    assert_eq!(run.status, 3, "{run:?}");
+    holds(&run.out, r#""stop":"memory""#);
+    // No thread can have such a stack.
+    scratch.write("game", endless_game());
+    let solve = "gridwright town solve game --algorithm anneal --threads 3 --node-limit 1e5";
+    assert_eq!(
+        scratch.ok(&format!("ulimit -v 900000; RUST_MIN_STACK=1000000000 {solve}")),
+        scratch.ok(solve)
+    );
+}
+
+#[test]
+fn a_link_to_a_new_file_is_followed_but_not_in_a_circle() {
+    let scratch = Scratch::new();
+    scratch.ok("mkdir a b && ln -s ../b/new a/link && ln -s a/link link && ln -s circle circle");
+    assert_eq!(scratch.ok("gridwright ghosts solve examples/corridor.maze -o link && cat b/new"), "5\n");
+    holds(&scratch.fails(2, "gridwright ghosts solve examples/corridor.maze -o circle"), "circle");
+    assert!(["link", "a/link", "circle"].iter().all(|link| scratch.path(link).is_symlink()));
 }
 
 #[test]

@@ -5,14 +5,18 @@ from __future__ import annotations
 import contextlib
 import functools
 import json
+import logging
 import os
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from . import _cluster, _native
-from ._common import Limits, Points, points_text
+from ._common import Limits, Milestone, Points, points_text
+from ._ctrl_c import interrupting
+
+_LOG = logging.getLogger("gridwright")
 
 
 @dataclass(frozen=True)
@@ -22,10 +26,16 @@ class Results:
     Attributes:
         rows: A dict for each job, with the columns of `results.csv`, ready for `pandas.DataFrame`.
         summary: A table of how each algorithm did.
+        histories: For each row, how its best value and bound improved.
     """
 
     rows: list[dict[str, Any]]
     summary: str
+    histories: list[list[Milestone]] = field(default_factory=list, compare=False)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # Release 0.1 pickled no histories.
+        vars(self).update({"histories": [[] for _ in state["rows"]], **state})
 
     def __repr__(self) -> str:
         return self.summary.rstrip()
@@ -45,6 +55,7 @@ def batch(
     threads: int | None = None,
     shard: tuple[int, int] = (0, 1),
     plot: str | os.PathLike[str] | None = None,
+    plots: str | os.PathLike[str] | None = None,
     cluster: _cluster.Where | None = None,
     progress: Callable[[int, int], object] | None = None,
 ) -> Results:
@@ -65,6 +76,7 @@ def batch(
         threads: Without a cluster, the jobs to run at once: one a core by default.
         shard: `(i, n)` runs one of `n` shares of the jobs.
         plot: An SVG file for the jobs proved against time.
+        plots: A folder for that, success and cost against agents, and cost against time.
         cluster: A Dask scheduler's address, client or cluster. Its workers need gridwright, but no files.
         progress: Called now and then with the number of jobs done, and of all.
     """
@@ -77,7 +89,7 @@ def batch(
         "shard": shard,
     }
     limits = Limits(time_limit, node_limit, memory_limit, threads, 0)
-    with contextlib.closing(_native.Run(Path(output), jobs, limits)) as run:
+    with interrupting(), contextlib.closing(_native.Run(Path(output), jobs, limits)) as run:
         total = run.job_count()
         earlier = total - len(run.pending())
 
@@ -88,14 +100,21 @@ def batch(
         def draw() -> None:
             if plot is not None:
                 run.plot(Path(plot))
+            if plots is not None:
+                run.plots(Path(plots))
 
         draw()  # Shows at once if the file cannot be written.
-        if cluster is None:
-            run.execute(tell)
-        else:
-            _execute_on(cluster, run, tell)
+        try:
+            if cluster is None:
+                run.execute(tell)
+            else:
+                _execute_on(cluster, run, tell)
+        finally:
+            for remark in run.take_remarks():
+                _LOG.warning(remark)
         draw()
-        return Results(json.loads(run.rows()), run.summary())
+        histories = [[Milestone(*milestone) for milestone in history] for history in run.histories()]
+        return Results(json.loads(run.rows()), run.summary(), histories)
 
 
 def _execute_on(cluster: _cluster.Where, run: _native.Run, tell: Callable[[int], None]) -> None:
@@ -104,6 +123,7 @@ def _execute_on(cluster: _cluster.Where, run: _native.Run, tell: Callable[[int],
         for ended, (job, report) in enumerate(reports, 1):
             run.record(job, report)
             tell(ended)
+    run.export()
 
 
 def _perform(task: bytes) -> bytes:

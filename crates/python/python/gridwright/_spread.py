@@ -6,10 +6,12 @@ import concurrent.futures
 import contextlib
 import dataclasses
 import functools
+import logging
 import threading
 from collections.abc import Callable, Generator, Iterable
 
 from . import _cluster, _native
+from ._ctrl_c import interrupting
 from ._errors import Interrupted
 from .town import Game, Plan, Solution, _moves
 
@@ -29,12 +31,13 @@ def spread(
 
     A proof ends it early, unless there is a node limit: then the result repeats exactly, on any cluster.
     The other arguments are those of `Game.solve`, and hold for each seed.
+    If some seeds fail, as when Dask gives up on one, it logs a warning and returns the best of the others.
 
     Args:
         cluster: A Dask scheduler's address, client or cluster. Without one, this machine's cores do the work.
 
     Raises:
-        Interrupted: On Ctrl-C, once a seed has ended. It holds the best solution of those that have.
+        Interrupted: On Ctrl-C. It holds the best solution so far; on a cluster, of the seeds that have ended.
     """
     seeds = list(seeds)
     if not seeds:
@@ -48,7 +51,7 @@ def spread(
         calls = ((seed, functools.partial(_on_worker, solve, seed, memory_limit)) for seed in seeds)
         solutions = _cluster.run(cluster, calls)
     best = _Best()
-    with contextlib.closing(solutions):
+    with interrupting(), contextlib.closing(solutions):
         try:
             for seed, solution in solutions:
                 best.offer(seed, solution)
@@ -58,6 +61,10 @@ def spread(
             if best.found:
                 raise Interrupted(best.solution()) from None
             raise
+        except Exception as failure:
+            if not best.found:
+                raise
+            logging.getLogger("gridwright").warning("not every seed has a result: %r", failure)
     return best.solution()
 
 
@@ -89,16 +96,27 @@ def _run_here(
 
     def stop_if_unwanted(_best: int | None, _bound: int) -> None:
         if unwanted.is_set():
-            raise concurrent.futures.CancelledError
+            raise KeyboardInterrupt
 
     memory = memory_limit or _native.default_memory() // threads
     pool = concurrent.futures.ThreadPoolExecutor(threads)
-    try:
-        futures = {
-            pool.submit(solve, seed=seed, memory_limit=memory, progress=stop_if_unwanted): seed for seed in seeds
-        }
-        for future in concurrent.futures.as_completed(futures):
-            yield futures.pop(future), future.result()
-    finally:
+    futures: dict[concurrent.futures.Future[Solution], int] = {}
+
+    def stop() -> None:
         unwanted.set()
         pool.shutdown(cancel_futures=True)
+
+    try:
+        for seed in seeds:
+            futures[pool.submit(solve, seed=seed, memory_limit=memory, progress=stop_if_unwanted)] = seed
+        for future in concurrent.futures.as_completed(futures):
+            yield futures.pop(future), future.result()
+    except KeyboardInterrupt:
+        stop()
+        for future, seed in futures.items():
+            if not future.cancelled():
+                failure = future.exception()
+                yield seed, failure.solution if isinstance(failure, Interrupted) else future.result()
+        raise
+    finally:
+        stop()

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 
 from . import _native
 from ._common import Account, Cell, Cells, Limits, Progress, Source, concluded, fields_of, framed, opened
+from ._ctrl_c import interrupting
 
 __all__ = ["ALGORITHMS", "Puzzle", "Solution", "generate", "read", "read_all", "read_movingai", "scatter"]
 
@@ -81,7 +82,8 @@ class Puzzle:
             Interrupted: On Ctrl-C. It holds the best solution so far.
         """
         limits = Limits(time_limit, node_limit, memory_limit, threads, seed)
-        text, history, exception = self._native.solve(algorithm, limits, progress)
+        with interrupting():
+            text, history, exception = self._native.solve(algorithm, limits, progress)
         found = fields_of(Solution, text, history)
         if found["paths"] is not None:
             found["paths"] = [list(map(tuple, path)) for path in found["paths"]]

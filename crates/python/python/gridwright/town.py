@@ -14,6 +14,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from . import _native
 from ._common import Account, Cell, Limits, Numbers, Points, Progress, Source, concluded, fields_of, framed, opened, points_text
+from ._ctrl_c import interrupting
 
 __all__ = ["ALGORITHMS", "Effect", "Game", "Merge", "Move", "Position", "Solution", "generate", "read", "read_plan"]
 
@@ -142,7 +143,8 @@ class Game:
             Interrupted: On Ctrl-C. It holds the best solution so far.
         """
         limits = Limits(time_limit, node_limit, memory_limit, threads, seed)
-        text, history, exception = self._native.solve(algorithm, evaluation, _moves(improve), limits, progress)
+        with interrupting():
+            text, history, exception = self._native.solve(algorithm, evaluation, _moves(improve), limits, progress)
         found = fields_of(Solution, text, history)
         found["plan"] = read_plan("\n".join(found["plan"]).encode())
         return concluded(Solution(game=self, **found), exception)

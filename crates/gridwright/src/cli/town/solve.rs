@@ -4,13 +4,13 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::source::{CheckedPlan, GameSource};
-use crate::Error;
 use crate::cli::input::{self, Stopwatch};
 use crate::cli::limits::LimitOptions;
 use crate::cli::output::{self, OutputOption};
 use crate::cli::progress::Bar;
 use crate::cli::{Exit, one_of, report};
 use crate::town::{self, Algorithm, Evaluation, Game, Move, Options, Solution};
+use crate::{Error, Stop};
 
 /// About what it takes to format and write one move, as a line and in JSON.
 const WRITING_A_MOVE: [Duration; 2] = [Duration::from_nanos(80), Duration::from_nanos(130)];
@@ -49,6 +49,10 @@ impl Args {
         let (bar, limits) = Bar::for_search(limits.less(clock.elapsed()).reserving(writing), "score");
         let solution = game.solve(&options, &limits);
         drop(bar);
+        if solution.moves().is_empty() && solution.stop() == Some(Stop::Cancelled) && output.would_replace() {
+            report::remark("no move was found, so the output file is left as it was");
+            return Ok(Exit::INTERRUPTED);
+        }
         output.write_whole(&output::in_memory(|text| match self.json {
             true => solution.write_json(text),
             false => town::write_plan(text, solution.moves()),
