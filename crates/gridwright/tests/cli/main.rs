@@ -8,6 +8,8 @@ mod ghosts;
 mod judging;
 mod mishaps;
 mod play;
+mod release;
+mod release_api;
 mod results;
 mod support;
 mod town;

@@ -11,4 +11,16 @@ from ._errors import IllegalPlan, InputError, Interrupted
 from ._native import VERSION as __version__
 from ._spread import spread
 
-__all__ = ["IllegalPlan", "InputError", "Interrupted", "Milestone", "Proof", "Results", "__version__", "batch", "ghosts", "spread", "town"]
+__all__ = [
+    "IllegalPlan",
+    "InputError",
+    "Interrupted",
+    "Milestone",
+    "Proof",
+    "Results",
+    "__version__",
+    "batch",
+    "ghosts",
+    "spread",
+    "town",
+]

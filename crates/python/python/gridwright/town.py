@@ -13,7 +13,20 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias
 
 from . import _native
-from ._common import Account, Cell, Limits, Numbers, Points, Progress, Source, concluded, fields_of, framed, opened, points_text
+from ._common import (
+    Account,
+    Cell,
+    Limits,
+    Numbers,
+    Points,
+    Progress,
+    Source,
+    concluded,
+    fields_of,
+    framed,
+    opened,
+    points_text,
+)
 from ._ctrl_c import interrupting
 
 __all__ = ["ALGORITHMS", "Effect", "Game", "Merge", "Move", "Position", "Solution", "generate", "read", "read_plan"]
