@@ -12,16 +12,17 @@ use gridwright_judge::town as judge;
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let [game, plan, extra] = files(data);
     judge::check(test(files(data)), Default::default(), 10.0);
-    let claims = judge::read_claims(Reader::new(extra)).unwrap_or_default();
     let _ = judge::Thresholds::read(Reader::new(extra));
     let points: Points = String::from_utf8_lossy(extra).parse().unwrap_or_default();
     let plan = read_plan(input(plan)).unwrap_or_default();
     assert_eq!(read_plan(input(&written(|out| write_plan(out, &plan)))).unwrap(), plan);
     if let Ok(game) = gridwright_town::format::read_game(Reader::new(game))
-        && game.replay(&plan).is_ok()
-        && let Some(departure) = judge::first_departure(&game, &plan, &claims)
+        && let Ok(claims) = judge::read_claims(Reader::new(extra), &game, &plan)
     {
-        departure.slip();
+        let evidence = judge::Evidence { game: &game, plan: &plan, claims: &claims };
+        if let Some(mut departure) = evidence.first_departure() {
+            departure.explain(&[evidence]);
+        }
     }
 
     let Ok(game) = Game::read(input(game)) else { return };

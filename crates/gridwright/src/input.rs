@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use gridwright_base::text::{InputError, MAX_FILE_BYTES, Reader};
+use gridwright_base::text::{InputError, Line, MAX_FILE_BYTES, Reader};
 
 use crate::{Error, ErrorKind};
 
@@ -63,4 +63,12 @@ pub(crate) fn admit(file: File, name: &Path) -> Result<File, Error> {
         }
         _ => Ok(file),
     }
+}
+
+/// `error` at its column of `line`.
+pub(crate) fn json_error(line: Line, error: &serde_json::Error) -> InputError {
+    let column = line.text.char_indices().take_while(|&(byte, _)| byte < error.column()).count();
+    let message = error.to_string();
+    let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+    line.error(column.max(1), format!("this is not a plan in JSON: {cause}"))
 }

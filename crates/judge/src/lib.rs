@@ -8,7 +8,7 @@ mod program;
 mod shrink;
 pub mod town;
 
-pub use program::{Halt, Misconduct, Program, Run};
+pub use program::{Halt, Misconduct, NamedFiles, Program, Run, Usage};
 pub use shrink::Shrunk;
 
 /// One line of someone's text, made harmless to a terminal or a judge's log.

@@ -2,15 +2,15 @@
 
 use std::ffi::OsString;
 use std::io::{self, Read};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use gridwright_base::text::{InputError, MAX_FILE_BYTES, Reader};
-use gridwright_judge::checker::{Test, Verdict, kattis, testlib};
-use gridwright_judge::{Halt, Program};
+use gridwright_judge::checker::{Judge, Test, Verdict, kattis, testlib};
+use gridwright_judge::{Halt, NamedFiles, Program};
 
 use super::limits::parse_seconds;
-use super::output::Output;
+use super::output::{Output, OutputOption};
 use super::{Exit, input, report, signals};
 use crate::Error;
 
@@ -20,24 +20,56 @@ use crate::Error;
 #[group(id = "protocol", multiple = false, conflicts_with_all = ["file", "plan"])]
 #[command(next_help_heading = "As a judge's checker")]
 pub(super) struct Protocol {
+    /// Check as `lemonlime`, `loj`, `hydro`, `domjudge` or `kattis` wants it, with the arguments that it gives.
+    /// It must be the last option
+    #[arg(long, value_names = ["NAME", "FILES"], num_args = 1.., allow_hyphen_values = true)]
+    judge: Option<Vec<OsString>>,
     /// Check as testlib does: INPUT OUTPUT ANSWER [REPORT [-appes]]. It must be the last option
     #[arg(long, value_name = "FILES", num_args = 0.., allow_hyphen_values = true)]
     testlib: Option<Vec<OsString>>,
-    /// Check for Kattis or DOMjudge: INPUT ANSWER FEEDBACK_DIR < OUTPUT. It must be the last option
+    /// Check as Kattis does: INPUT ANSWER FEEDBACK_DIR < OUTPUT. It must be the last option
     #[arg(long, value_name = "FILES", num_args = 0.., allow_hyphen_values = true)]
     kattis: Option<Vec<OsString>>,
 }
 
 impl Protocol {
+    /// The judging system that was named.
+    pub(super) fn judge(&self) -> Result<Option<Judge>, Error> {
+        let Some([name, ..]) = self.judge.as_deref() else { return Ok(None) };
+        let unknown = || {
+            Error::argument(format!("there is no judge called `{}`", name.display()))
+                .with_cure(format!("the judges are {}", Judge::ALL.map(Judge::name).join(", ")))
+        };
+        Judge::ALL
+            .into_iter()
+            .find(|judge| name.eq_ignore_ascii_case(judge.name()))
+            .map(Some)
+            .ok_or_else(unknown)
+    }
+
     /// Runs `check` under the protocol that was chosen.
-    pub(super) fn run(&self, check: impl FnOnce(Test) -> Verdict) -> Exit {
-        let ending = match &self.kattis {
-            Some(arguments) => kattis::run(arguments, Reader::new(io::stdin()), check),
-            None => testlib::run(self.testlib.as_deref().unwrap_or_default(), check),
+    pub(super) fn run(&self, check: impl FnOnce(Test) -> Verdict) -> Result<Exit, Error> {
+        let standard_input = Reader::new(io::stdin());
+        let ending = match (self.judge()?.zip(self.judge.as_ref()), &self.kattis) {
+            (Some((judge, arguments)), _) => judge.run(&arguments[1..], standard_input, check),
+            (None, Some(arguments)) => kattis::run(arguments, standard_input, check),
+            (None, None) => testlib::run(self.testlib.as_deref().unwrap_or_default(), check),
         };
         report::remark(ending.message);
-        Exit(ending.status)
+        Ok(Exit(ending.status))
     }
+}
+
+/// The name for messages, and the bytes of a file as it was saved.
+pub(super) fn read_bytes(path: &Path) -> Result<(String, Vec<u8>), Error> {
+    let (name, source) = input::open_bytes(path)?;
+    let mut file = Vec::new();
+    // One byte too many is enough for the reader to refuse it.
+    source
+        .take(MAX_FILE_BYTES + 1)
+        .read_to_end(&mut file)
+        .map_err(|cause| Error::io("read", &name, cause))?;
+    Ok((name, file))
 }
 
 #[derive(clap::Args)]
@@ -52,13 +84,7 @@ pub(super) struct Validate {
 
 impl Validate {
     pub(super) fn run(self, validate: fn(&[u8]) -> Vec<InputError>) -> Result<Exit, Error> {
-        let (name, source) = input::open_bytes(&self.file)?;
-        let mut file = Vec::new();
-        // One byte too many is enough for the reader to refuse it.
-        source
-            .take(MAX_FILE_BYTES + 1)
-            .read_to_end(&mut file)
-            .map_err(|cause| Error::io("read", &name, cause))?;
+        let (name, file) = read_bytes(&self.file)?;
         let faults = validate(&file);
         let is_valid = faults.is_empty();
         for fault in faults {
@@ -81,18 +107,34 @@ pub(super) struct StressOptions {
     /// Seed of the generated inputs
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub(super) seed: u64,
-    /// Time for one run of the program, by the clock on the wall
+    /// CPU time for one run of the program, or time by the clock if it only waits
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = parse_seconds)]
     time_limit: Duration,
-    /// Time for shrinking a failure
+    /// Time for shrinking a failure, and again for seeking its cause
     #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = parse_seconds)]
     pub(super) shrink_time: Duration,
+    /// Try FILE in place of generated inputs, and shrink it if it fails
+    #[arg(long, value_name = "FILE")]
+    pub(super) input: Option<PathBuf>,
+    /// The program reads a file called NAME. It then runs in a temporary folder
+    #[arg(long, value_name = "NAME", value_parser = parse_file_name)]
+    input_file: Option<PathBuf>,
+    /// The program writes a file called NAME. It then runs in a temporary folder
+    #[arg(long, value_name = "NAME", value_parser = parse_file_name)]
+    output_file: Option<PathBuf>,
     /// Save the shrunk input to FILE
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
     /// The program and its arguments, after `--`. It is started without a shell
     #[arg(value_name = "PROGRAM", required = true, last = true)]
     command: Vec<OsString>,
+}
+
+fn parse_file_name(text: &str) -> Result<PathBuf, &'static str> {
+    match NamedFiles::can_be(Path::new(text)) {
+        true => Ok(text.into()),
+        false => Err("give a name inside the folder that the program runs in, as in in.txt or data/in.txt"),
+    }
 }
 
 /// A stress test under way.
@@ -105,15 +147,31 @@ pub(super) struct Trial {
 impl StressOptions {
     pub(super) fn start(&self) -> Result<Trial, Error> {
         let (path, arguments) = (self.command[0].clone(), self.command[1..].to_vec());
+        let files = NamedFiles { input: self.input_file.clone(), output: self.output_file.clone() };
+        let save = OutputOption { output: self.save.clone() };
         Ok(Trial {
-            program: Program { path, arguments, time_limit: self.time_limit, cancel: signals::catch() },
+            program: Program {
+                path,
+                arguments,
+                files,
+                time_limit: self.time_limit,
+                cancel: signals::catch(),
+            },
             output: Output::open(None)?,
-            save: self.save.as_deref().map(|path| Output::open(Some(path))).transpose()?,
+            save: self
+                .save
+                .is_some()
+                .then(|| save.open_apart_from(self.input.as_deref().as_slice()))
+                .transpose()?,
         })
     }
 }
 
 impl Trial {
+    pub(super) fn pass(self, report: &str) -> Result<Exit, Error> {
+        self.output.write_whole(report.as_bytes()).map(|()| Exit::ANSWERED)
+    }
+
     pub(super) fn fail(self, report: &str, input: &str) -> Result<Exit, Error> {
         // The fault stands even if nobody reads about it.
         let shown = self.output.write_whole(report.as_bytes());
@@ -126,7 +184,26 @@ impl Trial {
 pub(super) fn halted(halt: Halt) -> Result<Exit, Error> {
     match halt {
         Halt::Cancelled => Ok(Exit::INTERRUPTED),
+        Halt::CannotRun { program, cause } if cause.kind() == io::ErrorKind::NotFound => {
+            Err(missing(&program))
+        }
         Halt::CannotRun { .. } => Err(Error::argument(halt)
-            .with_cure("there is no shell: write `-- ./a.out` or `-- python3 solution.py`, without quotes")),
+            .with_cure("compile the program first, or name its interpreter, as in `-- python3 solution.py`")),
+    }
+}
+
+fn missing(program: &str) -> Error {
+    let path = Path::new(program);
+    let is_bare_name = path.components().count() == 1;
+    let error = Error::argument(format!("the program `{program}` is missing"));
+    if path.exists() && !is_bare_name {
+        Error::argument(format!("the interpreter that `{program}` names is missing"))
+            .with_cure("see its `#!` line, which must not end in CRLF")
+    } else if path.exists() {
+        error.with_cure(format!("it is not on the PATH; for the file here, write `./{program}`"))
+    } else if program.contains([' ', '<', '>', '|']) {
+        error.with_cure("there is no shell: write `-- ./a.out` or `-- python3 solution.py`, without quotes")
+    } else {
+        error.with_cure(if is_bare_name { "it is not on the PATH" } else { "check its name, or compile it" })
     }
 }

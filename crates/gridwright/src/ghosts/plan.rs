@@ -6,6 +6,7 @@ use gridwright_base::text::{InputError, Line, Reader};
 use gridwright_ghosts::format::plan;
 use serde::Deserialize;
 
+use crate::input::json_error;
 use crate::{Cell, Error, Input};
 
 /// Where each agent stands at each time. [`Puzzle::check`](super::Puzzle::check) says whether it is legal.
@@ -94,7 +95,12 @@ struct Claim {
 }
 
 fn from_json(line: Line) -> Result<Option<Plan>, InputError> {
-    let claim: Claim = serde_json::from_str(line.text).map_err(|error| json_error(line, &error))?;
+    let claim: Claim = serde_json::from_str(line.text).map_err(|error| {
+        json_error(line, &error).with_cure(match error.is_eof() {
+            true => "each object must be whole on one line; `jq -c .` joins one that is indented",
+            false => "a line holds one object, whose `paths` lists each agent's [row, column] at each time",
+        })
+    })?;
     let Some(paths) = claim.paths else {
         return match claim.status.as_deref() {
             Some("unsolvable" | "unknown") => Ok(None),
@@ -110,16 +116,4 @@ fn from_json(line: Line) -> Result<Option<Plan>, InputError> {
         )),
         _ => Ok(Some(plan)),
     }
-}
-
-fn json_error(line: Line, error: &serde_json::Error) -> InputError {
-    let column = line.text.char_indices().take_while(|&(byte, _)| byte < error.column()).count();
-    let message = error.to_string();
-    let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-    line.error(column.max(1), format!("this is not a plan in JSON: {cause}")).with_cure(
-        match error.is_eof() {
-            true => "each object must be whole on one line; `jq -c .` joins one that is indented",
-            false => "a line holds one object, whose `paths` lists each agent's [row, column] at each time",
-        },
-    )
 }

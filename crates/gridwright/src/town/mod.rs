@@ -15,6 +15,7 @@
 mod game;
 mod generator;
 mod plan;
+mod plan_file;
 mod points;
 mod position;
 
@@ -22,6 +23,8 @@ pub use game::{Game, Options};
 pub use generator::Generator;
 pub use gridwright_town::{Action, Move};
 pub use plan::{Solution, read_plan, write_plan};
+#[cfg(feature = "cli")]
+pub(crate) use plan_file::read_plan_file;
 pub use points::Points;
 pub use position::{Effect, Merge, Position};
 

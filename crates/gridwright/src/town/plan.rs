@@ -6,15 +6,17 @@ use gridwright_town::format;
 use serde::{Serialize, Serializer};
 
 use super::Move;
+use super::plan_file::read_plan_file;
 use crate::solution::Account;
 use crate::{Error, Input};
 
 /// A solution whose [`value`](crate::Solution::value) is the score. It always has a plan.
 pub type Solution = crate::Solution<Vec<Move>>;
 
-/// Reads a plan in the contest's format: one move a line, counted from 1, then `END`.
+/// Reads a plan in the contest's format: one move a line, counted from 1, then `END`. Or reads the
+/// JSON of [`Solution::write_json`].
 pub fn read_plan(input: Input) -> Result<Vec<Move>, Error> {
-    input.parse(|reader| format::read_plan(reader).and_then(|plan| plan.fault.map_or(Ok(plan.moves), Err)))
+    input.parse(|reader| read_plan_file(reader).and_then(|plan| plan.fault.map_or(Ok(plan.moves), Err)))
 }
 
 /// Writes a plan in the contest's format.

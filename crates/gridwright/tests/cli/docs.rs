@@ -1,4 +1,4 @@
-//! Runs every `console` example of the README and docs/. In the expected output, `[..]` stands for any
+//! Runs every `console` example of the READMEs and docs/. In the expected output, `[..]` stands for any
 //! characters and `...` for any lines. A page's examples share a folder, and run in order.
 
 use std::fs;
@@ -9,7 +9,7 @@ use crate::support::{Scratch, repository};
 fn pages() -> Vec<PathBuf> {
     let docs = fs::read_dir(repository().join("docs")).unwrap().map(|entry| entry.unwrap().path());
     docs.filter(|path| path.extension().is_some_and(|end| end == "md"))
-        .chain([repository().join("README.md")])
+        .chain(["README.md", "README.zh-CN.md"].map(|name| repository().join(name)))
         .collect()
 }
 

@@ -108,7 +108,8 @@ fn check_holds_claims_to_the_rules() {
         |claims| format!("echo {claims} | gridwright town check in --plan full --claims - --thresholds ans");
     assert_eq!(scratch.ok(&check("24 124")), "124\ngrade 10 of 10\n");
     holds(&scratch.fails(1, &check("4 104")), "the merge is missed");
-    holds(&scratch.fails(1, &check("20 120")), "no points of its own");
+    holds(&scratch.fails(1, &check("20 20")), "no points of its own");
+    holds(&scratch.fails(1, &check("20 120")), "No known slip");
     holds(&scratch.fails(1, &check("24 100")), "not the total");
     holds(&scratch.fails(1, &check("24 -9223372036854775808")), "No known slip");
     holds(&scratch.fails(1, &check("24")), "move 2, `PUT 1 1`: the score is 124, but no score is claimed");
@@ -127,6 +128,80 @@ fn stress_passes_our_own_solvers_and_saves_a_failure() {
     scratch.fails(1, "gridwright ghosts stress --save kept -- cat");
     scratch.ok("gridwright ghosts validate kept");
     holds(&scratch.fails(2, "gridwright ghosts stress -- 'cat -n'"), "no shell");
+    let missing = scratch.fails(2, "gridwright ghosts stress -- ./absent");
+    assert!(missing.contains("is missing") && !missing.contains("shell"), "{missing}");
+    holds(&scratch.fails(2, "gridwright ghosts stress -- kept"), "write `./kept`");
+}
+
+#[test]
+fn stress_holds_a_right_program_to_the_judges_limits() {
+    let scratch = Scratch::new();
+    let run = scratch
+        .run("gridwright ghosts stress --runs 1 --judge-memory 1M --save heavy -- gridwright ghosts solve");
+    assert_eq!(run.status, 1);
+    holds(&run.out, "Too much memory");
+    assert_eq!(scratch.read("heavy").matches("16 16 3").count(), 8);
+    holds(&scratch.run("gridwright ghosts stress --runs 1 --judge-time 0.001 -- gridwright ghosts solve --algorithm bfs").out, "Too slow");
+}
+
+#[test]
+fn stress_gives_named_files_and_spares_the_users_own() {
+    let scratch = Scratch::new();
+    scratch.write("in.txt", "mine");
+    scratch.write("solve.sh", "gridwright ghosts solve in.txt > out.txt");
+    let stress = "gridwright ghosts stress --runs 2 --max-side 6";
+    holds(
+        &scratch.ok(&format!("{stress} --input-file in.txt --output-file out.txt -- sh solve.sh")),
+        "No fault",
+    );
+    assert_eq!(
+        (scratch.names("."), scratch.read("in.txt")),
+        (vec!["in.txt".into(), "solve.sh".into()], "mine".into())
+    );
+    scratch.fails(2, &format!("{stress} --input-file ../in.txt -- sh solve.sh"));
+}
+
+#[test]
+fn stress_shrinks_the_users_own_input() {
+    let scratch = Scratch::new();
+    scratch.ok("gridwright ghosts generate --shape loops --width 8 --height 8 --cases 3 -o own; sed 's/$/\r/' own > dos");
+    holds(
+        &scratch.ok("gridwright ghosts stress --input own -- gridwright ghosts solve"),
+        "No fault in the file's 3",
+    );
+    scratch.fails(1, "gridwright ghosts stress --input own --save small -- sh -c 'cat >&2; echo 0'");
+    assert!(scratch.read("small").len() < 40);
+    holds(&scratch.fails(2, "gridwright ghosts stress --input own --save own -- cat"), "would replace");
+    holds(
+        &scratch
+            .run("gridwright ghosts stress --input dos -- sh -c \"tr '\r' x | gridwright ghosts solve\"")
+            .out,
+        "as it is saved",
+    );
+    holds(
+        &scratch
+            .run("gridwright town stress --input examples/valley.game -- sh -c 'cat >&2; echo PUT 9 9'")
+            .out,
+        "input:\n\n1 1\n",
+    );
+}
+
+#[test]
+fn each_judge_gets_points_on_its_own_scale() {
+    let scratch = town_test();
+    let check =
+        |status, arguments: &str| scratch.fails(status, &format!("gridwright town check {arguments}"));
+    for (judge, points) in [("lemonlime", "0.7"), ("Hydro", "0.7"), ("loj", "70.0")] {
+        holds(&check(7, &format!("--judge {judge} in part ans")), &format!("points {points} "));
+        holds(&check(0, &format!("--judge {judge} in full ans")), "ok ");
+    }
+    scratch.ok("mkdir notes");
+    check(43, "--judge domjudge in ans notes < part");
+    check(42, "--judge domjudge in ans notes < full");
+    check(42, "--full-marks 20 --judge kattis in ans notes < part");
+    assert_eq!(scratch.read("notes/score.txt"), "14.0\n");
+    check(2, "--full-marks 20 --judge loj in part ans");
+    holds(&check(2, "--judge uva in part ans"), "lemonlime, loj");
 }
 
 #[test]

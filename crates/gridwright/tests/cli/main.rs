@@ -5,6 +5,7 @@
 mod batch;
 mod docs;
 mod ghosts;
+mod improve;
 mod judging;
 mod mishaps;
 mod play;

@@ -3,6 +3,7 @@
 //! Whatever is wrong with the output, even that it is missing, is a wrong answer. Only a fault in the jury's
 //! own files or in the call is a [`Verdict::Failure`].
 
+mod judges;
 pub mod kattis;
 pub mod testlib;
 
@@ -10,6 +11,8 @@ use std::fs::File;
 use std::path::Path;
 
 use gridwright_base::text::Reader;
+
+pub use judges::Judge;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Verdict {

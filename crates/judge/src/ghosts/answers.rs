@@ -28,6 +28,12 @@ impl fmt::Display for Mismatch {
     }
 }
 
+/// Whether `output` has every right answer, in order, among other words or behind a label.
+pub(super) fn has_extras(output: &str, answers: &[i64]) -> bool {
+    let mut words = output.split(|mark: char| mark.is_whitespace() || ":=,".contains(mark));
+    answers.iter().all(|answer| words.any(|word| word == answer.to_string()))
+}
+
 /// Any white space may part the numbers, but each must be spelt plainly: not `+7`, `07` or `7.0`.
 pub(super) fn compare(mut output: Reader, answers: &[i64]) -> Result<(), Mismatch> {
     let mut answers = answers.iter().copied().enumerate();

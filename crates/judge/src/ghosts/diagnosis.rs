@@ -3,16 +3,20 @@
 //! One wrong answer fits many mistakes. So the program is also asked small cases on which the misreadings
 //! disagree, one to a file, and a reading is named only if it foretells every answer. Where a reading allows
 //! no plan it foretells nothing, for a program may then print anything, or never end.
+//!
+//! If none does, a survey of further cases may show a [slip](slips) in the search, or at least a [`Pattern`].
 
 use std::collections::HashMap;
 use std::fmt;
 use std::sync::LazyLock;
+use std::time::Duration;
 
 use gridwright_base::Random;
 
 use super::misreading::Reading;
 use super::stress::fault_of;
-use super::{Case, Fault, File, Mismatch, Misreading};
+use super::survey::{Sample, fails_alone, survey};
+use super::{Case, Fault, File, Mismatch, Misreading, Pattern, Slip, slips};
 use crate::{Halt, Misconduct, Program};
 
 /// How many wrong answers a reading must foretell.
@@ -22,6 +26,8 @@ const WITNESSES: usize = 4;
 pub enum Diagnosis {
     /// One misreading, or two together, and the number of answers foretold.
     Misread(Vec<Misreading>, usize),
+    /// With how many of how many wrong numbers it gave.
+    Slip(Slip, usize, usize),
     StaleState,
     FirstCaseOnly,
 }
@@ -34,6 +40,10 @@ impl fmt::Display for Diagnosis {
                 writeln!(out, "{}\n  {}", names.join(", and "), rules.join("\n  "))?;
                 write!(out, "  That reading foretold the program's answers to all {answers} further cases \
                      that it was asked.")
+            }
+            Self::Slip(slip, matched, tried) => {
+                let (name, cure) = slip.describe();
+                write!(out, "{name}\n  {cure}\n  Such a search gave the same wrong number in {matched} of {tried} failures.")
             }
             Self::StaleState => out.write_str(
                 "state left from the previous case\n  Each of these cases is answered rightly in a file of its \
@@ -57,25 +67,45 @@ static PROBES: LazyLock<Vec<Case>> = LazyLock::new(|| {
     probes
 });
 
-pub(super) fn diagnose(program: &Program, file: &File, fault: &Fault) -> Result<Option<Diagnosis>, Halt> {
-    if let [case] = &file.cases[..] {
-        return misread(program, case, fault);
-    }
-    // Cases that are each fast enough may still be too slow together.
-    if matches!(fault, Fault::Misconduct(Misconduct::TimedOut(_), _)) {
-        return Ok(None);
-    }
-    for case in &file.cases {
-        if let Some(fault) = fault_of(program, &case.clone().into())? {
-            return misread(program, case, &fault);
+/// The cause of `fault`, if one is known, and what the failures share, if the cause leaves that open.
+pub(super) fn diagnose(
+    program: &Program,
+    (file, fault): (&File, &Fault),
+    patience: Duration,
+    random: &mut Random,
+) -> Result<(Option<Diagnosis>, Option<Pattern>), Halt> {
+    match fault {
+        // Cases that are each fast enough may still be too slow together.
+        _ if fault.is_hang() && file.cases.len() > 1 => return Ok((None, None)),
+        Fault::Extra(_) | Fault::Misconduct(Misconduct::IgnoredInput | Misconduct::NoOutputFile(_), _) => {
+            return Ok((None, None));
         }
+        _ => {}
     }
-    Ok(Some(match fault {
-        Fault::Output(Mismatch::Missing { case: 1, .. }) if never_answers_twice(program)? => {
-            Diagnosis::FirstCaseOnly
+    let alone = match &file.cases[..] {
+        [case] => Some((case, fault.clone())),
+        _ => fails_alone(program, file)?,
+    };
+    let (file, fault) = match alone {
+        Some((case, fault)) => match misread(program, case, &fault)? {
+            Some(diagnosis) => return Ok((Some(diagnosis), None)),
+            None => (case.clone().into(), fault),
+        },
+        None if matches!(fault, Fault::Output(Mismatch::Missing { case: 1, .. }))
+            && never_answers_twice(program)? =>
+        {
+            return Ok((Some(Diagnosis::FirstCaseOnly), None));
         }
-        _ => Diagnosis::StaleState,
-    }))
+        None => (file.clone(), fault.clone()),
+    };
+    let samples = survey(program, (&file, &fault), patience, random)?;
+    let first = Sample { file, fault: Some(fault) };
+    let diagnosis = match first.file.cases.len() {
+        1 => slips::likeliest(&samples, &first)
+            .map(|(slip, matched, tried)| Diagnosis::Slip(slip, matched, tried)),
+        _ => Some(Diagnosis::StaleState),
+    };
+    Ok((diagnosis, Pattern::of(&samples, &first)))
 }
 
 fn never_answers_twice(program: &Program) -> Result<bool, Halt> {
@@ -90,20 +120,12 @@ fn misread(program: &Program, case: &Case, fault: &Fault) -> Result<Option<Diagn
     for misreadings in all.into_iter().map(|one| vec![one]).chain(pairs) {
         let reading = Reading(&misreadings);
         if let Some(foretold) = witness.confirms(&reading)?
-            && reading.answer(&case.puzzle).is_none_or(|wrong| Some(wrong) == number(fault))
+            && reading.answer(&case.puzzle).is_none_or(|wrong| Some(wrong) == fault.number())
         {
             return Ok(Some(Diagnosis::Misread(misreadings, foretold)));
         }
     }
     Ok(None)
-}
-
-/// The wrong number that the program gave, if it gave one.
-fn number(fault: &Fault) -> Option<i64> {
-    match fault {
-        Fault::Output(Mismatch::Wrong { found, .. }) => found.parse().ok(),
-        _ => None,
-    }
 }
 
 /// The program, which is asked each probe at most once.
@@ -130,7 +152,7 @@ impl Witness<'_> {
     fn answer(&mut self, index: usize) -> Result<Option<i64>, Halt> {
         if !self.answers.contains_key(&index) {
             let fault = fault_of(self.program, &PROBES[index].clone().into())?;
-            self.answers.insert(index, fault.as_ref().map_or(Some(PROBES[index].answer), number));
+            self.answers.insert(index, fault.as_ref().map_or(Some(PROBES[index].answer), Fault::number));
         }
         Ok(self.answers[&index])
     }

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use gridwright_base::{Cell, Grid, Random};
-use gridwright_ghosts::{Agent, Maze, Puzzle};
+use gridwright_ghosts::{Agent, Maze, Puzzle, promises};
 
 use super::{Case, File};
 use crate::shrink::{Shrink, without};
@@ -108,7 +108,8 @@ fn changed(puzzle: &Puzzle, change: &Change) -> Option<Case> {
             move_letters(&mut agents, |letter| if letter == cell { refuge } else { letter });
         }
     }
-    Case::new(Puzzle::new(Maze::new(open), agents).ok().filter(|smaller| smaller != puzzle)?)
+    let smaller = Puzzle::new(Maze::new(open), agents).ok().filter(|smaller| smaller != puzzle)?;
+    Case::tolerating(smaller, &promises::broken(puzzle))
 }
 
 /// Takes out a row or a column. A letter on it passes to the next.

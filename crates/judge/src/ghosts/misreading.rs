@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use gridwright_base::Cell;
-use gridwright_ghosts::Puzzle;
+use gridwright_ghosts::{Agent, Puzzle};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Misreading {
@@ -55,7 +55,11 @@ impl Misreading {
 }
 
 /// Where each ghost stands. Those that a case lacks stay on the corner, which is wall.
-type Places = [Cell; 3];
+pub(super) type Places = [Cell; 3];
+
+pub(super) fn places(puzzle: &Puzzle, of: fn(&Agent) -> Cell) -> Places {
+    std::array::from_fn(|ghost| puzzle.agents().get(ghost).map_or(Cell::default(), of))
+}
 
 /// The rules, with some misreadings.
 pub(super) struct Reading<'a>(pub &'a [Misreading]);
@@ -63,9 +67,7 @@ pub(super) struct Reading<'a>(pub &'a [Misreading]);
 impl Reading<'_> {
     /// The fewest steps for a case that keeps the promises, or `None` if this reading allows no plan.
     pub(super) fn answer(&self, puzzle: &Puzzle) -> Option<i64> {
-        let agents = puzzle.agents();
-        let start: Places =
-            std::array::from_fn(|ghost| agents.get(ghost).map_or(Cell::default(), |agent| agent.start));
+        let start = places(puzzle, |agent| agent.start);
         let (mut seen, mut layer) = (HashSet::from([start]), vec![start]);
         let mut steps = i64::from(self.has(Misreading::CountingPositions));
         while !layer.iter().any(|places| self.is_finished(puzzle, places)) {
@@ -92,7 +94,7 @@ impl Reading<'_> {
     }
 
     /// Visits each way to finish a step in which the ghosts before `ghost` have moved as in `to`.
-    fn each_step(
+    pub(super) fn each_step(
         &self,
         puzzle: &Puzzle,
         from: &Places,

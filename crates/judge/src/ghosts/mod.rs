@@ -7,14 +7,21 @@ mod diagnosis;
 mod edits;
 mod filmstrip;
 mod misreading;
+mod pattern;
+mod slips;
+mod speed;
 mod stress;
+mod survey;
 mod validate;
 
 pub use answers::Mismatch;
-pub use cases::{Case, File};
+pub use cases::{Case, File, Unfit};
 pub use check::check;
 pub use diagnosis::Diagnosis;
 pub use misreading::Misreading;
+pub use pattern::Pattern;
+pub use slips::Slip;
+pub use speed::{Allowance, Speed};
 pub use stress::{Fault, Finding, Stress};
 pub use validate::validate;
 

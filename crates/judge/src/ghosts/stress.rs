@@ -5,16 +5,20 @@ use std::time::{Duration, Instant};
 
 use gridwright_base::Random;
 use gridwright_base::text::Reader;
-use gridwright_ghosts::promises::SIDES;
+use gridwright_ghosts::promises::{self, SIDES};
 
-use super::answers::compare;
+use super::answers::{compare, has_extras};
 use super::diagnosis::diagnose;
 use super::filmstrip::filmstrip;
-use super::{Diagnosis, File, Mismatch};
+use super::{Allowance, Diagnosis, File, Mismatch, Pattern, Speed};
 use crate::shrink::shrink;
-use crate::{Halt, Misconduct, Program, Shrunk};
+use crate::{Halt, Misconduct, Program, Run, Shrunk, printable};
 
 const LEAST_WAIT: Duration = Duration::from_millis(200);
+/// A program that is too slow is given so many times its allowance, to show by how much.
+const OVERTIME: u32 = 2;
+const OUTPUT_LINES_SHOWN: usize = 12;
+const OUTPUT_COLUMNS_SHOWN: usize = 100;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Stress {
@@ -22,7 +26,7 @@ pub struct Stress {
     pub files: usize,
     /// The largest width and height, from 4 to 16.
     pub side: u16,
-    /// How long shrinking may take.
+    /// How long shrinking may take, and then the survey of further cases.
     pub patience: Duration,
 }
 
@@ -31,15 +35,16 @@ pub enum Fault {
     /// With the end of the program's standard error.
     Misconduct(Misconduct, String),
     Output(Mismatch),
+    /// The right answers among other output, whose first lines it holds.
+    Extra(String),
 }
 
 /// The first failure, shrunk. It is displayed as a whole report.
 #[derive(Debug)]
 pub struct Finding {
-    /// How many files the program got right before it.
-    pub passed: usize,
     pub shrunk: Shrunk<File, Fault>,
     pub diagnosis: Option<Diagnosis>,
+    pub pattern: Option<Pattern>,
 }
 
 impl Stress {
@@ -47,13 +52,11 @@ impl Stress {
     pub fn run(&self, program: &Program, mut on_pass: impl FnMut(&File)) -> Result<Option<Finding>, Halt> {
         let (mut random, side) = (Random::new(self.seed), self.side.clamp(*SIDES.start(), *SIDES.end()));
         let mut slowest = Duration::ZERO;
-        for passed in 0..self.files {
-            let file = File::draw(passed, self.files, side, &mut random);
+        for index in 0..self.files {
+            let file = File::draw(index, self.files, side, &mut random);
             let start = Instant::now();
             if let Some(fault) = fault_of(program, &file)? {
-                let shrunk = self.shrink(program, file, fault, slowest)?;
-                let diagnosis = diagnose(program, &shrunk.input, &shrunk.failure)?;
-                return Ok(Some(Finding { passed, shrunk, diagnosis }));
+                return self.explain(program, file, fault, slowest).map(Some);
             }
             slowest = slowest.max(start.elapsed());
             on_pass(&file);
@@ -61,46 +64,112 @@ impl Stress {
         Ok(None)
     }
 
+    /// What `program` does wrong on a file of the user's.
+    pub fn run_on(&self, program: &Program, file: File) -> Result<Option<Finding>, Halt> {
+        let Some(fault) = fault_of(program, &file)? else { return Ok(None) };
+        self.explain(program, file, fault, Duration::ZERO).map(Some)
+    }
+
+    /// Measures `program` on a file as heavy as the judge's, unless it gets that wrong.
+    pub fn measure(
+        &self,
+        program: &Program,
+        allowance: Allowance,
+    ) -> Result<Result<Speed, Box<Finding>>, Halt> {
+        let file = File::heavy(&mut Random::new(self.seed));
+        let program = Program { time_limit: allowance.cpu_time.saturating_mul(OVERTIME), ..program.clone() };
+        let run = program.run(file.text())?;
+        let usage = match Fault::of(&run, &file) {
+            Some(fault) if !fault.is_hang() => {
+                return Ok(Err(Box::new(self.explain(&program, file, fault, Duration::ZERO)?)));
+            }
+            _ => run.usage.ok_or(program.time_limit),
+        };
+        Ok(Ok(Speed { input: file.text(), allowance, usage }))
+    }
+
     /// To wait out the whole time limit at each step would leave a hang hardly shrunk. So the steps wait only
     /// many times as long as the `slowest` right answer took, and the result is tried under the real limit.
-    fn shrink(
+    fn explain(
         &self,
         program: &Program,
         file: File,
         fault: Fault,
         slowest: Duration,
-    ) -> Result<Shrunk<File, Fault>, Halt> {
-        let hangs = matches!(fault, Fault::Misconduct(Misconduct::TimedOut(_), _));
+    ) -> Result<Finding, Halt> {
         let brief = program.time_limit.min(LEAST_WAIT.max(10 * slowest));
-        let hurried =
-            Program { time_limit: if hangs { brief } else { program.time_limit }, ..program.clone() };
+        let hurried = Program {
+            time_limit: if fault.is_hang() { brief } else { program.time_limit },
+            ..program.clone()
+        };
         let alike = |program, file: &File| Ok(fault_of(program, file)?.filter(|other| other.is_like(&fault)));
-        let shrunk = shrink(file.clone(), fault.clone(), self.patience, |file| alike(&hurried, file))?;
-        if hurried.time_limit == program.time_limit {
-            return Ok(shrunk);
+        let mut shrunk = shrink(file.clone(), fault.clone(), self.patience, |file| alike(&hurried, file))?;
+        let mut witness = &hurried;
+        if hurried.time_limit != program.time_limit {
+            match alike(program, &shrunk.input)? {
+                Some(failure) => shrunk.failure = failure,
+                None => {
+                    (shrunk, witness) = (Shrunk { input: file, failure: fault, is_minimal: false }, program)
+                }
+            }
         }
-        Ok(match alike(program, &shrunk.input)? {
-            Some(failure) => Shrunk { failure, ..shrunk },
-            None => Shrunk { input: file, failure: fault, is_minimal: false },
-        })
+        let (diagnosis, pattern) =
+            diagnose(witness, (&shrunk.input, &shrunk.failure), self.patience, &mut Random::new(!self.seed))?;
+        Ok(Finding { shrunk, diagnosis, pattern })
     }
 }
 
 pub(super) fn fault_of(program: &Program, file: &File) -> Result<Option<Fault>, Halt> {
-    let run = program.run(&file.text())?;
-    if let Some(misconduct) = run.misconduct.clone() {
-        return Ok(Some(Fault::Misconduct(misconduct, run.last_words())));
-    }
-    let answers: Vec<i64> = file.cases.iter().map(|case| case.answer).collect();
-    Ok(compare(Reader::new(&run.output[..]), &answers).err().map(Fault::Output))
+    Ok(Fault::of(&program.run(file.text())?, file))
 }
 
 impl Fault {
-    fn is_like(&self, other: &Self) -> bool {
+    /// What is wrong with a run on the cases of `file`.
+    pub fn of(run: &Run, file: &File) -> Option<Self> {
+        if let Some(misconduct) = run.misconduct.clone() {
+            return Some(Self::Misconduct(misconduct, run.last_words()));
+        }
+        let answers: Vec<i64> = file.cases.iter().map(|case| case.answer).collect();
+        let mismatch = compare(Reader::new(&run.output[..]), &answers).err()?;
+        let output = String::from_utf8_lossy(&run.output);
+        if !matches!(mismatch, Mismatch::Surplus(_)) && !has_extras(&output, &answers) {
+            return Some(Self::Output(mismatch));
+        }
+        let shown = |line: &str| printable(&line.chars().take(OUTPUT_COLUMNS_SHOWN).collect::<String>());
+        let mut lines = output.lines().map(|line| format!("  {}\n", shown(line)));
+        let opening: String = lines.by_ref().take(OUTPUT_LINES_SHOWN).collect();
+        Some(Self::Extra(if lines.next().is_some() { opening + "  …\n" } else { opening }))
+    }
+
+    pub(super) fn is_like(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Misconduct(one, _), Self::Misconduct(other, _)) => one.is_like(other),
-            (Self::Output(_), Self::Output(_)) => true,
-            _ => false,
+            _ => std::mem::discriminant(self) == std::mem::discriminant(other),
+        }
+    }
+
+    pub(super) fn is_hang(&self) -> bool {
+        matches!(self, Self::Misconduct(misconduct, _) if misconduct.is_hang())
+    }
+
+    /// The wrong number that the program gave, if it gave one.
+    pub(super) fn number(&self) -> Option<i64> {
+        match self {
+            Self::Output(Mismatch::Wrong { found, .. }) => found.parse().ok(),
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Misconduct(misconduct, last_words) => write!(out, "Fault: {misconduct}\n{last_words}"),
+            Self::Output(mismatch) => writeln!(out, "Wrong answer: {mismatch}"),
+            Self::Extra(output) => write!(
+                out,
+                "Extra output: the judge wants one number a case and nothing else, but the program prints\n{output}"
+            ),
         }
     }
 }
@@ -108,19 +177,22 @@ impl Fault {
 impl fmt::Display for Finding {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Shrunk { input, failure, .. } = &self.shrunk;
-        writeln!(out, "File {} failed. {}\n\n{}", self.passed + 1, self.shrunk.heading(), input.text())?;
-        match failure {
-            Fault::Misconduct(misconduct, last_words) => write!(out, "Fault: {misconduct}\n{last_words}")?,
-            Fault::Output(mismatch) => writeln!(out, "Wrong answer: {mismatch}")?,
+        write!(out, "{}\n\n{}\n{failure}", self.shrunk.heading(), input.text())?;
+        if let Some(broken) = input.cases.iter().flat_map(|case| promises::broken(&case.puzzle)).next() {
+            writeln!(
+                out,
+                "This input breaks a promise of the contest, so a judge may never ask it: {broken}"
+            )?;
         }
         if let Fault::Output(Mismatch::Wrong { case, .. } | Mismatch::Missing { case, .. }) = *failure {
             let case = &input.cases[case];
             write!(out, "\nOptimal moves:\n{}", filmstrip(&case.puzzle, &case.plan))?;
         }
         match (&self.diagnosis, failure) {
-            (Some(diagnosis), _) => writeln!(out, "\nLikely cause: {diagnosis}"),
-            (None, Fault::Output(_)) => writeln!(out, "\nNo known misreading of the rules fits its answers."),
-            (None, Fault::Misconduct(..)) => Ok(()),
+            (Some(diagnosis), _) => writeln!(out, "\nLikely cause: {diagnosis}")?,
+            (None, Fault::Output(_)) => writeln!(out, "\nNo known mistake fits its answers.")?,
+            (None, _) => {}
         }
+        self.pattern.as_ref().map_or(Ok(()), |pattern| write!(out, "\n{pattern}"))
     }
 }

@@ -5,26 +5,41 @@ use std::process::{Child, Command, ExitStatus};
 
 #[cfg(unix)]
 use rustix::process::{self, Pid, Signal};
+use wait4::{ResUse, Wait4};
+
+use super::Usage;
 
 /// Dropping it ends them all.
-pub(super) struct Family(Child);
+pub(super) struct Family {
+    first: Child,
+    /// Once it is reaped, its id may be another process's.
+    has_ended: bool,
+}
 
 impl Family {
     pub(super) fn start(command: &mut Command) -> io::Result<Self> {
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(command, 0);
-        command.spawn().map(Self)
+        Ok(Self { first: command.spawn()?, has_ended: false })
     }
 
-    /// How the first process ended, if it has.
-    pub(super) fn status(&mut self) -> io::Result<Option<ExitStatus>> {
-        self.0.try_wait()
+    pub(super) fn id(&self) -> u32 {
+        self.first.id()
+    }
+
+    /// How the first process ended, if it has, and what it took.
+    pub(super) fn ending(&mut self) -> io::Result<Option<(ExitStatus, Usage)>> {
+        let ending = self.first.try_wait4()?;
+        self.has_ended = ending.is_some();
+        Ok(ending.map(|ResUse { status, rusage }| {
+            (status, Usage { cpu_time: rusage.utime + rusage.stime, peak_memory: rusage.maxrss })
+        }))
     }
 
     /// Whether, the first process having ended, no other is left.
     pub(super) fn is_gone(&self) -> bool {
         cfg_select! {
-            unix => process::test_kill_process_group(Pid::from_child(&self.0)).is_err(),
+            unix => process::test_kill_process_group(Pid::from_child(&self.first)).is_err(),
             _ => true,
         }
     }
@@ -34,9 +49,11 @@ impl Drop for Family {
     fn drop(&mut self) {
         // Each of these fails only if there is nothing left to end.
         #[cfg(unix)]
-        let _ = process::kill_process_group(Pid::from_child(&self.0), Signal::KILL);
-        let _ = self.0.kill();
-        let _ = self.0.wait();
+        let _ = process::kill_process_group(Pid::from_child(&self.first), Signal::KILL);
+        if !self.has_ended {
+            let _ = self.first.kill();
+            let _ = self.first.wait();
+        }
     }
 }
 

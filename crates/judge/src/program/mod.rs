@@ -3,17 +3,23 @@
 //! This guards against mistakes, not malice: the program has all the rights of whoever starts it.
 
 mod family;
+mod files;
 mod streams;
+mod watch;
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::io;
+use std::path::PathBuf;
 use std::process::{Command, ExitStatus};
 use std::time::{Duration, Instant};
 
 use gridwright_base::Cancel;
 
 use family::Family;
+use files::Folder;
+pub use files::NamedFiles;
 use streams::{Capture, Feed};
+use watch::Watch;
 
 /// The most that is taken from each of standard output and standard error.
 const OUTPUT_BYTES: usize = 16 << 20;
@@ -25,6 +31,16 @@ pub struct Run {
     pub output: Vec<u8>,
     pub errors: Vec<u8>,
     pub misconduct: Option<Misconduct>,
+    /// Known if the program ended by itself.
+    pub usage: Option<Usage>,
+}
+
+/// What a run took, as the operating system counts it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Usage {
+    pub cpu_time: Duration,
+    /// In bytes.
+    pub peak_memory: u64,
 }
 
 impl Run {
@@ -42,21 +58,31 @@ impl Run {
 /// A fault that needs no look at the answer.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Misconduct {
-    #[error("the program was still running after {} s, and was stopped", .0.as_secs_f64())]
+    #[error("the program was still running after {} s of CPU time, and was stopped", .0.as_secs_f64())]
     TimedOut(Duration),
+    #[error("the program was still running after {} s, but mostly waiting, and was stopped", .0.as_secs_f64())]
+    Stalled(Duration),
     #[error("the program crashed ({0})")]
     Crashed(ExitStatus),
     #[error("the program flooded its output with more than {} MiB, and was stopped", OUTPUT_BYTES >> 20)]
     Flooded,
     #[error("the program ended but left child processes running")]
     LeftChildren,
-    #[error("the program ended without reading its standard input; does it open a file instead?")]
+    #[error(
+        "the program ended without reading its standard input; if it opens a file, name that with --input-file"
+    )]
     IgnoredInput,
+    #[error("the program did not write the file {}", .0.display())]
+    NoOutputFile(PathBuf),
 }
 
 impl Misconduct {
     pub(crate) fn is_like(&self, other: &Self) -> bool {
-        std::mem::discriminant(self) == std::mem::discriminant(other)
+        std::mem::discriminant(self) == std::mem::discriminant(other) || self.is_hang() && other.is_hang()
+    }
+
+    pub(crate) fn is_hang(&self) -> bool {
+        matches!(self, Self::TimedOut(_) | Self::Stalled(_))
     }
 }
 
@@ -74,36 +100,47 @@ pub enum Halt {
 pub struct Program {
     pub path: OsString,
     pub arguments: Vec<OsString>,
-    /// By the clock on the wall, for one input.
+    pub files: NamedFiles,
+    /// Of CPU time, for one input. A program that only waits is stopped after as long by the clock.
     pub time_limit: Duration,
     pub cancel: Cancel,
 }
 
 impl Program {
-    pub fn run(&self, input: &str) -> Result<Run, Halt> {
-        let run = self.supervise(input);
+    pub fn run(&self, input: impl AsRef<[u8]>) -> Result<Run, Halt> {
+        let run = self.supervise(input.as_ref());
         if self.cancel.is_cancelled() {
             return Err(Halt::Cancelled);
         }
         run.map_err(|cause| Halt::CannotRun { program: self.path.to_string_lossy().into_owned(), cause })
     }
 
-    fn supervise(&self, input: &str) -> io::Result<Run> {
+    fn supervise(&self, input: &[u8]) -> io::Result<Run> {
+        let folder = Folder::prepare(&self.files, input)?;
+        let mut command = match &folder {
+            Some(folder) => folder.command(&self.path, &self.arguments),
+            None => plain_command(&self.path, &self.arguments),
+        };
         let (feed, stdin) = Feed::start(input)?;
         let (output, stdout) = Capture::start(OUTPUT_BYTES)?;
         let (errors, stderr) = Capture::start(OUTPUT_BYTES)?;
-        let mut family = Family::start(
-            Command::new(&self.path).args(&self.arguments).stdin(stdin).stdout(stdout).stderr(stderr),
-        )?;
-        let flooded = || output.overflowed() || errors.overflowed();
+        let mut family = Family::start(command.stdin(stdin).stdout(stdout).stderr(stderr))?;
+        // It holds the pipes open.
+        drop(command);
+        let written = || folder.as_ref().map_or(0, Folder::output_length);
+        let flooded = || output.overflowed() || errors.overflowed() || written() > OUTPUT_BYTES as u64;
         let closed = || output.is_closed() && errors.is_closed();
 
-        let mut status = Ok(None);
-        wait_until(self.time_limit, || {
-            status = family.status();
-            !matches!(status, Ok(None)) || flooded() || self.cancel.is_cancelled()
+        let (mut watch, mut ending, mut hang) = (Watch::start(family.id(), self.time_limit), Ok(None), None);
+        wait_until(Duration::MAX, || {
+            ending = family.ending();
+            if !matches!(ending, Ok(None)) || flooded() || self.cancel.is_cancelled() {
+                return true;
+            }
+            hang = watch.hang();
+            hang.is_some()
         });
-        let status = status?;
+        let (status, usage) = ending?.unzip();
         let left_children = status.is_some() && !wait_until(GRACE, || closed() && family.is_gone());
         drop(family);
         if !wait_until(GRACE, closed) {
@@ -111,16 +148,29 @@ impl Program {
             family::end_writers(errors.pipe());
         }
 
-        let ignored_input = feed.finish()? == 0 && !input.is_empty();
-        let misconduct = match status {
+        let ignored_input = feed.finish()? == 0 && !input.is_empty() && self.files.input.is_none();
+        let mut misconduct = match status {
             _ if flooded() => Some(Misconduct::Flooded),
-            None => Some(Misconduct::TimedOut(self.time_limit)),
+            None => hang,
             Some(status) if !status.success() => Some(Misconduct::Crashed(status)),
             _ if left_children => Some(Misconduct::LeftChildren),
             _ => ignored_input.then_some(Misconduct::IgnoredInput),
         };
-        Ok(Run { output: output.take(), errors: errors.take(), misconduct })
+        let mut output = output.take();
+        if let (Some(folder), Some(name), None) = (&folder, &self.files.output, &misconduct) {
+            match folder.read(name) {
+                Ok(text) => output = text,
+                Err(_) => misconduct = Some(Misconduct::NoOutputFile(name.clone())),
+            }
+        }
+        Ok(Run { output, errors: errors.take(), misconduct, usage })
     }
+}
+
+fn plain_command(path: &OsStr, arguments: &[OsString]) -> Command {
+    let mut command = Command::new(path);
+    command.args(arguments);
+    command
 }
 
 /// Whether `condition` came true within `limit`. The pauses grow, so a quick program is not kept waiting.

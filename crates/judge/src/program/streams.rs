@@ -11,11 +11,11 @@ pub(super) struct Feed {
 }
 
 impl Feed {
-    pub(super) fn start(input: &str) -> io::Result<(Self, PipeReader)> {
+    pub(super) fn start(input: &[u8]) -> io::Result<(Self, PipeReader)> {
         let (reader, mut writer) = io::pipe()?;
         let feed = Self { rest: reader.try_clone()?, length: input.len() as u64 };
         let input = input.to_owned();
-        thread::Builder::new().spawn(move || writer.write_all(input.as_bytes()))?;
+        thread::Builder::new().spawn(move || writer.write_all(&input))?;
         Ok((feed, reader))
     }
 

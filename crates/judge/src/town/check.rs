@@ -15,7 +15,7 @@ pub fn check(Test { input, output, answer }: Test, points: Points, full_marks: f
         Ok(game) => Game { points, ..game },
         Err(error) => return Verdict::Failure(format!("the input file, {error}")),
     };
-    let thresholds = match thresholds(&game, answer) {
+    let thresholds = match read_answer(&game, answer) {
         Ok(thresholds) => thresholds,
         Err(error) => return Verdict::Failure(format!("the answer file, {error}")),
     };
@@ -33,7 +33,8 @@ fn read_and_score(game: &Game, plan: Reader) -> Result<i64, BadPlan> {
     score(game, &read_plan(plan)?)
 }
 
-fn thresholds(game: &Game, mut answer: Reader) -> Result<Thresholds, BadPlan> {
+/// The thresholds that the jury's answer file sets.
+pub fn read_answer(game: &Game, mut answer: Reader) -> Result<Thresholds, BadPlan> {
     let first = answer.filled_line()?;
     let is_plan = first.is_some_and(|line| line.text.trim_start().starts_with(char::is_alphabetic));
     if first.is_some() {

@@ -2,16 +2,20 @@
 
 mod check;
 mod claims;
+mod departure;
 mod games;
 mod grade;
 mod referee;
+mod slips;
 mod stress;
 mod validate;
 
-pub use check::check;
-pub use claims::{Departure, first_departure, read_claims};
+pub use check::{check, read_answer};
+pub use claims::{Claim, read_claims};
+pub use departure::Departure;
 pub use grade::Thresholds;
 pub use referee::BadPlan;
+pub use slips::{Evidence, Slip};
 pub use stress::{Fault, Finding, Stress};
 pub use validate::validate;
 

@@ -1,26 +1,28 @@
 //! Refereeing a program's plans for generated games, and explaining the first that fails.
 
 use std::fmt;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use gridwright_base::Random;
 use gridwright_base::text::Reader;
-use gridwright_town::format::read_plan;
+use gridwright_town::format::{PlanFile, read_plan};
 use gridwright_town::{Game, Move, Points};
 
-use super::claims::rows_near;
-use super::{BadPlan, Departure, first_departure, games, read_claims, referee, text_of};
+use super::departure::rows_near;
+use super::{BadPlan, Claim, Departure, Evidence, games, read_claims, referee, text_of};
 use crate::shrink::shrink;
-use crate::{Halt, Misconduct, Program, Shrunk, printable};
+use crate::{Halt, Misconduct, Program, Run, Shrunk, printable};
 
 /// How many moves are shown before the one at fault.
 const MOVES_SHOWN: usize = 12;
+/// How many further games must bear out the cause of a wrong claim.
+const WITNESS_GAMES: usize = 60;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Stress {
     pub seed: u64,
     pub points: Points,
-    /// Whether the program writes its score after each move to standard error.
+    /// Whether the program writes its score, its board or both after each move to standard error.
     pub claims: bool,
     /// How long shrinking may take.
     pub patience: Duration,
@@ -52,27 +54,60 @@ impl Stress {
             Ok(score) => return Ok(Ok(score)),
             Err(fault) => fault,
         };
-        let shrunk = shrink(game.clone(), fault.clone(), self.patience, |game| {
+        let mut shrunk = shrink(game.clone(), fault.clone(), self.patience, |game| {
             Ok(self.referee(program, game)?.err().filter(|other| other.is_like(&fault)))
         })?;
+        if let Fault::Claim(departure, _) = &mut shrunk.failure {
+            self.explain(program, departure, [&shrunk.input, game])?;
+        }
         Ok(Err(Box::new(Finding(shrunk))))
     }
 
+    /// A shrunk game says too little to tell slips apart, so the program plays more than the `failed` ones.
+    fn explain(&self, program: &Program, departure: &mut Departure, failed: [&Game; 2]) -> Result<(), Halt> {
+        let start = Instant::now();
+        let further = self.games().take(WITNESS_GAMES).take_while(|_| start.elapsed() < self.patience);
+        let mut records = Vec::new();
+        for game in failed.into_iter().cloned().chain(further) {
+            let run = program.run(text_of(&game))?;
+            if run.misconduct.is_none() {
+                let plan = plan_of(&run).moves;
+                records.push((claims_of(&run, &game, &plan), plan, game));
+            }
+        }
+        let evidence: Vec<Evidence> =
+            records.iter().map(|(claims, plan, game)| Evidence { game, plan, claims }).collect();
+        // A program that plays at random may not fail again.
+        if evidence.iter().any(|one| one.first_departure().is_some_and(|again| again.claim.is_some())) {
+            departure.explain(&evidence);
+        }
+        Ok(())
+    }
+
     fn referee(&self, program: &Program, game: &Game) -> Result<Result<i64, Fault>, Halt> {
-        let run = program.run(&text_of(game))?;
+        let run = program.run(text_of(game))?;
         if let Some(misconduct) = run.misconduct.clone() {
             return Ok(Err(Fault::Misconduct(misconduct, run.last_words())));
         }
-        // Captured output is in memory and far below the limit on a file, so reading it cannot fail.
-        let plan = read_plan(Reader::new(&run.output[..])).expect("the output is readable");
+        let plan = plan_of(&run);
         if self.claims {
-            let claims = read_claims(Reader::new(&run.errors[..])).expect("the output is readable");
-            if let Some(departure) = first_departure(game, &plan.moves, &claims) {
+            let claims = claims_of(&run, game, &plan.moves);
+            if let Some(departure) = (Evidence { game, plan: &plan.moves, claims: &claims }).first_departure()
+            {
                 return Ok(Err(Fault::Claim(Box::new(departure), plan.moves)));
             }
         }
         Ok(referee::score(game, &plan).map_err(|fault| Fault::Plan(fault, plan.moves)))
     }
+}
+
+// Captured output is in memory and far below the limit on a file, so reading it cannot fail.
+fn plan_of(run: &Run) -> PlanFile {
+    read_plan(Reader::new(&run.output[..])).expect("the output is readable")
+}
+
+fn claims_of(run: &Run, game: &Game, plan: &[Move]) -> Vec<Claim> {
+    read_claims(Reader::new(&run.errors[..]), game, plan).expect("the output is readable")
 }
 
 impl Fault {
@@ -81,7 +116,7 @@ impl Fault {
         match (self, other) {
             (Self::Misconduct(one, _), Self::Misconduct(other, _)) => one.is_like(other),
             (Self::Plan(one, _), Self::Plan(other, _)) => discriminant(one) == discriminant(other),
-            (Self::Claim(one, _), Self::Claim(other, _)) => one.claimed.is_some() == other.claimed.is_some(),
+            (Self::Claim(one, _), Self::Claim(other, _)) => one.claim.is_some() == other.claim.is_some(),
             _ => false,
         }
     }
@@ -106,7 +141,8 @@ impl fmt::Display for Finding {
             }
             Fault::Claim(departure, moves) => {
                 list(out, &moves[..=departure.index])?;
-                write!(out, "Wrong score: {departure}")
+                let is_board = departure.claim.as_ref().is_some_and(|claim| claim.board.is_some());
+                write!(out, "Wrong {}: {departure}", if is_board { "claim" } else { "score" })
             }
         }
     }

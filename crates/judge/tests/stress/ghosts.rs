@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use gridwright_judge::Program;
 use gridwright_judge::ghosts::Misreading::*;
-use gridwright_judge::ghosts::{Diagnosis, Finding, Misreading, Stress, validate};
+use gridwright_judge::ghosts::{Diagnosis, Finding, Misreading, Slip, Stress, validate};
 use libtest_mimic::Trial;
 
 use crate::{AMPLE, program, trial};
@@ -22,13 +22,49 @@ const MISREADERS: [(&str, &[Misreading], usize); 9] = [
     ("trading+counts-start", &[Trading, CountingPositions], 1),
 ];
 
+/// Mistakes that have no name, and what their failures share.
+const PATTERNS: [(&str, &[&str]); 4] = [
+    ("lone-ghost", &["only with one ghost", "always one too many"]),
+    ("scattered", &["only with more than one ghost", "always one too many"]),
+    ("wide", &["only when the maze is wider than high", "it says that there is no plan, by printing `-1`"]),
+    (
+        "after-larger",
+        &[
+            "only after a larger case: one with more corridor",
+            "it says that there is no plan, by printing `0`",
+        ],
+    ),
+];
+
 pub fn trials() -> Vec<Trial> {
     let misreaders = MISREADERS.map(|(mistake, misreadings, ghosts)| {
         trial(format!("ghosts::names::{mistake}"), move || {
             is_caught_shrunk_and_named(mistake, misreadings, ghosts)
         })
     });
+    let patterns = PATTERNS.map(|(mistake, shared)| {
+        trial(format!("ghosts::describes::{mistake}"), move || {
+            let finding = caught(mistake);
+            assert!(matches!(finding.diagnosis, None | Some(Diagnosis::StaleState)), "{finding}");
+            assert_eq!(finding.pattern.as_ref().unwrap().shared, shared, "{finding}");
+        })
+    });
+    let slips = [("two-way", Slip::AlternatingStates), ("summed-estimate", Slip::Overestimate)].map(
+        |(mistake, slip)| {
+            trial(format!("ghosts::names::{mistake}"), move || {
+                let finding = caught(mistake);
+                assert!(
+                    matches!(finding.diagnosis, Some(Diagnosis::Slip(named, ..)) if named == slip),
+                    "{finding}"
+                );
+            })
+        },
+    );
     let others = [
+        trial("ghosts::extra_output_is_shown", || {
+            let report = caught("labels").to_string();
+            assert!(report.contains("Extra output") && report.contains("\n  steps: "), "{report}");
+        }),
         trial("ghosts::state_left_over_takes_two_cases", state_left_over_takes_two_cases),
         trial("ghosts::stopping_early_is_not_called_stale_state", stopping_early_is_not_called_stale_state),
         trial("ghosts::an_unknown_mistake_is_given_no_name", an_unknown_mistake_is_given_no_name),
@@ -37,7 +73,7 @@ pub fn trials() -> Vec<Trial> {
         trial("ghosts::a_right_program_passes_valid_files", a_right_program_passes_valid_files),
         trial("ghosts::shrinking_admits_when_time_ran_out", shrinking_admits_when_time_ran_out),
     ];
-    misreaders.into_iter().chain(others).collect()
+    misreaders.into_iter().chain(patterns).chain(slips).chain(others).collect()
 }
 
 fn caught(mistake: &str) -> Finding {
@@ -92,6 +128,7 @@ fn a_crash_is_shrunk_and_quoted() {
     assert_eq!(finding.diagnosis, None);
     assert!(finding.to_string().contains("Fault: the program crashed"), "{finding}");
     assert!(finding.to_string().contains("room for one ghost only"), "{finding}");
+    assert_eq!(finding.pattern.unwrap().shared, ["only with more than one ghost"]);
     assert_eq!(finding.shrunk.input.cases.pop().unwrap().puzzle.agents().len(), 2);
 }
 

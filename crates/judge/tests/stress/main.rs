@@ -36,6 +36,7 @@ fn program(part: &str, mistake: &str) -> Program {
     Program {
         path: std::env::current_exe().unwrap().into(),
         arguments: ["--act", part, mistake].map(Into::into).into(),
+        files: Default::default(),
         time_limit: AMPLE,
         cancel: Default::default(),
     }

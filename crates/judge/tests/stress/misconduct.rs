@@ -5,15 +5,22 @@ use std::process::{Command, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use gridwright_judge::{Halt, Misconduct, Program, Run};
+use gridwright_judge::{Halt, Misconduct, NamedFiles, Program, Run};
 use libtest_mimic::Trial;
 
 use crate::{AMPLE, input, program, trial};
+
+const HOARD: u64 = 200 << 20;
 
 pub fn act(kind: &str) {
     match kind {
         "echo" => drop(std::io::copy(&mut std::io::stdin(), &mut std::io::stdout())),
         "hang" => sleep(2 * AMPLE),
+        "spin" => loop {
+            std::hint::spin_loop();
+        },
+        "files" => drop(std::fs::copy("data/in.txt", "out.txt")),
+        "hoard" => drop(std::hint::black_box(vec![1_u8; HOARD as usize + input().len()])),
         "abort" => std::process::abort(),
         "flood" => while std::io::stdout().write_all(&[b'7'; 4096]).is_ok() {},
         "flood-errors" => while std::io::stderr().write_all(&[b'7'; 4096]).is_ok() {},
@@ -55,6 +62,9 @@ pub fn trials() -> Vec<Trial> {
         }),
         trial("misconduct::full_pipes_block_nothing", full_pipes_block_nothing),
         trial("misconduct::a_hang_is_stopped", a_hang_is_stopped),
+        trial("misconduct::a_busy_program_gets_its_cpu_time", a_busy_program_gets_its_cpu_time),
+        trial("misconduct::peak_memory_is_measured", peak_memory_is_measured),
+        trial("misconduct::named_files_are_given_and_read", named_files_are_given_and_read),
         trial("misconduct::cancelling_ends_the_run", cancelling_ends_the_run),
         trial("misconduct::no_shell_reads_the_command", no_shell_reads_the_command),
     ];
@@ -67,7 +77,7 @@ fn long_input() -> String {
 }
 
 fn run(kind: &str) -> Run {
-    program("misconduct", kind).run(&long_input()).unwrap()
+    program("misconduct", kind).run(long_input()).unwrap()
 }
 
 fn full_pipes_block_nothing() {
@@ -76,9 +86,30 @@ fn full_pipes_block_nothing() {
 }
 
 fn a_hang_is_stopped() {
-    let time_limit = Duration::from_millis(50);
-    let run = Program { time_limit, ..program("misconduct", "hang") }.run(&long_input()).unwrap();
+    let time_limit = Duration::from_millis(300);
+    let run = Program { time_limit, ..program("misconduct", "hang") }.run(long_input()).unwrap();
+    assert_eq!(run.misconduct, Some(Misconduct::Stalled(time_limit)));
+}
+
+fn a_busy_program_gets_its_cpu_time() {
+    let time_limit = Duration::from_millis(300);
+    let run = Program { time_limit, ..program("misconduct", "spin") }.run("").unwrap();
     assert_eq!(run.misconduct, Some(Misconduct::TimedOut(time_limit)));
+}
+
+fn peak_memory_is_measured() {
+    let peak = |kind| run(kind).usage.unwrap().peak_memory;
+    assert!((HOARD..2 * HOARD).contains(&peak("hoard")) && peak("echo") < HOARD);
+}
+
+fn named_files_are_given_and_read() {
+    let with_output = |name: &str| {
+        let files = NamedFiles { input: Some("data/in.txt".into()), output: Some(name.into()) };
+        Program { files, ..program("misconduct", "files") }.run("1 2 3").unwrap()
+    };
+    let run = with_output("out.txt");
+    assert_eq!((run.misconduct, &run.output[..]), (None, &b"1 2 3"[..]));
+    assert_eq!(with_output("other.txt").misconduct, Some(Misconduct::NoOutputFile("other.txt".into())));
 }
 
 fn cancelling_ends_the_run() {

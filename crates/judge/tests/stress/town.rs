@@ -7,11 +7,18 @@ use crate::{AMPLE, program, trial};
 const STRESS: Stress = Stress { seed: 0, points: Points::CONTEST, claims: true, patience: AMPLE };
 
 pub fn trials() -> Vec<Trial> {
-    let slips = [("geometric", "five times"), ("no-chain", "chain stops"), ("dear-bombs", "not half")];
+    let slips = [
+        ("geometric", "five times"),
+        ("no-chain", "chain stops"),
+        ("dear-bombs", "not half"),
+        ("high-stars", "one level too high"),
+        ("high-stars+boards", "one level too high"),
+    ];
     let slips = slips.map(|(mistake, slip)| {
         trial(format!("town::names::{mistake}"), move || {
             let report = caught(STRESS, mistake).to_string();
-            assert!(report.contains("Wrong score: move") && report.contains(slip), "{report}");
+            let (_, causes) = report.split_once("Likely cause: ").expect(&report);
+            assert!(causes.contains(slip) && causes.lines().count() == 1, "{report}");
         })
     });
     let others = [
@@ -44,7 +51,7 @@ fn a_misspelt_move_is_shown() {
 }
 
 fn a_right_simulator_passes() {
-    for (points, mistake) in [(Points::CONTEST, "none"), (Points::GEOMETRIC, "geometric")] {
+    for (points, mistake) in [(Points::CONTEST, "boards"), (Points::GEOMETRIC, "geometric")] {
         let (stress, program) = (Stress { points, ..STRESS }, program("town", mistake));
         let scores = stress.games().take(60).map(|game| stress.play(&program, &game).unwrap().unwrap());
         assert!(scores.max() > Some(500_000));

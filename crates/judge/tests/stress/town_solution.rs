@@ -27,7 +27,7 @@ pub fn solve(input: &str, mistake: &str) {
         let (verb, place) = match town.board.iter().find(|(_, level)| **level == 0).map(|(&place, _)| place) {
             Some(place) if stars > 0 && town.star_level(place) > 1 => {
                 stars -= 1;
-                town.build(place, town.star_level(place));
+                town.build(place, town.star_level(place) + usize::from(mistake.contains("high-stars")));
                 ("STAR", place)
             }
             Some(place) => {
@@ -43,6 +43,10 @@ pub fn solve(input: &str, mistake: &str) {
         };
         println!("{verb} {} {}", place.0, place.1);
         eprintln!("played {verb}\n{}", town.score);
+        if mistake.contains("boards") {
+            let cells: Vec<String> = town.board.values().map(usize::to_string).collect();
+            cells.chunks(number(1)).for_each(|row| eprintln!("{}", row.join(" ")));
+        }
     }
     println!("END");
 }

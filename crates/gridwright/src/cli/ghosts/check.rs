@@ -24,7 +24,7 @@ pub(in crate::cli) struct Args {
 
 impl Args {
     pub(super) fn run(mut self) -> Result<Exit, Error> {
-        let Some(path) = &self.plan else { return Ok(self.protocol.run(gridwright_judge::ghosts::check)) };
+        let Some(path) = &self.plan else { return self.protocol.run(gridwright_judge::ghosts::check) };
         input::refuse_two_standard(&[self.source.paths(), vec![path]].concat())?;
         let mut plans = Plans::new(input::open(path)?)?.peekable();
         if let Some(Ok(Some(plan))) = plans.peek() {

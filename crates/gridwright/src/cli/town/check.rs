@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use gridwright_judge::checker::testlib;
-use gridwright_judge::town::{self as judge, Thresholds};
+use gridwright_judge::checker::{Judge, testlib};
+use gridwright_judge::town::{self as judge, Evidence, Thresholds};
 
 use super::source::{CheckedPlan, GameSource};
 use crate::cli::judging::Protocol;
@@ -12,6 +12,8 @@ use crate::cli::output::{self, Output};
 use crate::cli::{Exit, input, report};
 use crate::town::{Action, Effect, Game, Move, Position};
 use crate::{Cell, Error};
+
+const CONTEST_FULL_MARKS: u32 = 10;
 
 #[derive(clap::Args)]
 #[command(override_usage = "gridwright town check [OPTIONS] [GAME] --plan <PLAN>")]
@@ -24,7 +26,7 @@ pub(in crate::cli) struct Args {
     /// Print the merges, the score and the board after each move
     #[arg(long, conflicts_with = "protocol")]
     trace: bool,
-    /// Your simulator's score after each move: find the first that departs from the rules
+    /// Your simulator's score, board or both after each move: find the first that departs from the rules
     #[arg(long, value_name = "FILE", conflicts_with = "protocol")]
     claims: Option<PathBuf>,
     /// Nine least scores, for grades 10 down to 2: print the grade after the score
@@ -32,32 +34,30 @@ pub(in crate::cli) struct Args {
     thresholds: Option<PathBuf>,
     #[command(flatten)]
     protocol: Protocol,
-    /// The points that the checker gives for grade 10
-    #[arg(long, value_name = "N", default_value_t = 10, conflicts_with = "plan",
+    /// The points that the checker gives for grade 10 [default: what the judge wants, or 10]
+    #[arg(long, value_name = "N", conflicts_with = "plan",
           value_parser = clap::value_parser!(u32).range(1..=i64::from(testlib::MAX_POINTS)))]
-    full_marks: u32,
+    full_marks: Option<u32>,
 }
 
 impl Args {
     pub(super) fn run(self) -> Result<Exit, Error> {
-        let Some(path) = &self.plan else {
-            return Ok(self
-                .protocol
-                .run(|test| judge::check(test, self.source.points.inner, self.full_marks.into())));
-        };
+        let Some(path) = &self.plan else { return self.run_as_checker() };
         let paths = [&self.source.file, path].into_iter().chain(&self.claims).chain(&self.thresholds);
         input::refuse_two_standard(&paths.map(PathBuf::as_path).collect::<Vec<_>>())?;
         let game = self.source.load()?;
         let plan = CheckedPlan::load(path, &game)?;
-        let claims =
-            self.claims.as_ref().map(|path| input::open(path)?.parse(judge::read_claims)).transpose()?;
+        let read_claims = |reader| judge::read_claims(reader, &game.inner, &plan.moves);
+        let claims = self.claims.as_ref().map(|path| input::open(path)?.parse(read_claims)).transpose()?;
         let thresholds =
             self.thresholds.as_ref().map(|path| input::open(path)?.parse(Thresholds::read)).transpose()?;
         let mut output = Output::open(None)?;
         let traced = if self.trace { trace(&mut output, &game, &plan.moves) } else { Ok(()) };
-        if let Some(departure) =
-            claims.and_then(|claims| judge::first_departure(&game.inner, &plan.moves, &claims))
+        if let Some(claims) = &claims
+            && let evidence = (Evidence { game: &game.inner, plan: &plan.moves, claims })
+            && let Some(mut departure) = evidence.first_departure()
         {
+            departure.explain(&[evidence]);
             report::error(&Error::argument(departure.to_string().trim_end()));
             return Ok(Exit::FAULT);
         }
@@ -73,6 +73,17 @@ impl Args {
                 })
                 .map(|()| Exit::ANSWERED),
         }
+    }
+
+    fn run_as_checker(&self) -> Result<Exit, Error> {
+        let wanted = self.protocol.judge()?.and_then(Judge::full_marks);
+        if wanted.is_some() && self.full_marks.is_some() {
+            return Err(
+                Error::argument("this judge has a scale of its own").with_cure("leave --full-marks out")
+            );
+        }
+        let full_marks = wanted.or(self.full_marks).unwrap_or(CONTEST_FULL_MARKS);
+        self.protocol.run(|test| judge::check(test, self.source.points.inner, full_marks.into()))
     }
 }
 

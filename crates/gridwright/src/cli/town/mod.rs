@@ -2,6 +2,7 @@
 
 mod check;
 mod generate;
+mod improve;
 mod play;
 mod solve;
 mod source;
@@ -17,6 +18,8 @@ use crate::Error;
 pub(super) enum Command {
     /// Print the best plan found; its score and the proved bound go to standard error
     Solve(solve::Args),
+    /// Keep the best plan of each NAME.in in NAME.out, and go on improving them
+    Improve(improve::Args),
     /// Print a plan's score, or name its first illegal move
     Check(check::Args),
     /// Name each way in which a game file breaks the contest's format
@@ -35,6 +38,7 @@ impl Command {
     pub(super) fn run(self) -> Result<Exit, Error> {
         match self {
             Self::Solve(args) => args.run(),
+            Self::Improve(args) => args.run(),
             Self::Check(args) => args.run(),
             Self::Validate(args) => args.run(gridwright_judge::town::validate),
             Self::Generate(args) => args.run(),

@@ -1,6 +1,6 @@
 //! `gridwright town solve`.
 
-use std::path::PathBuf;
+use std::path::{self, Path, PathBuf};
 use std::time::Duration;
 
 use super::source::{CheckedPlan, GameSource};
@@ -65,6 +65,9 @@ impl Args {
 
     fn start(&self, game: &Game) -> Result<Vec<Move>, Error> {
         let Some(path) = &self.improve else { return Ok(Vec::new()) };
+        if self.output.output.as_deref().is_some_and(|output| is_one_new_file(path, output)) {
+            return Ok(Vec::new());
+        }
         input::refuse_two_standard(&[&self.source.file, path])?;
         let CheckedPlan { moves, score, fault, leaves_out_text } = CheckedPlan::load(path, game)?;
         if let Some(fault) = fault {
@@ -79,6 +82,11 @@ impl Args {
         }
         Ok(moves)
     }
+}
+
+/// Whether both name one file that does not exist yet, as on the first of many runs.
+fn is_one_new_file(plan: &Path, output: &Path) -> bool {
+    !input::is_standard(plan) && !plan.exists() && path::absolute(plan).ok() == path::absolute(output).ok()
 }
 
 fn summary(solution: &Solution) -> String {

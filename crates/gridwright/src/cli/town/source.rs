@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use gridwright_base::text::Line;
-use gridwright_town::format::{self, PlanFile};
+use gridwright_town::format::PlanFile;
 
 use crate::Error;
 use crate::cli::input;
-use crate::town::{Game, Move, Points};
+use crate::town::{Game, Move, Points, read_plan_file};
 
 #[derive(clap::Args, Debug)]
 pub(super) struct GameSource {
@@ -41,7 +41,7 @@ impl CheckedPlan {
     pub(super) fn load(path: &Path, game: &Game) -> Result<Self, Error> {
         let input = input::open(path)?;
         let name = input.name.clone();
-        let PlanFile { mut moves, lines, mut fault } = input.parse(format::read_plan)?;
+        let PlanFile { mut moves, lines, mut fault } = input.parse(read_plan_file)?;
         let mut position = game.start();
         let illegal =
             moves.iter().enumerate().find_map(|(index, &played)| Some((index, position.play(played).err()?)));

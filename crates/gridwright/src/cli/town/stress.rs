@@ -9,7 +9,7 @@ use super::generate::presets;
 use crate::cli::judging::{StressOptions, halted};
 use crate::cli::limits::parse_seconds;
 use crate::cli::progress::Bar;
-use crate::cli::{Exit, signals};
+use crate::cli::{Exit, input, signals};
 use crate::town::{Game, Options, Points};
 use crate::{Error, Limits};
 
@@ -18,7 +18,7 @@ pub(in crate::cli) struct Args {
     /// How many small games to try
     #[arg(long, value_name = "N", default_value_t = 100)]
     runs: usize,
-    /// Check its simulator too: the program writes its score after each move to standard error
+    /// Check its simulator too: the program writes its score, its board or both after each move to standard error
     #[arg(long)]
     claims: bool,
     /// The presets on which its scores are then compared with ours
@@ -40,6 +40,16 @@ impl Args {
         let mut trial = self.options.start()?;
         let (seed, patience, points) = (self.options.seed, self.options.shrink_time, self.points.inner);
         let stress = Stress { seed, points, claims: self.claims, patience };
+        if let Some(path) = &self.options.input {
+            let game = Game::read(input::open(path)?)?.with_points(self.points);
+            return match stress.play(&trial.program, &game.inner) {
+                Ok(Ok(score)) => trial.pass(&format!("No fault. The plan scores {score}.\n")),
+                Ok(Err(finding)) => {
+                    trial.fail(&format!("The game failed. {finding}"), &text_of(&finding.0.input))
+                }
+                Err(halt) => halted(halt),
+            };
+        }
         let small = stress.games().take(self.runs).map(|game| (None, game));
         let large = self.compare.iter().map(|preset| (Some(preset.name), preset.recipe.generate(seed)));
         let total = self.runs.saturating_add(self.compare.len());
@@ -65,7 +75,7 @@ impl Args {
             }
             bar.advance(1);
         }
-        trial.output.write_whole(format!("No fault in {total} games.\n").as_bytes()).map(|()| Exit::ANSWERED)
+        trial.pass(&format!("No fault in {total} games.\n"))
     }
 
     fn comparison(&self, name: &str, game: &Game, theirs: i64) -> String {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use gridwright_town::bound::upper_bound;
-use gridwright_town::format::{self, PlanFile};
+use gridwright_town::format::PlanFile;
 use gridwright_view::TownReplay;
 
 use super::source::GameSource;
@@ -12,7 +12,7 @@ use crate::cli::limits::LimitOptions;
 use crate::cli::progress::Bar;
 use crate::cli::view::ViewOptions;
 use crate::cli::{Exit, input};
-use crate::town::Game;
+use crate::town::{Game, read_plan_file};
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
@@ -34,7 +34,7 @@ impl Args {
         let stage = self.view.open(&inputs)?;
         let game = self.source.load()?;
         let (plan, bound) = match &self.plan {
-            Some(path) => (input::open(path)?.parse(format::read_plan)?, upper_bound(&game.inner).score),
+            Some(path) => (input::open(path)?.parse(read_plan_file)?, upper_bound(&game.inner).score),
             None => self.solve(&game),
         };
         let replay = TownReplay::new(&game.inner, &plan.moves).cut_short_by(plan.fault).bounded(Some(bound));

@@ -1,0 +1,172 @@
+//! One game of the contest, with its files.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use gridwright_judge::town::{Thresholds, read_answer};
+use gridwright_town::format;
+
+use super::super::source::CheckedPlan;
+use super::ledger::Ledger;
+use crate::cli::output::{Output, in_memory};
+use crate::cli::report;
+use crate::town::{Game, Move, Points, Solution, write_plan};
+use crate::{Error, Input};
+
+/// A grade that can still be raised counts for as much as a tenth of the bound. Points that raise none count
+/// for this share of their usual worth.
+const WORTH_OF_UNGRADED_POINTS: f64 = 0.01;
+
+pub(super) struct Entry {
+    pub(super) name: String,
+    pub(super) game: Arc<Game>,
+    path: PathBuf,
+    thresholds: Option<Thresholds>,
+    best: Kept,
+    ledger: Ledger,
+    /// What the file of the plan was worth when the run began.
+    first_score: i64,
+}
+
+/// A plan's file, as far as it is legal.
+#[derive(Default)]
+struct Kept {
+    moves: Vec<Move>,
+    score: i64,
+    /// Whether a judge would take the file as it is.
+    is_accepted: bool,
+    /// Whether rewriting it would lose anything.
+    holds_more: bool,
+}
+
+pub(super) fn plan_path(game: &Path) -> PathBuf {
+    game.with_extension("out")
+}
+
+impl Entry {
+    /// Fails now if the game cannot be read, or its plan could not be written.
+    pub(super) fn open(path: &Path, points: Points) -> Result<Self, Error> {
+        let game = Game::read(Input::file(path)?)?.with_points(points);
+        Output::open(Some(&plan_path(path)))?;
+        let (best, fault) = Kept::read(&plan_path(path), &game)?;
+        if let Some(fault) = fault {
+            report::remark(format!(
+                "note: {fault}\nstarting from the {} moves before that",
+                best.moves.len()
+            ));
+        }
+        let mut ledger = Ledger::new(&game);
+        ledger.recall(&path.with_extension("bound"), best.score);
+        Ok(Self {
+            name: path.display().to_string().replace(char::is_control, " "),
+            thresholds: thresholds(&path.with_extension("ans"), &game),
+            first_score: if best.is_accepted { best.score } else { 0 },
+            game: Arc::new(game),
+            path: path.to_owned(),
+            best,
+            ledger,
+        })
+    }
+
+    pub(super) fn moves(&self) -> &[Move] {
+        &self.best.moves
+    }
+
+    pub(super) fn score(&self) -> i64 {
+        self.best.score
+    }
+
+    pub(super) fn bound(&self) -> i64 {
+        self.ledger.bound
+    }
+
+    pub(super) fn gain(&self) -> i64 {
+        self.score() - self.first_score
+    }
+
+    pub(super) fn grade(&self) -> Option<u8> {
+        self.thresholds.map(|thresholds| thresholds.grade(self.score()))
+    }
+
+    pub(super) fn searches(&self) -> u64 {
+        self.ledger.searches
+    }
+
+    pub(super) fn is_proved(&self) -> bool {
+        self.score() >= self.bound()
+    }
+
+    /// Whether its file holds a plan that a judge would take.
+    pub(super) fn has_plan(&self) -> bool {
+        self.best.is_accepted
+    }
+
+    /// How much there may be to gain, from 0 to about 1.
+    pub(super) fn stake(&self) -> f64 {
+        let gap = (self.bound() - self.score()) as f64 / self.bound().max(1) as f64;
+        let Some(thresholds) = self.thresholds else { return gap };
+        let grades = thresholds.grade(self.bound()).saturating_sub(thresholds.grade(self.score()));
+        f64::from(grades) / 10.0 + WORTH_OF_UNGRADED_POINTS * gap
+    }
+
+    /// Stores what a search found, and says whether the score rose.
+    pub(super) fn record(&mut self, solution: &Solution) -> Result<bool, Error> {
+        let (path, before) = (plan_path(&self.path), self.score());
+        // Another program may have written a better plan in the meantime.
+        let (on_disk, _) = Kept::read(&path, &self.game)?;
+        let score = solution.value().unwrap_or(0);
+        if on_disk.is_accepted && on_disk.score >= score {
+            self.best = on_disk;
+        } else {
+            if on_disk.holds_more {
+                set_aside(&path)?;
+            }
+            let (moves, score) = if on_disk.score > score {
+                (on_disk.moves, on_disk.score)
+            } else {
+                (solution.moves().to_vec(), score)
+            };
+            Output::open(Some(&path))?.write_whole(&in_memory(|text| write_plan(text, &moves)))?;
+            self.best = Kept { moves, score, is_accepted: true, holds_more: false };
+        }
+        let (recalled, proved) = (self.ledger.bound, solution.bound().unwrap_or(i64::MAX));
+        self.ledger.bound = if recalled < self.score() { proved } else { recalled.min(proved) };
+        self.ledger.searches = self.ledger.searches.wrapping_add(1);
+        let ledger = self.path.with_extension("bound");
+        if let Err(cause) = self.ledger.store(&ledger) {
+            report::remark(format!("note: the bound is not kept in {}: {cause}", ledger.display()));
+        }
+        Ok(self.score() > before)
+    }
+}
+
+impl Kept {
+    fn read(path: &Path, game: &Game) -> Result<(Self, Option<Error>), Error> {
+        if !path.exists() {
+            return Ok((Self::default(), None));
+        }
+        let CheckedPlan { moves, score, fault, leaves_out_text } = CheckedPlan::load(path, game)?;
+        // We read JSON too, but no judge does.
+        let is_accepted = fault.is_none() && Input::file(path)?.parse(format::read_plan)?.fault.is_none();
+        Ok((Self { moves, score, is_accepted, holds_more: leaves_out_text }, fault))
+    }
+}
+
+fn thresholds(path: &Path, game: &Game) -> Option<Thresholds> {
+    let read = |input: Input| read_answer(&game.inner, input.reader).map_err(|fault| fault.to_string());
+    let thresholds =
+        path.exists().then(|| Input::file(path).map_err(|error| error.to_string()).and_then(read))?;
+    thresholds
+        .inspect_err(|fault| report::remark(format!("note: {} gives no grades: {fault}", path.display())))
+        .ok()
+}
+
+/// Keeps a copy of a faulty plan, which may be one slip away from a good one.
+fn set_aside(path: &Path) -> Result<(), Error> {
+    let mut names = (1..).map(|number| path.with_extension(format!("faulty{number}")));
+    let copy = names.find(|name| !name.exists()).expect("the numbers never end");
+    fs::copy(path, &copy).map_err(|cause| Error::io("write", &copy, cause))?;
+    report::remark(format!("note: the faulty {} is kept as {}", path.display(), copy.display()));
+    Ok(())
+}

@@ -1,0 +1,113 @@
+//! `gridwright town improve`: the contest as it is played, with one output file for each input.
+
+mod entry;
+mod ledger;
+mod turns;
+
+use std::path::{Path, PathBuf};
+
+use unicode_width::UnicodeWidthStr;
+
+use crate::Error;
+use crate::cli::Exit;
+use crate::cli::limits::LimitOptions;
+use crate::cli::output::Output;
+use crate::town::Points;
+use entry::Entry;
+
+#[derive(clap::Args)]
+#[command(mut_arg("time_limit", |limit| limit.help("Time for all the games together; `inf` goes on until Ctrl-C [default: 10 for each]")))]
+#[command(mut_arg("node_limit", |limit| limit.help("Work for all the games together, in place of time")))]
+pub(in crate::cli) struct Args {
+    /// The games. NAME.in's best plan is kept in NAME.out, and graded by NAME.ans if there is one
+    #[arg(value_name = "GAME", required = true)]
+    games: Vec<PathBuf>,
+    /// The point table: `contest`, `geometric`, or nine numbers with commas between
+    #[arg(long, value_name = "TABLE", default_value = "contest")]
+    points: Points,
+    #[command(flatten)]
+    limits: LimitOptions,
+}
+
+impl Args {
+    pub(super) fn run(self) -> Result<Exit, Error> {
+        let (output, mut limits) = (Output::open(None)?, self.limits.limits());
+        let games = distinct(self.games.iter().flat_map(|pattern| expand(pattern)))?;
+        let mut entries: Vec<Entry> =
+            games.iter().map(|path| Entry::open(path, self.points)).collect::<Result<_, _>>()?;
+        if let (None, Some(each)) = (self.limits.time_limit, limits.time_allowed()) {
+            limits = limits.time(each.saturating_mul(entries.len() as u32));
+        }
+        let worked = turns::take_turns(&mut entries, &limits);
+        let shown = output.write_whole(table(&entries).as_bytes());
+        worked.and(shown).map(|()| Exit::ANSWERED)
+    }
+}
+
+/// Windows' shells leave `*` to the program.
+fn expand(pattern: &Path) -> Vec<PathBuf> {
+    let matches = pattern.to_str().filter(|_| !pattern.exists()).and_then(|pattern| glob::glob(pattern).ok());
+    let paths: Vec<PathBuf> = matches.into_iter().flatten().flatten().collect();
+    if paths.is_empty() { vec![pattern.to_owned()] } else { paths }
+}
+
+/// Each game once, with `2` before `10`. No two may share a plan's file, and none may be one.
+fn distinct(paths: impl Iterator<Item = PathBuf>) -> Result<Vec<PathBuf>, Error> {
+    let mut games: Vec<(PathBuf, PathBuf)> = Vec::new();
+    for path in paths {
+        let real = path.canonicalize().map_err(|cause| Error::io("read", &path, cause))?;
+        let plan = entry::plan_path(&path);
+        if plan.canonicalize().is_ok_and(|plan| plan == real) {
+            return Err(Error::argument(format!("{} would be replaced by its own plan", path.display()))
+                .with_cure("name only the games, as in `*.in`"));
+        }
+        match games.iter().find(|(other, other_real)| *other_real == real || entry::plan_path(other) == plan)
+        {
+            None => games.push((path, real)),
+            Some((_, other_real)) if *other_real == real => {}
+            Some((other, _)) => {
+                let (one, other, plan) = (other.display(), path.display(), plan.display());
+                return Err(Error::argument(format!(
+                    "{one} and {other} would both keep their plan in {plan}"
+                ))
+                .with_cure("name only the games, as in `*.in`"));
+            }
+        }
+    }
+    let mut games: Vec<PathBuf> = games.into_iter().map(|(path, _)| path).collect();
+    games.sort_by_cached_key(|path| {
+        (path.to_string_lossy().replace(char::is_numeric, ""), path.as_os_str().len(), path.clone())
+    });
+    Ok(games)
+}
+
+fn table(entries: &[Entry]) -> String {
+    let total = |part: fn(&Entry) -> i64| entries.iter().map(part).fold(0, i64::saturating_add);
+    let grades: Vec<u32> = entries.iter().filter_map(Entry::grade).map(u32::from).collect();
+    let row = |name: &str, [score, bound, gain]: [i64; 3], grade: String, remark: &str| {
+        [name.into(), score.to_string(), bound.to_string(), format!("{gain:+}"), grade, remark.into()]
+    };
+    let mut rows = vec![
+        ["game", "score", "bound", "gain", if grades.is_empty() { "" } else { "grade" }, ""]
+            .map(String::from),
+    ];
+    for entry in entries {
+        let grade = entry.grade().map(|grade| grade.to_string()).unwrap_or_default();
+        let remark = if entry.is_proved() { "proved" } else { "" };
+        rows.push(row(&entry.name, [entry.score(), entry.bound(), entry.gain()], grade, remark));
+    }
+    if entries.len() > 1 {
+        let grade = if grades.is_empty() { String::new() } else { grades.iter().sum::<u32>().to_string() };
+        rows.push(row("total", [total(Entry::score), total(Entry::bound), total(Entry::gain)], grade, ""));
+    }
+    let widths: [usize; 6] =
+        std::array::from_fn(|column| rows.iter().map(|row| row[column].width()).max().unwrap_or(0));
+    let line = |row: &[String; 6]| {
+        let mut line = format!("{}{}", row[0], " ".repeat(widths[0] - row[0].width()));
+        for (cell, width) in row.iter().zip(widths).skip(1).filter(|&(_, width)| width > 0) {
+            line += &format!("  {cell:>width$}");
+        }
+        format!("{}\n", line.trim_end())
+    };
+    rows.iter().map(line).collect()
+}

@@ -1,0 +1,39 @@
+//! A plan file in either form that `town solve` writes.
+
+use gridwright_base::text::{InputError, Line, Reader};
+use gridwright_town::format::{self, PlanFile};
+use serde::Deserialize;
+
+#[derive(Deserialize)]
+struct Json {
+    plan: Vec<String>,
+}
+
+/// An error means that the file could not be read; a breach of the format is [`PlanFile::fault`].
+pub(crate) fn read_plan_file(mut reader: Reader) -> Result<PlanFile, InputError> {
+    let Some(first) = reader.filled_line()? else { return format::read_plan(reader) };
+    let (is_json, number) = (first.text.trim_start().starts_with('{'), first.number);
+    reader.put_back();
+    if !is_json {
+        return format::read_plan(reader);
+    }
+    let mut text = String::new();
+    while let Some(line) = reader.line()? {
+        text.extend([line.text, "\n"]);
+    }
+    let Json { plan } = match serde_json::from_str(&text) {
+        Ok(json) => json,
+        Err(error) => {
+            let index = error.line().clamp(1, text.lines().count()) - 1;
+            let line = Line { number: number + index, text: text.lines().nth(index).unwrap_or_default() };
+            let fault = crate::input::json_error(line, &error)
+                .with_cure("the file must hold one object, whose `plan` lists the lines of a plan");
+            return Ok(PlanFile { fault: Some(fault), ..PlanFile::default() });
+        }
+    };
+    // Every move is placed on the line where the object opens.
+    let mut plan = format::read_plan(Reader::new(plan.join("\n").as_bytes()))?;
+    plan.lines.fill(number as u32);
+    plan.fault = plan.fault.map(|fault| InputError { line: number, ..fault });
+    Ok(plan)
+}
