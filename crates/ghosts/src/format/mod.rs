@@ -1,5 +1,11 @@
 //! Puzzles and plans as text.
 
+mod cases;
 pub mod contest;
+pub mod course;
 pub mod movingai;
 pub mod plan;
+mod roster;
+pub mod yaml;
+
+pub use cases::Cases;

@@ -10,8 +10,7 @@ mod referee;
 
 pub use objective::Objective;
 pub(crate) use objective::SumOfCosts;
-pub use plan::Plan;
-pub(crate) use plan::arrival;
+pub use plan::{Plan, arrival};
 pub use puzzle::{Agent, Invalid, MAX_AGENTS, MAX_SIDE, Maze, Puzzle};
 pub use referee::Fault;
 pub(crate) use referee::place;

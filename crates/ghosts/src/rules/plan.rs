@@ -28,6 +28,6 @@ impl Plan {
 }
 
 /// The time from which `path` stays where it ends.
-pub(crate) fn arrival<Place: PartialEq>(path: &[Place]) -> usize {
+pub fn arrival<Place: PartialEq>(path: &[Place]) -> usize {
     path.windows(2).rposition(|step| step[0] != step[1]).map_or(0, |last| last + 1)
 }

@@ -9,6 +9,7 @@ mod options;
 mod plan;
 mod puzzle;
 mod solution;
+mod submission;
 
 pub use certificate::Certificate;
 pub use generator::{Generator, Shape};
@@ -16,6 +17,7 @@ pub use options::Options;
 pub use plan::{Plan, Plans};
 pub use puzzle::{Cases, Maze, Puzzle};
 pub use solution::Solution;
+pub use submission::Submission;
 
 use crate::choice::choice;
 

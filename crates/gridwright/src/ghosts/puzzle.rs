@@ -3,7 +3,7 @@
 use std::{fmt, io};
 
 use gridwright_base::{Grid, Size};
-use gridwright_ghosts::format::{contest, movingai};
+use gridwright_ghosts::format::{self, contest, course, movingai, yaml};
 use gridwright_ghosts::{self as inner, Agent, Invalid, MAX_SIDE};
 
 use super::{Algorithm, Certificate, Objective, Options, Plan, Solution};
@@ -71,7 +71,7 @@ impl Puzzle {
         inner::Puzzle::new(maze.inner, agents).map(|inner| Self { inner }).map_err(Error::argument)
     }
 
-    /// Reads the first case of a file in the contest's format. [`Cases`] reads them all.
+    /// Reads the first case of a file, in any format that [`Cases`] reads.
     pub fn read(input: Input) -> Result<Self, Error> {
         let mut cases = Cases::new(input);
         cases.next().unwrap_or_else(|| {
@@ -88,6 +88,16 @@ impl Puzzle {
     /// both a start and a goal.
     pub fn to_contest(&self) -> Result<String, Error> {
         contest::write(&self.inner).map_err(Error::argument)
+    }
+
+    /// Writes the puzzle as a text file of the USC and SFU course project.
+    pub fn write_course(&self, mut out: impl io::Write) -> io::Result<()> {
+        course::write(&mut out, &self.inner)
+    }
+
+    /// Writes the puzzle as a YAML instance of libMultiRobotPlanning.
+    pub fn write_yaml(&self, mut out: impl io::Write) -> io::Result<()> {
+        yaml::write_instance(&mut out, &self.inner)
     }
 
     /// Writes the agents as a MovingAI `.scen` for the map called `map_name`.
@@ -171,7 +181,10 @@ impl Puzzle {
     pub fn check(&self, plan: &Plan) -> Result<usize, Fault> {
         use inner::Fault::{Collision, Jump, Swap, Wall};
         self.inner.check(&plan.inner).map_err(|fault| Fault {
-            message: fault.to_string(),
+            message: match format::plan::upside_down_hint(&self.inner, &plan.inner) {
+                Some(hint) => format!("{fault}; {hint}"),
+                None => fault.to_string(),
+            },
             step: match fault {
                 Jump { step, .. } | Wall { step, .. } | Collision { step, .. } | Swap { step, .. } => {
                     Some(step)
@@ -194,16 +207,24 @@ impl Puzzle {
     }
 }
 
-/// The cases of a file in the contest's format, read one at a time. An error is the last item.
+/// The cases of a file, read one at a time. An error is the last item.
+///
+/// The file may be in the contest's format, the course project's or YAML, which its first lines tell apart.
 pub struct Cases<'a> {
     name: String,
-    inner: contest::Cases<'a>,
+    inner: format::Cases<'a>,
 }
 
 impl<'a> Cases<'a> {
     /// Reads nothing until the first case is asked for.
     pub fn new(input: Input<'a>) -> Self {
-        Self { name: input.name, inner: contest::Cases::new(input.reader) }
+        Self { name: input.name, inner: format::Cases::new(input.reader) }
+    }
+
+    /// Reads as far as it takes to tell.
+    #[cfg(feature = "cli")]
+    pub(crate) fn is_contest(&mut self) -> bool {
+        self.inner.is_contest()
     }
 }
 

@@ -4,6 +4,7 @@
 
 mod batch;
 mod docs;
+mod formats;
 mod ghosts;
 mod improve;
 mod judging;

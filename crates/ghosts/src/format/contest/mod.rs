@@ -5,6 +5,7 @@ mod read;
 mod write;
 
 pub use read::Cases;
+pub(super) use read::{HEADER_WANTED, is_title};
 pub use write::{TERMINATOR, Unwritable, write};
 
 /// One for each letter.

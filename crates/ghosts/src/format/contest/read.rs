@@ -7,7 +7,8 @@ use super::MAX_GHOSTS;
 use super::drawing::Drawing;
 use crate::{MAX_SIDE, Puzzle};
 
-const HEADER_WANTED: &str = "a case must open with three numbers: width, height and ghosts";
+pub(in crate::format) const HEADER_WANTED: &str =
+    "a case must open with three numbers: width, height and ghosts";
 
 /// The cases of a file, in order. A refusal is the last item.
 pub struct Cases<'a> {
@@ -68,7 +69,7 @@ impl Iterator for Cases<'_> {
     }
 }
 
-fn is_title(line: Line) -> bool {
+pub(in crate::format) fn is_title(line: Line) -> bool {
     line.text.chars().any(|mark| mark.is_alphabetic() || !(mark.is_ascii() || mark.is_whitespace()))
         && !line.words().take(2).all(|word| word.is_number())
 }

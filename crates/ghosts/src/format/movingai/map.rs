@@ -84,11 +84,11 @@ fn read_row(line: Line, open: &mut Vec<bool>) -> Result<usize, InputError> {
     let characters = line.text.trim_end().chars().enumerate();
     for (column, terrain) in characters.skip_while(|(_, character)| character.is_whitespace()) {
         open.push(match terrain {
-            '.' | 'G' | 'S' => true,
-            '@' | 'O' | 'T' | 'W' => false,
+            '.' | 'G' | 'S' | 'E' => true,
+            '@' | 'O' | 'T' | 'W' | '#' => false,
             _ => {
                 let cause = format!("`{}` is no terrain", terrain.escape_debug());
-                let cure = "`.`, `G` and `S` are open; `@`, `O`, `T` and `W` are not";
+                let cure = "`.`, `G`, `S` and `E` are open; `@`, `O`, `T`, `W` and `#` are not";
                 return Err(line.error(column + 1, cause).with_cure(cure));
             }
         });

@@ -4,7 +4,7 @@ mod map;
 mod scenario;
 
 pub use map::{read_map, write_map};
-pub use scenario::{read_scenario, write_scenario};
+pub use scenario::{read_named_scenario, read_scenario, write_scenario};
 
 use gridwright_base::text::{InputError, Line, Reader};
 
@@ -29,6 +29,14 @@ fn skip_title(reader: &mut Reader, expected: &str, opens: fn(Line) -> bool) -> R
     Err(first_complaint.unwrap_or_else(|| reader.last_line().error(1, "the file is empty")))
 }
 
+/// What to do with a file of puzzles that opens with `line`, if that is a map's or a scenario's.
+pub(super) fn kind_of_file(line: Line) -> Option<&'static str> {
+    let is_keyword = ["type", "height", "width", "version"].iter().any(|keyword| begins_with(line, keyword));
+    let is_agent = scenario::opens_scenario(line) && line.text.contains(".map");
+    (is_keyword && line.words().count() == 2 || is_agent)
+        .then_some("use `gridwright ghosts solve --map MAP --scen SCENARIO`")
+}
+
 /// What to do with a file whose first header is `line`, if that belongs to some format of ours.
 fn other_kind_of_file(line: Line) -> Option<&'static str> {
     if map::is_header(line) {
@@ -38,7 +46,9 @@ fn other_kind_of_file(line: Line) -> Option<&'static str> {
         return Some("this looks like a scenario: pass it as `--scen`");
     }
     match line.words().all(|word| word.is_number()).then(|| line.words().count())? {
-        2 => Some("this looks like a Triple Town game: use `gridwright town solve FILE`"),
+        2 => Some(
+            "for a course file use `gridwright ghosts solve FILE`, and for a Triple Town game `gridwright town solve FILE`",
+        ),
         3 => Some("this looks like the contest format: use `gridwright ghosts solve FILE`"),
         _ => None,
     }

@@ -13,7 +13,16 @@ const FIELDS: &str = "bucket, map, width, height, start x, start y, goal x, goal
 const ENDS: [&str; 2] = ["start", "goal"];
 
 /// The puzzle of the first `wanted` agents, or of all. Lines past those are not read.
-pub fn read_scenario(mut reader: Reader, maze: Maze, wanted: Option<usize>) -> Result<Puzzle, InputError> {
+pub fn read_scenario(reader: Reader, maze: Maze, wanted: Option<usize>) -> Result<Puzzle, InputError> {
+    read_named_scenario(reader, maze, wanted).map(|(puzzle, _)| puzzle)
+}
+
+/// The same, with the name that the first agent's line gives its map.
+pub fn read_named_scenario(
+    mut reader: Reader,
+    maze: Maze,
+    wanted: Option<usize>,
+) -> Result<(Puzzle, String), InputError> {
     skip_title(&mut reader, "`version 1` or an agent's line", opens_scenario)?;
     if !reader.filled_line()?.is_some_and(is_version) {
         reader.put_back();
@@ -22,7 +31,7 @@ pub fn read_scenario(mut reader: Reader, maze: Maze, wanted: Option<usize>) -> R
     // Whether x and y were exchanged shows only once every agent has been seen.
     let mut first_misfit = None;
     let mut all_fit_exchanged = true;
-    let mut count = 0;
+    let (mut count, mut map_name) = (0, String::new());
     while Some(count) != wanted {
         let Some(line) = reader.filled_line()? else { break };
         if count == MAX_AGENTS {
@@ -33,6 +42,10 @@ pub fn read_scenario(mut reader: Reader, maze: Maze, wanted: Option<usize>) -> R
             Ok(points) => points,
             Err(error) => return Err(first_misfit.unwrap_or(error)),
         };
+        if count == 0 {
+            let words: Vec<&str> = line.words().map(Word::text).collect();
+            map_name = words[1..words.len() - 7].join(" ");
+        }
         all_fit_exchanged &= points.iter().all(|point| maze.is_open(Cell::new(point.x, point.y)));
         if first_misfit.is_none() {
             first_misfit = points.iter().zip(ENDS).find_map(|(point, end)| point.misfit(end, &maze));
@@ -52,6 +65,7 @@ pub fn read_scenario(mut reader: Reader, maze: Maze, wanted: Option<usize>) -> R
             Err(reader.last_line().error_at_end(cause))
         }
         (None, _) => Puzzle::new(maze, roster.agents)
+            .map(|puzzle| (puzzle, map_name))
             .map_err(|invalid| reader.last_line().error_at_end(invalid.to_string())),
     }
 }

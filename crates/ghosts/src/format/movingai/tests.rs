@@ -60,7 +60,7 @@ fn a_bad_map_is_refused_with_its_place_and_cause() {
         ("height 4\nwidth 2\nmap\n....\n....\n", "fit only when exchanged"),
         ("height 2\nwidth 4\nmap\n....\n", "cut short"),
         ("height 1\nwidth 4\nmap\n....\n....\n", "more rows"),
-        ("height 1\nwidth 4\nmap\n..#.\n", "line 4, column 3: `#` is no terrain"),
+        ("height 1\nwidth 4\nmap\n..x.\n", "line 4, column 3: `x` is no terrain"),
         ("4 4 1\n####\n", "ghosts solve FILE"),
         ("1\n2 3\n1 1\n", "town solve"),
         (SCENARIO, "--scen"),

@@ -3,38 +3,61 @@
 use gridwright_base::Cell;
 use gridwright_base::text::{InputError, Line, Reader, Word};
 
-use super::{NO_PLAN, STEPS};
-use crate::{MAX_AGENTS, Plan};
+use super::super::yaml;
+use super::tracker::{self, Row};
+use super::{Draft, NO_PLAN, STEPS, padded, schedule, size_fault};
+use crate::Plan;
 
-/// Paths are padded to the longest, so a small file could otherwise ask for any amount of memory.
-const MAX_CELLS: usize = 1 << 28;
+/// The ways that mapf-visualizer lets an agent face.
+const HEADINGS: [&str; 4] = ["X_PLUS", "X_MINUS", "Y_PLUS", "Y_MINUS"];
 
-/// The plans of a file, one a case; `None` for a case that is said to have none. It ends at the first error.
+/// The plans of a file, one a case. It ends at the first error.
 pub struct Plans<'a> {
     reader: Reader<'a>,
+    /// What is left of the tracker's table, which is read all at once.
+    rows: std::vec::IntoIter<Row>,
     failed: bool,
 }
 
 impl<'a> Plans<'a> {
     pub fn new(reader: Reader<'a>) -> Self {
-        Self { reader, failed: false }
+        Self { reader, rows: Default::default(), failed: false }
     }
 
-    fn next_case(&mut self) -> Result<Option<Option<Plan>>, InputError> {
+    fn next_case(&mut self) -> Result<Option<Draft>, InputError> {
+        if let Some(row) = self.rows.next() {
+            return Ok(Some(Draft::Moves(row)));
+        }
         let (mut in_lacam_header, mut may_be_title, mut title) = (false, true, None);
+        let numbered = |plan: Option<Plan>| Some(plan.map_or(Draft::NoPlan, Draft::Numbered));
         while let Some(line) = self.reader.filled_line()? {
             match Kind::of(line) {
-                Kind::NoPlan => return Ok(Some(None)),
+                Kind::NoPlan => return Ok(Some(Draft::NoPlan)),
                 Kind::Comment => {}
                 Kind::Setting => in_lacam_header = true,
-                Kind::Solution => return self.read_steps().map(Some),
+                Kind::Solution => return self.read_steps().map(numbered),
                 Kind::Step => {
                     self.reader.put_back();
-                    return self.read_steps().map(Some);
+                    return self.read_steps().map(numbered);
                 }
                 Kind::Agent => {
                     self.reader.put_back();
-                    return self.read_agents().map(|plan| Some(Some(plan)));
+                    return self.read_agents().map(Some).map(numbered);
+                }
+                Kind::Schedule => {
+                    self.reader.put_back();
+                    return Ok(Some(schedule::read(&mut self.reader)?.map_or(Draft::NoPlan, Draft::Named)));
+                }
+                Kind::Table => {
+                    self.reader.put_back();
+                    self.rows = tracker::read(&mut self.reader)?.into_iter();
+                    return Ok(self.rows.next().map(Draft::Moves));
+                }
+                // What stands above a schedule, such as its statistics, is of no use here.
+                Kind::Other
+                    if yaml::could_open(line) || title.is_some() && line.text.starts_with([' ', '-']) =>
+                {
+                    title.get_or_insert_with(|| stray(line));
                 }
                 Kind::Other if may_be_title => title = Some(stray(line)),
                 Kind::Other => return Err(title.unwrap_or_else(|| stray(line))),
@@ -98,15 +121,12 @@ impl<'a> Plans<'a> {
         if paths.is_empty() {
             return Err(self.reader.last_line().error(1, "expected the agent's number, counted from 0"));
         }
-        for path in &mut paths {
-            path.resize(longest, path[path.len() - 1]);
-        }
-        Ok(Plan { paths })
+        Ok(padded(paths))
     }
 }
 
 impl Iterator for Plans<'_> {
-    type Item = Result<Option<Plan>, InputError>;
+    type Item = Result<Draft, InputError>;
 
     fn next(&mut self) -> Option<Self::Item> {
         if self.failed {
@@ -126,6 +146,10 @@ enum Kind {
     Solution,
     Step,
     Agent,
+    /// `schedule:`, or the brace that opens a whole document of YAML.
+    Schedule,
+    /// The header of the tracker's CSV.
+    Table,
     Other,
 }
 
@@ -140,25 +164,34 @@ impl Kind {
         match after {
             None if text.starts_with(NO_PLAN) => Self::NoPlan,
             None if text.starts_with('#') => Self::Comment,
+            _ if text.starts_with('{')
+                || text.trim_start_matches(['"', '\'']).starts_with("schedule") && yaml::could_open(line) =>
+            {
+                Self::Schedule
+            }
             Some('=') if key.text() == "solution" => Self::Solution,
             Some('=') => Self::Setting,
             Some(':') if key.is_number() => Self::Step,
             Some(_) if key.text().eq_ignore_ascii_case("agent") => Self::Agent,
+            _ if tracker::is_header(line) => Self::Table,
             _ => Self::Other,
         }
     }
 }
 
 fn stray(line: Line) -> InputError {
-    let cure = "a plan's lines look like `0:(x,y),`, `Agent 0: (row,column)->` or \
-                `agent 0 from [row, column]: RRD`";
+    let cure = "the formats read are lines like `0:(x,y),`, `Agent 0: (row,column)->` or \
+                `agent 0 from [row, column]: RRD`; JSON with `paths`; YAML with `schedule`; and CSV with \
+                `solution_plan`";
     line.error(1, "this line belongs to no plan format").with_cure(cure)
 }
 
-/// The words of a line, less its punctuation and its opening `agent`. A minus sign stays with its number.
+/// The words of a line, less its punctuation, headings and its opening `agent`. A minus sign stays with its number.
 fn numbers(line: Line) -> impl Iterator<Item = Word> {
     let words = line.split(|character| character.is_whitespace() || "()[],:>".contains(character));
-    words.filter(|word| word.text() != "-").skip_while(|word| word.text().eq_ignore_ascii_case("agent"))
+    words
+        .filter(|word| word.text() != "-" && !HEADINGS.contains(&word.text()))
+        .skip_while(|word| word.text().eq_ignore_ascii_case("agent"))
 }
 
 fn next_cell<'a>(line: Line, words: &mut impl Iterator<Item = Word<'a>>) -> Result<Cell, InputError> {
@@ -204,11 +237,5 @@ fn walk(line: Line) -> Result<Vec<Cell>, InputError> {
 }
 
 fn check_size(line: Line, agents: usize, length: usize) -> Result<(), InputError> {
-    if agents > MAX_AGENTS {
-        return Err(line.error(1, format!("the agents are above the limit of {MAX_AGENTS}")));
-    }
-    if agents.saturating_mul(length) > MAX_CELLS {
-        return Err(line.error(1, format!("agents times steps is above the limit of {MAX_CELLS}")));
-    }
-    Ok(())
+    size_fault(agents, length).map_or(Ok(()), |cause| Err(line.error(1, cause)))
 }

@@ -9,20 +9,31 @@ fn plan() -> Plan {
     Plan { paths: vec![path([(0, 0), (0, 0), (0, 1), (1, 1)]), path([(1, 2), (0, 2), (0, 2), (0, 2)])] }
 }
 
-fn written(format: Format, solved: bool) -> String {
+fn puzzle() -> Puzzle {
     let agents = plan().paths.iter().map(|path| Agent { start: path[0], goal: path[3] }).collect();
-    let puzzle = Puzzle::new(Maze::new(Grid::filled(Size::new(2, 3), true)), agents).unwrap();
+    Puzzle::new(Maze::new(Grid::filled(Size::new(2, 3), true)), agents).unwrap()
+}
+
+fn written(format: Format, solved: bool) -> String {
+    let puzzle = puzzle();
     let mut incumbent = Incumbent::new(&puzzle, 2, ProofKind::Distance.because("why"));
     if solved {
         incumbent.offer(plan(), "test");
     }
     let mut text = Vec::new();
-    write(&mut text, format, &puzzle, &incumbent.finish(&Budget::new(&Limits::default())), "m.map").unwrap();
+    write(
+        &mut text,
+        format,
+        &puzzle,
+        &incumbent.finish(&Budget::new(&Limits::default())),
+        "a-map-even-7.scen",
+    )
+    .unwrap();
     String::from_utf8(text).unwrap()
 }
 
 fn read(text: &str) -> Result<Vec<Option<Plan>>, InputError> {
-    Plans::new(Reader::new(text.as_bytes())).collect()
+    Plans::new(Reader::new(text.as_bytes())).map(|draft| draft?.complete(Some(&puzzle()))).collect()
 }
 
 #[test]
@@ -34,6 +45,11 @@ fn each_format_is_spelt_as_its_readers_expect() {
     let moves = "# makespan 3, at least 2: why\n# sum of costs 4, at least 3\n\
                  agent 0 from [0, 0] to [1, 1]: .RD\nagent 1 from [1, 2] to [0, 2]: U..\n";
     assert_eq!(written(Format::Moves, true), moves);
+    assert!(
+        written(Format::Yaml, true)
+            .ends_with("  agent1:\n    - {x: 2, y: 1, t: 0}\n    - {x: 2, y: 0, t: 1}\n")
+    );
+    assert!(written(Format::Tracker, true).ends_with("solution_plan\na-map,even,7,2,3,4,\"wrd\nu\"\n"));
 }
 
 #[test]
@@ -51,6 +67,10 @@ fn plans_may_be_typed_loosely() {
         "0: (0, 0), (2, 1)\n1:(0,0),(2,0)\n\n2:(1,0),(2,0)\n3:(1,1),(2,0)",
         "Agent 0:(0,0) -> (0,0) -> (0,1) -> (1,1)\nAgent 1:(1,2)->(0,2)",
         "My plan\nAGENT 0 FROM [0,0]: . r d\nagent 1 from [1,2]: u",
+        "0:(0,0,Y_MINUS),(2,1,X_PLUS),\n1:(0,0,X_PLUS),(2,0),\n2:(1,0,Y_PLUS),(2,0),\n3:(1,1,X_MINUS),(2,0),",
+        "cost: 4\nschedule:\n  alice:\n  - t: 0\n    x: 2\n    y: 1\n  - {t: 1, x: 2, y: 0}\n  - {t: 3, x: 2, y: 0}\n  \
+         zeynep: [{x: 0, y: 0, t: 0}, {x: 0, y: 0, t: 1}, {x: 1, y: 0, t: 2}, {x: 1, y: 1, t: 3}]\nruntime: 0.1",
+        "Results\nAgents;Solution_Plan;flip_up_down\n2;\"wru\nd2w\n\";TRUE\n;;\n",
     ];
     for text in texts {
         assert_eq!(read(text).unwrap(), [Some(plan())], "{text}");
@@ -72,6 +92,21 @@ fn a_bad_plan_is_refused_with_its_place_and_cause() {
         ("Agent 0: (0,0)->(0,", "a coordinate is missing"),
         ("Agent 0: (0,-1)->", "not `-1`"),
         ("agent 0 from [0, 0]: RX", "column 23: a move is"),
+        (
+            "schedule:\n  a:\n  - {x: 0, y: 0, t: 0}\n  - {x: 1, y: 0, t: 2}",
+            "line 4, column 21: expected time 1",
+        ),
+        ("\nschedule:\n  a: [{x: 0, y: 0.5, t: 0}]", "line 3"),
+        ("schedule:\n  a: [{x: 0, y: 0, t: 0}, {x: 0, y: 0, t: 9999999999}]", "above the limit"),
+        (
+            "map:\n  dimensions: [2, 2]\nagents:\n- start: [0, 0]",
+            "line 1, column 1: this line belongs to no plan",
+        ),
+        ("agents,solution_plan\n2,\"wru\nd\"", "legal with up and down exchanged"),
+        ("agents,solution_plan\n2,\"wrx\nu\"", "line 2, column 1: agent 0: a move is"),
+        ("agents,solution_plan\n2,\"99999999999999999999999w\nu\"", "above the limit"),
+        ("agents,solution_plan\n2,wrd\nu", "must stand in quotes"),
+        ("agents,solution_plan\n2,\"wrd\nu\nu\"", "more lines"),
         ("agent 0 from [0, 0]: U", "leaves the map"),
         (&format!("agent 0 from [0, 0]: {}\n{padded}", ".".repeat(60_000)), "above the limit"),
     ];

@@ -4,11 +4,11 @@ use std::io::{self, Write};
 
 use gridwright_base::{Cell, Outcome};
 
-use super::{Format, NO_PLAN, STEPS};
+use super::{Format, NO_PLAN, STEPS, letter, schedule, tracker};
 use crate::rules::{arrival, place};
 use crate::{Objective, Plan, Puzzle, known_sum_of_costs_bound, sum_of_costs_bound};
 
-/// Writes one case. Only LaCAM's format records `map_name`.
+/// Writes one case. LaCAM's format records `map_name`, and the tracker's takes it as the scenario's name.
 pub fn write(
     out: &mut impl Write,
     format: Format,
@@ -16,7 +16,21 @@ pub fn write(
     outcome: &Outcome<Plan>,
     map_name: &str,
 ) -> io::Result<()> {
+    if format == Format::Yaml {
+        writeln!(out, "{}", schedule::MARKER)?;
+    }
     match (format, &outcome.plan) {
+        (Format::Tracker, plan) => {
+            writeln!(out, "{}", tracker::HEADER)?;
+            tracker::write_row(
+                out,
+                map_name,
+                puzzle.agents().len(),
+                Some(known_sum_of_costs_bound(puzzle, outcome)),
+                plan.as_ref(),
+            )
+        }
+        (Format::Yaml, Some(plan)) => schedule::write(out, plan),
         (Format::Lacam, _) => write_lacam(out, puzzle, outcome, map_name),
         (_, None) => writeln!(out, "{NO_PLAN}: {} ({})", outcome.status.name(), outcome.proof),
         (Format::Eecbs, Some(plan)) => write_eecbs(out, plan),
@@ -91,13 +105,8 @@ fn write_moves(out: &mut impl Write, plan: &Plan) -> io::Result<()> {
     let labels: Vec<String> = plan.paths.iter().enumerate().map(label).collect();
     let width = labels.iter().map(String::len).max().unwrap_or(0);
     for (label, path) in labels.iter().zip(&plan.paths) {
-        let letters: String = path.windows(2).map(|step| letter(step[0], step[1])).collect();
+        let letters: String = path.windows(2).map(|step| letter(&STEPS, step[0], step[1])).collect();
         writeln!(out, "{}", format!("{label:width$} {letters}").trim_end())?;
     }
     Ok(())
-}
-
-fn letter(from: Cell, to: Cell) -> char {
-    let shift = [to.row.wrapping_sub(from.row) as i16, to.column.wrapping_sub(from.column) as i16];
-    STEPS.iter().find(|(_, step)| *step == shift).map_or('?', |&(letter, _)| letter)
 }

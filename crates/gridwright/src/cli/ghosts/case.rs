@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::source::PuzzleSource;
 use crate::Error;
-use crate::ghosts::Puzzle;
+use crate::ghosts::{Plan, Puzzle};
 
 #[derive(clap::Args)]
 pub(super) struct CaseSource {
@@ -21,8 +21,18 @@ impl CaseSource {
         self.pick(self.puzzles.open()?)?.ok_or_else(missing)
     }
 
+    /// The case, and its plan from the file at `path`, legal or not.
+    pub(super) fn load_with_plan(&mut self, path: &Path) -> Result<(Puzzle, Plan), Error> {
+        let mut plans = self.puzzles.open_plans(path)?;
+        let puzzle = self.load()?;
+        (1..self.case).try_for_each(|_| plans.pass().map(drop))?;
+        let missing = || Error::argument(format!("{} has no plan for case {}", path.display(), self.case));
+        let plan = plans.next_for(&puzzle).transpose()?.flatten().ok_or_else(missing)?;
+        Ok((puzzle, plan))
+    }
+
     /// This case's item, unless an error comes first.
-    pub(super) fn pick<T>(&self, items: impl Iterator<Item = Result<T, Error>>) -> Result<Option<T>, Error> {
+    fn pick<T>(&self, items: impl Iterator<Item = Result<T, Error>>) -> Result<Option<T>, Error> {
         let mut numbered = items.zip(1..);
         numbered
             .find(|(item, number)| item.is_err() || *number == self.case)

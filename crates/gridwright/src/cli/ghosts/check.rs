@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use super::source::PuzzleSource;
 use crate::cli::judging::Protocol;
 use crate::cli::output::{Output, is_closed_pipe};
-use crate::cli::{Exit, input, report};
-use crate::ghosts::{Algorithm, Plan, Plans, Puzzle};
+use crate::cli::{Exit, report};
+use crate::ghosts::{Algorithm, Plan, Puzzle};
 use crate::{Error, Limits, Status};
 
 #[derive(clap::Args)]
@@ -25,15 +25,12 @@ pub(in crate::cli) struct Args {
 impl Args {
     pub(super) fn run(mut self) -> Result<Exit, Error> {
         let Some(path) = &self.plan else { return self.protocol.run(gridwright_judge::ghosts::check) };
-        input::refuse_two_standard(&[self.source.paths(), vec![path]].concat())?;
-        let mut plans = Plans::new(input::open(path)?)?.peekable();
-        if let Some(Ok(Some(plan))) = plans.peek() {
-            self.source.fit(plan);
-        }
+        let mut plans = self.source.open_plans(path)?;
         let mut output = Output::open(None)?;
         let mut exit = Exit::ANSWERED;
         for (puzzle, number) in self.source.open()?.zip(1..) {
-            let line = match check(&puzzle?, plans.next(), number) {
+            let puzzle = puzzle?;
+            let line = match check(&puzzle, plans.next_for(&puzzle), number) {
                 Ok(Some(answer)) => format!("{answer}\n"),
                 Ok(None) => {
                     exit = Exit::NO_PLAN;
@@ -46,11 +43,10 @@ impl Args {
                 return Err(error);
             }
         }
-        Ok(match plans.next() {
-            Some(surplus) => {
-                reject(&surplus.err().unwrap_or(Error::argument("there are more plans than cases")))
-            }
-            None => exit,
+        Ok(match plans.pass() {
+            Ok(false) => exit,
+            Ok(true) => reject(&Error::argument("there are more plans than cases")),
+            Err(fault) => reject(&fault),
         })
     }
 }

@@ -36,12 +36,14 @@ pub(in crate::cli) struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Result<Exit, Error> {
-        let limits = self.source.limits(&self.limits);
+        signals::catch();
         let mut output = self.output.open_apart_from(&self.source.paths())?;
         let answerer =
             Answerer { args: &self, any_answer: AtomicBool::new(false), any_unknown: AtomicBool::new(false) };
         let is_typed = input::is_typed(self.source.paths()[0]);
-        let streamed = stream::answer_all(self.source.open()?, &answerer, &limits, &mut output, is_typed);
+        let puzzles = self.source.open()?;
+        let limits = self.source.limits(&self.limits);
+        let streamed = stream::answer_all(puzzles, &answerer, &limits, &mut output, is_typed);
         let exit = if answerer.any_unknown.into_inner() { Exit::NO_PLAN } else { Exit::ANSWERED };
         if let Some(error) = streamed.err().filter(|error| !signals::cut_short(error)) {
             output.abandon();
@@ -69,7 +71,7 @@ impl Solver for Answerer<'_> {
 
     fn answer(&self, Case { puzzle, reading }: &Case, limits: &Limits, text: &mut Vec<u8>) {
         let Args { source, algorithm, objective, json, format, .. } = self.args;
-        let remarks = source.is_movingai() && !json;
+        let remarks = !source.is_contest() && !json;
         let writing =
             if remarks || *json || format.is_some() { time_to_write(puzzle) } else { Duration::ZERO };
         let limits = limits.clone().less(*reading).reserving(writing);
@@ -83,15 +85,7 @@ impl Solver for Answerer<'_> {
             seen.store(true, Ordering::Relaxed);
         }
         output::append(text, |text| match format {
-            Some(format) => {
-                let map = source.map.as_ref().unwrap_or(&source.file);
-                solution.write_plan(
-                    text,
-                    *format,
-                    puzzle,
-                    &map.file_name().unwrap_or_default().to_string_lossy(),
-                )
-            }
+            Some(format) => solution.write_plan(text, *format, puzzle, &source.name_in(*format)),
             None if *json => solution.write_json(text, puzzle),
             None => writeln!(text, "{solution}"),
         });

@@ -1,6 +1,6 @@
 //! `gridwright ghosts view`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use gridwright_view::{GhostsReplay, Lesson};
 
@@ -8,8 +8,8 @@ use super::case::CaseSource;
 use crate::cli::limits::LimitOptions;
 use crate::cli::progress::Bar;
 use crate::cli::view::{self, Medium, Stage, ViewOptions};
-use crate::cli::{Exit, input, report};
-use crate::ghosts::{Algorithm, Plan, Plans, Puzzle};
+use crate::cli::{Exit, report};
+use crate::ghosts::{Algorithm, Puzzle};
 use crate::{Error, Limits, Status};
 
 #[derive(clap::Args)]
@@ -33,26 +33,16 @@ impl Args {
         let stage = self
             .view
             .open(&[self.source.puzzles.paths(), self.plan.as_deref().into_iter().collect()].concat())?;
-        let plan = self.plan.as_deref().map(|path| self.read_plan(path)).transpose()?;
-        if let Some(plan) = &plan {
-            self.source.puzzles.fit(plan);
+        if let Some(path) = &self.plan {
+            let (puzzle, plan) = self.source.load_with_plan(path)?;
+            return stage.show(&GhostsReplay::new(&puzzle.inner, &plan.inner), self.source.name());
         }
         let puzzle = self.source.load()?;
-        match plan {
-            Some(plan) => stage.show(&GhostsReplay::new(&puzzle.inner, &plan.inner), self.source.name()),
-            None if self.search => self.teach(&puzzle, stage),
-            None => self.solve_and_show(&puzzle, stage),
-        }
+        if self.search { self.teach(&puzzle, stage) } else { self.solve_and_show(&puzzle, stage) }
     }
 
     fn limits(&self) -> Limits {
         self.source.puzzles.limits(&self.limits)
-    }
-
-    fn read_plan(&self, path: &Path) -> Result<Plan, Error> {
-        let missing =
-            || Error::argument(format!("{} has no plan for case {}", view::title(path), self.source.case));
-        self.source.pick(Plans::new(input::open(path)?)?)?.flatten().ok_or_else(missing)
     }
 
     fn solve_and_show(&self, puzzle: &Puzzle, stage: Stage) -> Result<Exit, Error> {
