@@ -34,6 +34,17 @@ impl<'a> Input<'a> {
         Self { name: name.into(), reader: Reader::new(source) }
     }
 
+    /// The lines that are not blank.
+    pub(crate) fn lines(self) -> Result<Vec<String>, Error> {
+        self.parse(|mut reader| {
+            let mut lines = Vec::new();
+            while let Some(line) = reader.filled_line()? {
+                lines.push(line.text.to_owned());
+            }
+            Ok(lines)
+        })
+    }
+
     /// Runs one of the formats' readers, and names this input in its error.
     pub(crate) fn parse<T>(self, read: impl FnOnce(Reader<'a>) -> Result<T, InputError>) -> Result<T, Error> {
         read(self.reader).map_err(|error| Error::input(&self.name, error))

@@ -19,6 +19,8 @@ struct Jobs {
     algorithms: Vec<String>,
     seeds: Vec<u64>,
     points: String,
+    objective: String,
+    improve: bool,
     shard: [usize; 2],
 }
 
@@ -45,6 +47,8 @@ impl Run {
             .algorithms(jobs.algorithms)
             .seeds(jobs.seeds)
             .points(named(&jobs.points)?)
+            .objective(named(&jobs.objective)?)
+            .improve(jobs.improve)
             .shard(jobs.shard[0], jobs.shard[1])
             .limits(limits.limits(&cancel)?);
         Ok(Self { run: Some(py.detach(|| batch.open(folder)).or_raise()?), cancel })
@@ -77,6 +81,11 @@ impl Run {
 
     fn plots(&self, folder: PathBuf) -> PyResult<()> {
         self.get()?.plots(folder).or_raise()
+    }
+
+    fn write_submission(&self, py: Python, path: PathBuf) -> PyResult<()> {
+        let run = self.get()?;
+        py.detach(|| run.write_submission(path)).or_raise()
     }
 
     fn histories(&self) -> PyResult<Vec<History>> {

@@ -1,6 +1,10 @@
 //! The ghosts puzzle.
 
-use gridwright::ghosts::{self, Algorithm, Cases, Generator, Maze, Plan};
+use std::time::Duration;
+
+use gridwright::ghosts::{
+    self, Algorithm, Cases, Format, Generator, Maze, Objective, Options, Plan, Plans, Solution,
+};
 use gridwright::{Cell, Error};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -9,6 +13,7 @@ use crate::convert::{OrRaise, Source, cell, named, pair, text};
 use crate::search::{LimitValues, Searched, search};
 
 type Paths = Vec<Vec<[i64; 2]>>;
+type Pairs = Vec<Vec<(u16, u16)>>;
 
 #[pyclass(frozen, eq, module = "gridwright._native")]
 #[derive(PartialEq)]
@@ -17,6 +22,16 @@ pub struct Puzzle(ghosts::Puzzle);
 #[pyfunction]
 pub fn ghosts_algorithms() -> Vec<(&'static str, &'static str)> {
     Algorithm::all().map(|algorithm| (algorithm.name(), algorithm.summary())).collect()
+}
+
+#[pyfunction]
+pub fn ghosts_objectives() -> Vec<(&'static str, &'static str)> {
+    Objective::all().map(|objective| (objective.name(), objective.summary())).collect()
+}
+
+#[pyfunction]
+pub fn ghosts_formats() -> Vec<(&'static str, &'static str)> {
+    Format::all().map(|format| (format.name(), format.summary())).collect()
 }
 
 #[pymethods]
@@ -95,19 +110,61 @@ impl Puzzle {
         Ok((text(|out| self.0.maze().write_map(out))?, text(|out| self.0.write_scenario(out, map_name))?))
     }
 
+    fn to_course(&self) -> PyResult<String> {
+        text(|out| self.0.write_course(out))
+    }
+
+    fn to_yaml(&self) -> PyResult<String> {
+        text(|out| self.0.write_yaml(out))
+    }
+
+    fn read_plan(&self, py: Python, source: Source, scenario: &str) -> PyResult<Option<Pairs>> {
+        let read = || {
+            let mut plans = Plans::new(source.open()?)?.select(scenario, Some(self.0.agents().len()))?;
+            Ok::<_, Error>((plans.next_for(&self.0).transpose()?, plans.next().is_some()))
+        };
+        match py.detach(read).or_raise()? {
+            (Some(plan), false) => Ok(plan.as_ref().map(pairs)),
+            (None, _) => Err(PyValueError::new_err("the file is empty")),
+            (_, true) => Err(PyValueError::new_err("the file holds more than one plan")),
+        }
+    }
+
+    /// `account` is the objective, the bound, its reason and the seconds.
+    fn format_plan(
+        &self,
+        py: Python,
+        paths: Paths,
+        format: &str,
+        name: &str,
+        account: (String, i64, String, f64),
+    ) -> PyResult<String> {
+        let (objective, bound, reason, seconds) = account;
+        let (format, elapsed) = (named(format)?, Duration::try_from_secs_f64(seconds).unwrap_or_default());
+        let solution = Solution::restore(&self.0, plan(paths)?, named(&objective)?, bound, &reason, elapsed)
+            .or_raise()?;
+        py.detach(|| text(|out| solution.write_plan(out, format, &self.0, name)))
+    }
+
     fn solve(
         &self,
         py: Python,
         algorithm: &str,
+        objective: &str,
+        improve: Option<Paths>,
         limits: LimitValues,
         progress: Option<Py<PyAny>>,
     ) -> PyResult<Searched> {
-        let algorithm = named(algorithm)?;
+        let mut options = Options::new().algorithm(named(algorithm)?).objective(named(objective)?);
+        if let Some(start) = improve.map(plan).transpose()? {
+            self.0.check(&start).or_raise()?;
+            options = options.improve(start);
+        }
         search(
             py,
             &limits,
             progress,
-            |limits| self.0.solve(algorithm, limits),
+            |limits| self.0.solve_with(&options, limits).expect("the plan was checked"),
             |solution, out| solution.write_json(out, &self.0),
         )
     }
@@ -127,6 +184,10 @@ fn cells(pairs: Vec<[i64; 2]>) -> PyResult<Vec<Cell>> {
     pairs.into_iter().map(cell).collect()
 }
 
+fn pairs(plan: &Plan) -> Pairs {
+    plan.paths().map(|path| path.iter().copied().map(pair).collect()).collect()
+}
+
 fn plan(paths: Paths) -> PyResult<Plan> {
-    paths.into_iter().map(cells).collect::<PyResult<Vec<_>>>().map(Plan::new)
+    Plan::padded(paths.into_iter().map(cells).collect::<PyResult<Vec<_>>>()?).or_raise()
 }

@@ -17,7 +17,7 @@ mod _native {
     #[pymodule_export]
     use crate::{
         batch::{Run, perform},
-        ghosts::{Puzzle, ghosts_algorithms},
+        ghosts::{Puzzle, ghosts_algorithms, ghosts_formats, ghosts_objectives},
         town::{Game, Position, read_plan, town_algorithms},
     };
 

@@ -21,12 +21,16 @@ pub struct LimitValues {
     memory_limit: Option<u64>,
     threads: Option<usize>,
     seed: u64,
+    gap: f64,
 }
 
 impl LimitValues {
     pub fn limits(&self, cancel: &Cancel) -> PyResult<Limits> {
-        let mut limits =
-            Limits::new().seed(self.seed).threads(self.threads.unwrap_or(0)).cancel_by(cancel.clone());
+        let mut limits = Limits::new()
+            .seed(self.seed)
+            .gap(self.gap)
+            .threads(self.threads.unwrap_or(0))
+            .cancel_by(cancel.clone());
         if let Some(seconds) = self.time_limit {
             if seconds.is_nan() || seconds < 0.0 {
                 return Err(PyValueError::new_err("the time limit must be 0 or more"));

@@ -177,3 +177,37 @@ def test_progress_hears_of_every_improvement_of_a_short_search():
 def test_a_proof_names_the_agent_that_is_walled_off():
     solution = ghosts.Puzzle(["..#."], [(0, 0), (0, 1)], [(0, 1), (0, 3)]).solve()
     assert solution.proof == gridwright.Proof("walled-off", [1], [(0, 1), (0, 3)])
+
+
+def test_a_plan_is_given_as_arrays():
+    paths = [[(1, 1), (0, 1), (1, 1), (1, 0), (1, 1)], [(2, 2)]]
+    assert ghosts.positions(paths).tolist() == [[list(cell) for cell in paths[0]], [[2, 2]] * 5]
+    assert ghosts.actions(paths).tolist() == [[1, 2, 3, 4], [0, 0, 0, 0]]
+    assert ghosts.actions([[(0, 0)]]).shape == (1, 0)
+    with pytest.raises(gridwright.IllegalPlan, match="agent 0 jumps in step 1"):
+        ghosts.actions([[(0, 0), (1, 1)]])
+
+
+def test_every_format_reads_back():
+    puzzle = ghosts.read_movingai("examples/warehouse.map", "examples/warehouse.scen", 5)
+    assert ghosts.read(puzzle.to_course()) == ghosts.read(puzzle.to_yaml()) == puzzle
+    solution = puzzle.solve(objective="sum-of-costs", node_limit=1e6)
+    for format in ghosts.FORMATS:
+        for plan in solution, ghosts.positions(solution):
+            assert puzzle.read_plan(puzzle.format_plan(plan, format)) == solution.paths, format
+    row = f"w,random,1,5,{solution.bound},{solution.sum_of_costs},"
+    assert row in puzzle.format_plan(solution, "tracker", "w-random-1.scen")
+    with pytest.raises(ValueError, match="more than one"):
+        puzzle.read_plan(puzzle.format_plan(solution) * 2)
+
+
+def test_the_objective_a_start_and_a_gap_reach_the_search(endless_game):
+    puzzle = ghosts.Puzzle(["...", "..."], [(0, 0), (1, 0)], [(0, 2), (1, 1)])
+    best = puzzle.solve(objective="sum-of-costs")
+    assert (best.objective, best.status, best.bound, best.makespan) == ("sum-of-costs", "optimal", 3, 2)
+    uneven = [[(0, 0), (0, 1), (0, 2)], [(1, 0), (1, 1)]]
+    for start in best, uneven, puzzle.format_plan(best, "eecbs"):
+        assert puzzle.solve("bfs", improve=start, node_limit=0).makespan == 2
+    with pytest.raises(gridwright.IllegalPlan):
+        puzzle.solve(improve=uneven[::-1])
+    assert endless_game.solve(gap=100, time_limit=math.inf).stop == "gap"

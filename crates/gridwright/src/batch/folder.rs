@@ -53,7 +53,7 @@ impl Shard {
         }
     }
 
-    fn with_stem(stem: &str) -> Option<Self> {
+    pub(super) fn with_stem(stem: &str) -> Option<Self> {
         if stem == "results" {
             return Some(Self::new(0, 1));
         }

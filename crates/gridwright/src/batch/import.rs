@@ -24,7 +24,7 @@ const WHOLE_NUMBERS: [&str; 10] = [
     "makespan",
     "sum_of_costs_bound",
 ];
-const FRACTIONS: [&str; 3] = ["seconds", "time_limit", "first_plan_seconds"];
+const FRACTIONS: [&str; 4] = ["seconds", "gap_limit", "time_limit", "first_plan_seconds"];
 /// How R and pandas may write an empty cell.
 const BLANKS: [&str; 4] = ["NA", "<NA>", "NaN", "nan"];
 
@@ -33,12 +33,7 @@ pub(super) fn rows(path: &Path) -> Result<Vec<Row>, Error> {
     if !path.exists() {
         return Ok(Vec::new());
     }
-    let lines = Input::file(path)?.parse(|mut reader| {
-        std::iter::from_fn(|| {
-            reader.filled_line().map(|line| line.map(|line| line.text.to_owned())).transpose()
-        })
-        .collect::<Result<Vec<_>, _>>()
-    })?;
+    let lines = Input::file(path)?.lines()?;
     parse(&lines).map_err(|cause| {
         Error::new(ErrorKind::Input, format!("cannot resume from {}: {cause}", path.display()))
             .with_cure("mend or move the file, or choose another folder")

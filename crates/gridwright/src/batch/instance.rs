@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use xxhash_rust::xxh64::xxh64;
 
 use crate::Input;
-use crate::ghosts::{self, Maze, Plans, Puzzle};
+use crate::ghosts::{self, Maze, Objective, Plan, Plans, Puzzle};
 use crate::town::{self, Game, Points};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,12 +38,14 @@ pub(super) struct Instance {
     /// A hash of the file's name and of all that defines the puzzle. It leaves out the folder, so that a
     /// batch resumes from anywhere.
     pub(super) identity: u64,
+    /// A ghosts objective other than the default. Each has a best plan of its own.
+    pub(super) objective: Option<Objective>,
 }
 
 #[derive(Debug)]
 pub(super) enum Source {
     Game(Points),
-    /// A case of a contest file, counted from 1.
+    /// A case of a file, counted from 1.
     Case(usize, Puzzle),
     Scenario {
         map: PathBuf,
@@ -74,6 +76,7 @@ impl Instance {
             file: file.to_owned(),
             source,
             identity: xxh64(format!("{name}\n{detail}").as_bytes(), contents),
+            objective: None,
         }
     }
 
@@ -103,19 +106,33 @@ impl Instance {
             Source::Case(number, _) | Source::Scenario { agents: Some(number), .. } => format!("-{number}"),
             _ => String::new(),
         };
-        format!("{stem}{part}-{:012x}.plan", self.identity >> 16)
+        let objective = self.objective.map(|objective| format!("-{objective}")).unwrap_or_default();
+        format!("{stem}{part}-{:012x}{objective}.plan", self.identity >> 16)
     }
 }
 
 impl Loaded {
     /// How good a plan is, the higher the better, or `None` if it is not legal.
-    pub(super) fn merit(&self, plan: Input) -> Option<i64> {
+    pub(super) fn merit(&self, plan: Input, objective: Option<Objective>) -> Option<[i64; 2]> {
         match self {
-            Self::Town(game) => game.check(&town::read_plan(plan).ok()?).ok(),
+            Self::Town(game) => Some([game.check(&town::read_plan(plan).ok()?).ok()?, 0]),
             Self::Ghosts(puzzle) => {
-                let plan = Plans::new(plan).ok()?.next()?.ok()??;
-                puzzle.check(&plan).ok().map(|makespan| -(makespan as i64))
+                let plan = legal_plan(puzzle, plan)?;
+                Some(ghosts_merit(objective, plan.makespan() as i64, plan.sum_of_costs()))
             }
         }
     }
+}
+
+pub(super) fn ghosts_merit(objective: Option<Objective>, makespan: i64, sum_of_costs: u64) -> [i64; 2] {
+    let (makespan, sum) = (makespan.saturating_neg(), 0i64.saturating_sub_unsigned(sum_of_costs));
+    match objective.unwrap_or_default().inner {
+        gridwright_ghosts::Objective::SumOfCosts => [sum, 0],
+        gridwright_ghosts::Objective::MakespanThenCosts => [makespan, sum],
+        _ => [makespan, 0],
+    }
+}
+
+pub(super) fn legal_plan(puzzle: &Puzzle, text: Input) -> Option<Plan> {
+    Plans::new(text).ok()?.next_for(puzzle)?.ok()?.filter(|plan| puzzle.check(plan).is_ok())
 }

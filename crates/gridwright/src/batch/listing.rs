@@ -15,6 +15,8 @@ use crate::town::Points;
 use crate::{Error, Input, input};
 
 const EXTENSIONS: [&str; 5] = ["game", "maze", "in", "scen", "map"];
+/// Most files with these are no instances, so a folder's are taken only if they look like one.
+const COMMON_EXTENSIONS: [&str; 3] = ["txt", "yaml", "yml"];
 
 pub(super) fn instances(paths: &[PathBuf], agents: &[usize], points: Points) -> Result<Vec<Instance>, Error> {
     let (mut files, mut visited) = (Vec::new(), HashSet::new());
@@ -27,7 +29,7 @@ pub(super) fn instances(paths: &[PathBuf], agents: &[usize], points: Points) -> 
     let (maps, files): (Vec<_>, Vec<_>) = files.into_iter().partition(|file| extension(file) == "map");
     if files.is_empty() {
         return Err(Error::argument("there are no instances to run").with_cure(
-            "a folder is searched for .game, .maze, .in and .scen files; name any other file itself",
+            "a folder is searched for .game, .maze, .in and .scen files, and for course and YAML instances; name any other file itself",
         ));
     }
     let mut lister = Lister { maps, map_hashes: HashMap::new(), agents, points };
@@ -46,7 +48,10 @@ fn search(folder: &Path, visited: &mut HashSet<PathBuf>, files: &mut Vec<PathBuf
         let path = entry.path();
         if path.is_dir() {
             search(&path, visited, files)?;
-        } else if EXTENSIONS.contains(&&*extension(&path)) {
+        } else if EXTENSIONS.contains(&&*extension(&path))
+            || COMMON_EXTENSIONS.contains(&&*extension(&path))
+                && read(&path).is_ok_and(|bytes| is_course(&bytes) || is_yaml_instance(&bytes))
+        {
             files.push(path);
         }
     }
@@ -69,8 +74,12 @@ impl Lister<'_> {
         let (bytes, extension) = (read(file), extension(file));
         let kind = match (&*extension, &bytes) {
             ("game", _) => Kind::Town,
-            ("maze" | "scen", _) => Kind::Ghosts,
-            (_, Ok(bytes)) if opens_with_three_numbers(bytes) => Kind::Ghosts,
+            ("maze" | "scen" | "yaml" | "yml", _) => Kind::Ghosts,
+            (_, Ok(bytes))
+                if opens_with_three_numbers(bytes) || is_course(bytes) || is_yaml_instance(bytes) =>
+            {
+                Kind::Ghosts
+            }
             _ => Kind::Town,
         };
         let hash = xxh64(bytes.as_deref().unwrap_or_default(), 0);
@@ -116,7 +125,8 @@ fn cases(file: &Path, bytes: &[u8], whole_hash: u64) -> Vec<Instance> {
     // A case has a hash of its own, so that mending a later one does not repeat it.
     let hashed = cases.map(|(case, number)| {
         let puzzle = case?;
-        let hash = xxh64(puzzle.to_contest()?.as_bytes(), 0);
+        // A puzzle that the contest's format cannot hold is alone in its file.
+        let hash = puzzle.to_contest().map_or(whole_hash, |text| xxh64(text.as_bytes(), 0));
         Ok::<_, Error>(instance(Source::Case(number, puzzle), hash))
     });
     hashed
@@ -151,6 +161,21 @@ fn opening(bytes: &[u8]) -> impl Iterator<Item = Vec<String>> {
 fn opens_with_three_numbers(bytes: &[u8]) -> bool {
     let is_header = |words: &Vec<String>| words.iter().all(|word| word.parse::<u64>().is_ok());
     opening(bytes).find(is_header).is_some_and(|words| words.len() == 3)
+}
+
+/// A course project's file has a row of `.` and `@` right after its first numbers, where a town has more numbers.
+fn is_course(bytes: &[u8]) -> bool {
+    let is_numbers = |words: &Vec<String>| words.iter().all(|word| word.parse::<u64>().is_ok());
+    let mut lines = opening(bytes).skip_while(|words| !is_numbers(words));
+    lines.next().is_some_and(|header| header.len() == 2)
+        && lines.next().is_some_and(|row| row.concat().chars().all(|mark| ".@".contains(mark)))
+}
+
+fn is_yaml_instance(bytes: &[u8]) -> bool {
+    let lines = Input::reader("", bytes).lines().unwrap_or_default();
+    ["dimensions", "agents"]
+        .iter()
+        .all(|key| lines.iter().any(|line| line.replace(['"', '\''], "").contains(&format!("{key}:"))))
 }
 
 /// The map's name stands between the bucket and seven numbers, perhaps with spaces or a folder.

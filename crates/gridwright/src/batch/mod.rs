@@ -26,6 +26,7 @@ mod plot;
 mod record;
 mod row;
 mod run;
+mod submission;
 mod summary;
 mod task;
 
@@ -39,6 +40,7 @@ pub use run::Run;
 #[doc(hidden)]
 pub use task::perform;
 
+use crate::ghosts::Objective;
 use crate::town::Points;
 use crate::{Error, Limits};
 use folder::Shard;
@@ -58,13 +60,16 @@ pub struct Batch {
     algorithms: Vec<String>,
     seeds: Vec<u64>,
     points: Points,
+    objective: Objective,
+    improves: bool,
     limits: Limits,
     shard: (usize, usize),
 }
 
 impl Batch {
     /// A batch of town games, files of ghosts cases, and MovingAI scenarios with their maps. Folders are
-    /// searched to any depth for `.game`, `.maze`, `.in`, `.scen` and `.map` files.
+    /// searched to any depth for `.game`, `.maze`, `.in`, `.scen` and `.map` files, and for course projects'
+    /// `.txt` files and YAML instances.
     pub fn new(paths: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
         Self {
             paths: paths.into_iter().map(Into::into).collect(),
@@ -72,6 +77,8 @@ impl Batch {
             algorithms: vec!["auto".to_owned()],
             seeds: vec![0],
             points: Points::default(),
+            objective: Objective::default(),
+            improves: false,
             limits: Limits::new(),
             shard: (0, 1),
         }
@@ -97,7 +104,18 @@ impl Batch {
         Self { points, ..self }
     }
 
-    /// Sets each job's time, nodes and memory. A job has one thread, so the threads are the jobs run at once.
+    /// Sets what makes one ghosts plan better than another. Each objective keeps best plans of its own.
+    pub fn objective(self, objective: Objective) -> Self {
+        Self { objective, ..self }
+    }
+
+    /// Starts each job from its instance's kept plan, so that its result depends on the jobs before it.
+    pub fn improve(self, improves: bool) -> Self {
+        Self { improves, ..self }
+    }
+
+    /// Sets each job's time, nodes, memory and gap.
+    /// A job has one thread, so the threads are the jobs run at once.
     pub fn limits(self, limits: Limits) -> Self {
         Self { limits, ..self }
     }
@@ -141,7 +159,10 @@ impl Batch {
         }
         let (time, nodes) = (self.limits.time_allowed(), self.limits.nodes);
         let (mut jobs, mut listed) = (Vec::new(), HashSet::new());
-        for instance in instances.into_iter().map(Arc::new) {
+        for instance in instances {
+            let objective = Some(self.objective)
+                .filter(|&it| instance.kind == Kind::Ghosts && it != Objective::default());
+            let instance = Arc::new(Instance { objective, ..instance });
             for algorithm in self.algorithms_for(instance.kind) {
                 for &seed in &self.seeds {
                     let settings = Settings {
@@ -150,6 +171,9 @@ impl Batch {
                         time,
                         nodes,
                         memory: self.limits.memory,
+                        gap: self.limits.gap,
+                        objective: objective.map(|objective| objective.to_string()),
+                        improves: self.improves,
                     };
                     jobs.extend(
                         Some(Job::new(Arc::clone(&instance), settings))

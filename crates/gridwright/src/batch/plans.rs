@@ -39,6 +39,12 @@ impl PlanFolder {
         self.results.join(PLANS).join(instance.plan_name())
     }
 
+    /// The text of the instance's kept plan, if it has a legal one.
+    pub(super) fn kept(&self, instance: &Instance, puzzle: &Loaded) -> Option<String> {
+        let text = Input::file(self.path(instance)).and_then(Input::lines).ok()?.join("\n");
+        puzzle.merit(Input::text(&text), instance.objective).map(|_| text)
+    }
+
     /// Keeps `plan` unless the one there is as good. One that is not legal is set aside, with a remark.
     pub(super) fn offer(
         &self,
@@ -48,21 +54,26 @@ impl PlanFolder {
     ) -> Result<Option<String>, Error> {
         let turn = lock(&self.turn);
         let _ = turn.lock();
-        let result = self.replace_if_worse(&self.path(instance), puzzle, plan);
+        let result = self.replace_if_worse(instance, puzzle, plan);
         let _ = turn.unlock();
         result
     }
 
     /// The kept plan is replayed, not looked up in the rows, since the user may have improved it.
-    fn replace_if_worse(&self, path: &Path, puzzle: &Loaded, plan: &str) -> Result<Option<String>, Error> {
-        let mut remark = None;
+    fn replace_if_worse(
+        &self,
+        instance: &Instance,
+        puzzle: &Loaded,
+        plan: &str,
+    ) -> Result<Option<String>, Error> {
+        let (path, mut remark) = (&self.path(instance), None);
         if path.exists() {
-            let kept = Input::file(path).ok().and_then(|kept| puzzle.merit(kept));
+            let kept = Input::file(path).ok().and_then(|kept| puzzle.merit(kept, instance.objective));
             if kept.is_none() {
                 let aside = folder::set_aside(&self.results, path)?;
                 remark =
                     Some(format!("{} was no legal plan, and is now {}", path.display(), aside.display()));
-            } else if kept >= puzzle.merit(Input::text(plan)) {
+            } else if kept >= puzzle.merit(Input::text(plan), instance.objective) {
                 return Ok(None);
             }
         }

@@ -4,7 +4,8 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::instance::Kind;
+use super::instance::{Kind, ghosts_merit};
+use crate::ghosts::Objective;
 
 /// One line of `results.csv`, whose columns have these names.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -27,7 +28,7 @@ pub struct Row {
     pub seed: u64,
     /// The name of a [`Status`](crate::Status), or `error`.
     pub status: String,
-    /// The makespan or the score.
+    /// The makespan, the sum of costs or the score, as `objective` says.
     pub value: Option<i64>,
     /// No plan is better than this.
     pub bound: Option<i64>,
@@ -59,6 +60,8 @@ pub struct Row {
     pub sum_of_costs_bound: Option<u64>,
     /// How long the search took to find its first plan.
     pub first_plan_seconds: Option<f64>,
+    /// In per cent.
+    pub gap_limit: Option<f64>,
 }
 
 impl Row {
@@ -74,8 +77,11 @@ impl Row {
     }
 
     /// The higher, the better its plan.
-    pub(super) fn merit(&self) -> Option<i64> {
-        self.value.map(|value| if self.is_town() { value } else { value.saturating_neg() })
+    pub(super) fn merit(&self, objective: Option<Objective>) -> Option<[i64; 2]> {
+        match self.makespan {
+            Some(makespan) => Some(ghosts_merit(objective, makespan, self.sum_of_costs.unwrap_or(0))),
+            None => Some([self.value?, 0]),
+        }
     }
 
     /// Fills in the columns that release 0.1 lacked, where they follow from the others.

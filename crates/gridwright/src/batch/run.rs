@@ -14,7 +14,7 @@ use super::plans::PlanFolder;
 use super::record::Record;
 use super::row::{Row, message_cell, path_cell};
 use super::task::{self, Finding, Report, Settings};
-use super::{plot, summary};
+use super::{plot, submission, summary};
 use crate::support::lock;
 use crate::{Error, Limits, Milestone, VERSION, whole_file};
 
@@ -28,10 +28,17 @@ pub(super) struct Job {
 impl Job {
     /// Stored rows are matched by the name made here, so it must never change.
     pub(super) fn new(instance: Arc<Instance>, settings: Settings) -> Self {
-        let Settings { algorithm, seed, time, nodes, memory } = &settings;
+        let Settings { algorithm, seed, time, nodes, memory, gap, objective, improves } = &settings;
         let limits = [time.map(|time| time.as_nanos()), nodes.map(u128::from), memory.map(u128::from)];
         let limits = limits.map(|limit| limit.map(|limit| limit.to_string()).unwrap_or_default()).join(",");
-        let hash = xxh64(format!("{algorithm},{seed},{limits}").as_bytes(), instance.identity);
+        // What release 0.1 lacked counts only where it is used.
+        let later = [
+            (*gap > 0.0).then(|| format!("gap {gap}")),
+            objective.clone(),
+            improves.then(|| "improve".to_owned()),
+        ];
+        let later: String = later.iter().flatten().map(|setting| format!(",{setting}")).collect();
+        let hash = xxh64(format!("{algorithm},{seed},{limits}{later}").as_bytes(), instance.identity);
         // The letter keeps a spreadsheet from reading it as a number.
         Self { id: format!("j{hash:016x}"), instance, settings }
     }
@@ -71,8 +78,9 @@ impl Job {
             message,
             version: VERSION.to_owned(),
             job: self.id.clone(),
-            objective: None,
-            makespan: None,
+            objective: self.settings.objective.clone(),
+            makespan: found.makespan,
+            gap_limit: Some(self.settings.gap).filter(|&gap| gap > 0.0),
             sum_of_costs_bound: found.sum_of_costs_bound,
             first_plan_seconds: found.history.iter().find(|it| it.best.is_some()).map(|it| it.seconds),
         };
@@ -169,6 +177,20 @@ impl Run {
         figures.iter().try_for_each(|figure| draw(figure, &folder.join(figure.name).with_extension("svg")))
     }
 
+    /// Writes one submission to the MAPF tracker: for each instance of a scenario, its kept plan and the best
+    /// bound on its sum of costs. The file's name must end with `.csv`.
+    pub fn write_submission(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        let mut record = lock(&self.record);
+        let bounded = |jobs: &[Job]| {
+            let rows = jobs.iter().filter_map(|job| record.get(&job.id)).map(|entry| &entry.row);
+            (Arc::clone(&jobs[0].instance), rows.filter_map(|row| row.sum_of_costs_bound).max())
+        };
+        let instances: Vec<_> = by_instance(&self.jobs).map(bounded).collect();
+        let remark = submission::write(path.as_ref(), &instances, &self.plans)?;
+        record.remarks.extend(remark);
+        Ok(())
+    }
+
     /// Runs the pending jobs on this machine, and calls `on_row` as each ends. It fails only if a result
     /// cannot be written. A job that is cancelled keeps its plan but gets no row, so it is run again.
     pub fn execute(&self, on_row: impl Fn(&Row) + Sync) -> Result<(), Error> {
@@ -183,10 +205,9 @@ impl Run {
             while let Some(job) = next() {
                 let job = &self.jobs[job];
                 let puzzle = job.instance.load();
-                let report = puzzle
-                    .as_ref()
-                    .map_err(String::clone)
-                    .and_then(|puzzle| task::solve(puzzle, &job.settings, &host));
+                let report = puzzle.as_ref().map_err(String::clone).and_then(|puzzle| {
+                    task::solve(puzzle, &job.settings, self.start(job, puzzle).as_deref(), &host)
+                });
                 match self.enter(job, puzzle.ok().as_ref(), report) {
                     Ok(row) => row.iter().for_each(&on_row),
                     Err(error) => *lock(&failure) = Some(error),
@@ -211,7 +232,10 @@ impl Run {
     /// Job number `job` with its puzzle inside, as bytes that only [`perform`](super::perform) reads.
     #[doc(hidden)]
     pub fn task(&self, job: usize) -> Result<Vec<u8>, Error> {
-        self.job(job).map(|job| task::pack(job.instance.load(), job.settings.clone()))
+        let job = self.job(job)?;
+        let puzzle = job.instance.load();
+        let start = puzzle.as_ref().ok().and_then(|puzzle| self.start(job, puzzle));
+        Ok(task::pack(puzzle, job.settings.clone(), start))
     }
 
     /// Records the report of job number `job`, and returns its row unless it was cancelled or had one.
@@ -219,6 +243,10 @@ impl Run {
     pub fn record(&self, job: usize, report: &[u8]) -> Result<Option<Row>, Error> {
         let job = self.job(job)?;
         self.enter(job, job.instance.load().ok().as_ref(), task::decode(report)?)
+    }
+
+    fn start(&self, job: &Job, puzzle: &Loaded) -> Option<String> {
+        job.settings.improves.then(|| self.plans.kept(&job.instance, puzzle)).flatten()
     }
 
     fn job(&self, number: usize) -> Result<&Job, Error> {
@@ -252,10 +280,16 @@ impl Run {
 
 /// For each instance that has had a plan, the first of the jobs that found the best, in the jobs' order.
 fn best_jobs<'a>(jobs: &'a [Job], record: &Record) -> Vec<&'a Job> {
-    let merit = |job: &Job| record.get(&job.id).filter(|entry| entry.row.best_plan.is_some())?.row.merit();
+    let merit = |job: &Job| {
+        record.get(&job.id).filter(|entry| entry.row.best_plan.is_some())?.row.merit(job.instance.objective)
+    };
     let best =
         |jobs: &'a [Job]| jobs.iter().rev().filter(|job| merit(job).is_some()).max_by_key(|job| merit(job));
-    jobs.chunk_by(|one, other| Arc::ptr_eq(&one.instance, &other.instance)).filter_map(best).collect()
+    by_instance(jobs).filter_map(best).collect()
+}
+
+fn by_instance(jobs: &[Job]) -> impl Iterator<Item = &[Job]> {
+    jobs.chunk_by(|one, other| Arc::ptr_eq(&one.instance, &other.instance))
 }
 
 fn draw(figure: &plot::Figure, path: &Path) -> Result<(), Error> {

@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::instance::Loaded;
-use crate::ghosts::{Format, Maze, Puzzle};
+use super::instance::{Loaded, legal_plan};
+use crate::ghosts::{self, Format, Maze, Puzzle};
 use crate::support::in_memory;
-use crate::town::{self, Game, Options, Points};
+use crate::town::{self, Game, Points};
 use crate::{Error, Input, Limits, Milestone, Solution, Stop, VERSION};
 
 /// All that decides a job's result, apart from its puzzle.
@@ -19,6 +19,15 @@ pub(super) struct Settings {
     pub(super) time: Option<Duration>,
     pub(super) nodes: Option<u64>,
     pub(super) memory: Option<u64>,
+    /// In per cent.
+    #[serde(default)]
+    pub(super) gap: f64,
+    /// The name of a ghosts objective other than the default.
+    #[serde(default)]
+    pub(super) objective: Option<String>,
+    /// Whether it starts from the instance's kept plan.
+    #[serde(default)]
+    pub(super) improves: bool,
 }
 
 /// What a search found.
@@ -27,6 +36,8 @@ pub(super) struct Finding {
     pub(super) status: String,
     pub(super) value: Option<i64>,
     pub(super) bound: Option<i64>,
+    #[serde(default)]
+    pub(super) makespan: Option<i64>,
     pub(super) sum_of_costs: Option<u64>,
     #[serde(default)]
     pub(super) sum_of_costs_bound: Option<u64>,
@@ -60,35 +71,50 @@ impl Finding {
     }
 }
 
-/// Solves on one thread. `host` gives the switch that cancels it, and the memory if the job sets none.
-pub(super) fn solve(puzzle: &Loaded, settings: &Settings, host: &Limits) -> Report {
+/// Solves on one thread, from the text of a legal plan if there is a `start`.
+/// `host` gives the switch that cancels it, and the memory if the job sets none.
+pub(super) fn solve(puzzle: &Loaded, settings: &Settings, start: Option<&str>, host: &Limits) -> Report {
     let mut limits = host.clone().threads(1).seed(settings.seed).time(settings.time.unwrap_or(Duration::MAX));
+    limits.gap = settings.gap;
     limits.nodes = settings.nodes;
     limits.memory = settings.memory.or(host.memory);
-    match catch_unwind(AssertUnwindSafe(|| search(puzzle, &settings.algorithm, &limits))) {
+    match catch_unwind(AssertUnwindSafe(|| search(puzzle, settings, start, &limits))) {
         Ok(finding) => finding.map_err(|error| error.to_string()),
         Err(_) => Err("the solver failed: this is a fault in gridwright".to_owned()),
     }
 }
 
-fn search(puzzle: &Loaded, algorithm: &str, limits: &Limits) -> Result<Finding, Error> {
+fn search(
+    puzzle: &Loaded,
+    settings: &Settings,
+    start: Option<&str>,
+    limits: &Limits,
+) -> Result<Finding, Error> {
+    let Settings { algorithm, objective, .. } = settings;
     Ok(match puzzle {
         Loaded::Town(game) => {
-            let solution = game.solve(&Options::new().algorithm(algorithm.parse()?), limits);
+            let start = start.map(Input::text).map(town::read_plan).transpose()?.unwrap_or_default();
+            let solution =
+                game.solve(&town::Options::new().algorithm(algorithm.parse()?).improve(start), limits);
             Finding {
                 plan: Some(text(|out| town::write_plan(out, solution.moves()))),
                 ..Finding::of(&solution)
             }
         }
         Loaded::Ghosts(puzzle) => {
-            let solution = puzzle.solve(algorithm.parse()?, limits);
+            let objective = objective.as_deref().map(str::parse).transpose()?.unwrap_or_default();
+            let options = ghosts::Options::new().algorithm(algorithm.parse()?).objective(objective);
+            let start = start.and_then(|start| legal_plan(puzzle, Input::text(start)));
+            let options = start.into_iter().fold(options, ghosts::Options::improve);
+            let solution = puzzle.solve_with(&options, limits).map_err(Error::argument)?;
             // The most compact format, at a letter a step.
             let format = Format { inner: gridwright_ghosts::format::plan::Format::Moves };
             let plan = solution.plan().map(|_| text(|out| solution.write_plan(out, format, puzzle, "")));
             Finding {
                 plan,
                 sum_of_costs: solution.plan().map(|plan| plan.sum_of_costs()),
-                sum_of_costs_bound: solution.plan().map(|_| puzzle.sum_of_costs_bound()),
+                sum_of_costs_bound: solution.bound().map(|_| solution.sum_of_costs_bound(puzzle)),
+                makespan: solution.plan().map(|plan| plan.makespan() as i64),
                 ..Finding::of(&solution)
             }
         }
@@ -105,6 +131,8 @@ struct Task {
     version: String,
     settings: Settings,
     puzzle: Result<Written, String>,
+    #[serde(default)]
+    start: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -140,8 +168,8 @@ impl Written {
     }
 }
 
-pub(super) fn pack(puzzle: Result<Loaded, String>, settings: Settings) -> Vec<u8> {
-    encode(&Task { version: VERSION.to_owned(), settings, puzzle: puzzle.map(Written::of) })
+pub(super) fn pack(puzzle: Result<Loaded, String>, settings: Settings, start: Option<String>) -> Vec<u8> {
+    encode(&Task { version: VERSION.to_owned(), settings, puzzle: puzzle.map(Written::of), start })
 }
 
 /// Does a task from [`Run::task`](super::Run::task), on any machine that has the same version of this
@@ -154,7 +182,7 @@ pub fn perform(task: &[u8], host: &Limits) -> Result<Vec<u8>, Error> {
             .with_cure("install one version everywhere")
     })?;
     let puzzle = task.puzzle.and_then(|written| written.read().map_err(|error| error.to_string()));
-    Ok(encode(&puzzle.and_then(|puzzle| solve(&puzzle, &task.settings, host))))
+    Ok(encode(&puzzle.and_then(|puzzle| solve(&puzzle, &task.settings, task.start.as_deref(), host))))
 }
 
 fn encode(message: &impl Serialize) -> Vec<u8> {

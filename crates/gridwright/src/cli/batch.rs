@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::limits::{LimitOptions, parse_count, parse_seconds, parse_size, parse_threads};
+use super::limits::{LimitOptions, parse_count, parse_percent, parse_seconds, parse_size, parse_threads};
 use super::output::Output;
 use super::progress::Bar;
-use super::{Exit, report};
+use super::{Exit, one_of, report};
 use crate::Error;
 use crate::batch::Batch;
+use crate::ghosts::Objective;
 use crate::town::Points;
 
 const MAX_LIST: u64 = 1_000_000;
@@ -33,6 +34,15 @@ pub(super) struct Args {
     /// The towns' point table: `contest`, `geometric`, or nine numbers with commas between
     #[arg(long, value_name = "TABLE", default_value = "contest")]
     points: Points,
+    /// What makes one ghosts plan better than another
+    #[arg(long, value_name = "NAME", default_value_t, value_parser = one_of(Objective::all(), |it| (it.name(), it.summary())))]
+    objective: Objective,
+    /// Start each job from its instance's kept plan
+    #[arg(long)]
+    improve: bool,
+    /// Write the scenarios' best plans and bounds as one submission to the MAPF tracker
+    #[arg(long, value_name = "FILE.csv")]
+    tracker: Option<PathBuf>,
     /// Run one of N shares of the jobs; I may count from 0 or from 1
     #[arg(long, value_name = "I/N", value_parser = parse_shard)]
     shard: Option<(usize, usize)>,
@@ -51,6 +61,9 @@ pub(super) struct Args {
     /// Memory for one job, as in 500M [default: its share of half of the machine's]
     #[arg(long, value_name = "SIZE", value_parser = parse_size, help_heading = "Limits")]
     memory_limit: Option<u64>,
+    /// End a job as soon as its plan is proved to be this close to the best
+    #[arg(long, value_name = "PERCENT", value_parser = parse_percent, help_heading = "Limits")]
+    gap: Option<f64>,
     /// Jobs to run at once, on a thread each [default: one a core]
     #[arg(long, value_name = "N", value_parser = parse_threads(), help_heading = "Limits")]
     threads: Option<u16>,
@@ -84,22 +97,24 @@ impl Args {
         remark();
         executed?;
         plot()?;
+        self.tracker.iter().try_for_each(|path| run.write_submission(path))?;
+        remark();
         output.write_whole(run.summary().as_bytes())?;
         Ok(Exit::ANSWERED)
     }
 
     fn batch(&self) -> Batch {
-        let Self { time_limit, node_limit, memory_limit, threads, .. } = *self;
+        let Self { time_limit, node_limit, memory_limit, threads, gap, .. } = *self;
         let (index, count) = self.shard.unwrap_or((0, 1));
         Batch::new(&self.paths)
             .agents(self.agents.iter().flat_map(Range::numbers).map(|count| count as usize))
             .algorithms(&self.algorithms)
             .seeds(self.seeds.iter().flat_map(Range::numbers))
             .points(self.points)
+            .objective(self.objective)
+            .improve(self.improve)
             .shard(index, count)
-            .limits(
-                LimitOptions { time_limit, node_limit, memory_limit, threads, gap: None, seed: 0 }.limits(),
-            )
+            .limits(LimitOptions { time_limit, node_limit, memory_limit, threads, gap, seed: 0 }.limits())
     }
 }
 

@@ -52,7 +52,7 @@ pub(super) fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
     }
 }
 
-fn parse_percent(text: &str) -> Result<f64, &'static str> {
+pub(super) fn parse_percent(text: &str) -> Result<f64, &'static str> {
     let percent = text.strip_suffix('%').unwrap_or(text).parse().ok();
     percent
         .filter(|percent| (0.0..f64::INFINITY).contains(percent))

@@ -8,6 +8,7 @@ mod generator;
 mod options;
 mod plan;
 mod puzzle;
+mod restore;
 mod solution;
 mod submission;
 

@@ -240,6 +240,64 @@ fn a_spoilt_plan_is_set_aside_a_deleted_one_comes_back_and_drafts_go() {
 }
 
 #[test]
+fn each_objective_keeps_its_own_plans_and_the_tracker_gets_them() {
+    let scratch = Scratch::new();
+    scratch.ok("cp examples/warehouse.map . && cp examples/warehouse.scen warehouse-random-1.scen");
+    let batch = "gridwright batch warehouse-random-1.scen --agents 4,12 --node-limit 2e6 --threads 1";
+    scratch.ok(&format!("{batch} && {batch} --objective sum-of-costs --tracker sent.csv"));
+    let rows = rows(&scratch, "results");
+    assert_eq!(rows.iter().map(|row| &row.best_plan).collect::<HashSet<_>>().len(), 4);
+    let check = "gridwright ghosts check --map warehouse.map --scen warehouse-random-1.scen --plan sent.csv";
+    for row in &rows[2..] {
+        let [agents, sum, bound] = [row.agents.unwrap() as i64, row.value.unwrap(), row.bound.unwrap()];
+        assert_eq!((row.sum_of_costs, row.sum_of_costs_bound), (Some(sum as u64), Some(bound as u64)));
+        holds(&scratch.read("sent.csv"), &format!("warehouse,random,1,{agents},{bound},{sum},"));
+        let checked = |objective| scratch.ok(&format!("{check} --agents {agents} --objective {objective}"));
+        assert_eq!(checked("sum-of-costs"), format!("{sum}\n"));
+        assert_eq!(checked("makespan-then-costs"), format!("{} {sum}\n", row.makespan.unwrap()));
+    }
+    holds(
+        &scratch.fails(2, &format!("{batch} --tracker results/results.csv")),
+        "cannot write the submission",
+    );
+    assert_eq!(self::rows(&scratch, "results"), rows);
+}
+
+#[test]
+fn a_job_may_start_from_the_kept_plan_or_stop_within_a_gap() {
+    let scratch = Scratch::new();
+    scratch.write("hard.game", endless_game());
+    let batch = "gridwright batch hard.game examples/warehouse.scen --threads 1 --node-limit";
+    scratch.ok(&format!("{batch} 2e5 && {batch} 0 && {batch} 0 --improve && {batch} 2e5 --gap 100"));
+    let rows = rows(&scratch, "results");
+    for puzzle in 0..2 {
+        let [long, short, improved, loose] = [0, 2, 4, 6].map(|job| &rows[job + puzzle]);
+        assert!(short.value < long.value && improved.value == long.value, "{rows:#?}");
+        assert!(loose.nodes <= long.nodes && loose.gap_limit == Some(100.0));
+    }
+    assert_eq!(rows[6].stop.as_deref(), Some("gap"));
+}
+
+#[test]
+fn a_folder_gives_its_course_and_yaml_instances_but_not_its_notes() {
+    let scratch = Scratch::new();
+    scratch.write("set/a.txt", "1 3\n. . .\n2\n0 0 0 0\n0 1 0 2\n");
+    scratch.write(
+        "set/b.yaml",
+        "map: {dimensions: [3, 1], obstacles: []}\nagents: [{start: [0, 0], goal: [2, 0]}]\n",
+    );
+    scratch.write("set/c.txt", "1 3\n. . .\n2\n");
+    scratch.write("set/README.txt", "Some instances.\n1 2\n3 4\n");
+    scratch.write("set/settings.yml", "agents: 3\n");
+    scratch.ok("gridwright batch set --threads 1");
+    let found: Vec<_> = rows(&scratch, "results").into_iter().map(|row| (row.file, row.value)).collect();
+    assert_eq!(
+        found,
+        [("set/a.txt".into(), Some(1)), ("set/b.yaml".into(), Some(2)), ("set/c.txt".into(), None)]
+    );
+}
+
+#[test]
 fn the_names_of_jobs_never_change() {
     let scratch = Scratch::new();
     scratch.write("a.game", "1 1\n0 0\n.\n0\n");

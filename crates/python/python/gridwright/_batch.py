@@ -49,6 +49,9 @@ def batch(
     algorithms: str | Iterable[str] = "auto",
     seeds: Iterable[int] = (0,),
     points: Points = "contest",
+    objective: str = "makespan",
+    improve: bool = False,
+    gap: float = 0,
     time_limit: float | None = None,
     node_limit: int | None = None,
     memory_limit: int | None = None,
@@ -56,6 +59,7 @@ def batch(
     shard: tuple[int, int] = (0, 1),
     plot: str | os.PathLike[str] | None = None,
     plots: str | os.PathLike[str] | None = None,
+    tracker: str | os.PathLike[str] | None = None,
     cluster: _cluster.Where | None = None,
     progress: Callable[[int, int], object] | None = None,
 ) -> Results:
@@ -70,6 +74,9 @@ def batch(
         algorithms: Each puzzle runs those that it has.
         seeds: A job for each.
         points: The towns' point table.
+        objective: One of `ghosts.OBJECTIVES`.
+        improve: Starts each job from its instance's kept plan.
+        gap: Ends a job once its plan is proved to be within this many per cent of the best.
         time_limit: Seconds for one job: 10 by default, unless there is a node limit.
         node_limit: Work for one job, under which the rows repeat exactly, times aside.
         memory_limit: Bytes for one job: its share of half of the machine's, or the worker's, by default.
@@ -77,6 +84,7 @@ def batch(
         shard: `(i, n)` runs one of `n` shares of the jobs.
         plot: An SVG file for the jobs proved against time.
         plots: A folder for that, success and cost against agents, and cost against time.
+        tracker: A CSV file for the scenarios' best plans and bounds, as one submission to the MAPF tracker.
         cluster: A Dask scheduler's address, client or cluster. Its workers need gridwright, but no files.
         progress: Called now and then with the number of jobs done, and of all.
     """
@@ -86,9 +94,11 @@ def batch(
         "algorithms": algorithms.split(",") if isinstance(algorithms, str) else list(algorithms),
         "seeds": list(seeds),
         "points": points_text(points),
+        "objective": objective,
+        "improve": improve,
         "shard": shard,
     }
-    limits = Limits(time_limit, node_limit, memory_limit, threads, 0)
+    limits = Limits(time_limit, node_limit, memory_limit, threads, 0, gap)
     with interrupting(), contextlib.closing(_native.Run(Path(output), jobs, limits)) as run:
         total = run.job_count()
         earlier = total - len(run.pending())
@@ -109,6 +119,8 @@ def batch(
                 run.execute(tell)
             else:
                 _execute_on(cluster, run, tell)
+            if tracker is not None:
+                run.write_submission(Path(tracker))
         finally:
             for remark in run.take_remarks():
                 _LOG.warning(remark)

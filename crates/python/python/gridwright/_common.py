@@ -3,6 +3,7 @@
 import dataclasses
 import html
 import json
+import math
 import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -34,8 +35,11 @@ class Limits:
     memory_limit: int | None
     threads: int | None
     seed: int
+    gap: float
 
     def __post_init__(self) -> None:
+        if not 0 <= self.gap < math.inf:
+            raise ValueError(f"gap must be a percentage from 0, not {self.gap!r}")
         for name in "node_limit", "memory_limit", "threads", "seed":
             value = getattr(self, name)
             if value is not None:
@@ -79,7 +83,7 @@ class Account:
         algorithm: The method that found the plan.
         seconds: The search's time.
         nodes: The search's work.
-        stop: The limit that came before a proof: `time`, `nodes`, `memory` or `cancelled`.
+        stop: The limit that came before a proof: `time`, `nodes`, `memory`, `gap` or `cancelled`.
     """
 
     status: Literal["optimal", "feasible", "unsolvable", "unknown"]

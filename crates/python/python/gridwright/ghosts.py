@@ -1,4 +1,4 @@
-"""Ghosts in a maze: move all agents at once to their goals in the fewest steps.
+"""Ghosts in a maze: move all agents at once to their goals in the fewest steps, or at the least sum of costs.
 
 In one step every agent stays or moves to an open side neighbour. Two agents may not end a step on one
 cell, nor trade places. Cells are `(row, column)`, counted from 0.
@@ -6,19 +6,52 @@ cell, nor trade places. Cells are `(row, column)`, counted from 0.
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, TypeAlias
 
 from . import _native
 from ._common import Account, Cell, Cells, Limits, Progress, Source, concluded, fields_of, framed, opened
 from ._ctrl_c import interrupting
+from ._errors import IllegalPlan
 
-__all__ = ["ALGORITHMS", "Puzzle", "Solution", "generate", "read", "read_all", "read_movingai", "scatter"]
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+__all__ = [
+    "ALGORITHMS",
+    "FORMATS",
+    "MOVES",
+    "OBJECTIVES",
+    "Puzzle",
+    "Solution",
+    "actions",
+    "generate",
+    "positions",
+    "read",
+    "read_all",
+    "read_movingai",
+    "scatter",
+]
 
 ALGORITHMS: dict[str, str] = dict(_native.ghosts_algorithms())
 """Each algorithm's name, with a line on what it is."""
 
-_WALLS, _OPEN = "#@OTW", ". GS"
+OBJECTIVES: dict[str, str] = dict(_native.ghosts_objectives())
+"""Each objective's name, with a line on what it is."""
+
+FORMATS: dict[str, str] = dict(_native.ghosts_formats())
+"""Each plan format's name, with a line on what it is."""
+
+MOVES: tuple[Cell, ...] = (0, 0), (-1, 0), (1, 0), (0, -1), (0, 1)
+"""The change of row and column for each action: wait, up, down, left and right, numbered as in POGEMA."""
+
+Plan: TypeAlias = "Solution | Iterable[Cells]"
+"""A solution, or each agent's cell at each time. An agent whose path has ended waits."""
+
+_WALLS, _OPEN = "#@OTW", ". GSE"
 
 
 class Puzzle:
@@ -60,30 +93,39 @@ class Puzzle:
         self,
         algorithm: str = "auto",
         *,
+        objective: str = "makespan",
+        improve: Plan | Source | None = None,
         time_limit: float | None = None,
         node_limit: int | None = None,
         memory_limit: int | None = None,
+        gap: float = 0,
         threads: int | None = None,
         seed: int = 0,
         progress: Progress | None = None,
     ) -> Solution:
-        """Searches for a plan of the least makespan, until it has a proof or meets a limit.
+        """Searches for the best plan, until it has a proof or meets a limit.
 
         Args:
             algorithm: One of `ALGORITHMS`.
+            objective: One of `OBJECTIVES`. Under `sum-of-costs` the status, bound and history speak of that sum.
+            improve: A legal plan to start from, or its file's path or text. The solution is no worse.
             time_limit: In seconds: 10 by default, unless there is a node limit. `math.inf` is none.
             node_limit: A limit on work, under which the result repeats exactly.
             memory_limit: In bytes: half of the machine's by default.
+            gap: The search ends once its plan is proved to be within this many per cent of the best.
             threads: All cores by default.
             seed: Seeds the search's random choices.
-            progress: Called with the best makespan so far and the bound as they improve, and some times a second.
+            progress: Called with the best value so far and the bound as they improve, and some times a second.
 
         Raises:
             Interrupted: On Ctrl-C. It holds the best solution so far.
         """
-        limits = Limits(time_limit, node_limit, memory_limit, threads, seed)
+        limits = Limits(time_limit, node_limit, memory_limit, threads, seed, gap)
+        if isinstance(improve, str | bytes | os.PathLike):
+            improve = self.read_plan(improve)
+        start = None if improve is None else _paths(improve)
         with interrupting():
-            text, history, exception = self._native.solve(algorithm, limits, progress)
+            text, history, exception = self._native.solve(algorithm, objective, start, limits, progress)
         found = fields_of(Solution, text, history)
         if found["paths"] is not None:
             found["paths"] = [list(map(tuple, path)) for path in found["paths"]]
@@ -96,6 +138,31 @@ class Puzzle:
     def replay_html(self, paths: Iterable[Cells], bound: int | None = None) -> str:
         """A page that plays `paths`, up to their first fault, and needs no other file."""
         return self._native.replay(list(paths), bound)
+
+    def read_plan(self, source: Source, scenario: str = "") -> list[list[Cell]] | None:
+        """Reads the paths from JSON or any of `FORMATS`, or None if the file says that there are none.
+
+        They are not checked. `scenario`, the name of a scenario's file, picks a row from a tracker's CSV of many.
+        """
+        return self._native.read_plan(opened(source), scenario)
+
+    def format_plan(self, plan: Plan, format: str = "moves", name: str = "") -> str:
+        """The text of a legal plan in one of `FORMATS`, with its bound if it is a `Solution`.
+
+        `name` is that of the map's file for `lacam`, and of the scenario's for `tracker`.
+        """
+        account = "makespan", 0, "no bound is given", 0.0
+        if isinstance(plan, Solution) and plan.puzzle == self:
+            account = plan.objective, plan.bound or 0, plan.reason, plan.seconds
+        return self._native.format_plan(_paths(plan), format, name, account)
+
+    def to_course(self) -> str:
+        """The puzzle as a text file of the USC and SFU course project."""
+        return self._native.to_course()
+
+    def to_yaml(self) -> str:
+        """The puzzle as a YAML instance of libMultiRobotPlanning."""
+        return self._native.to_yaml()
 
     def to_contest(self) -> str:
         """The puzzle as one case of the contest's format."""
@@ -127,6 +194,7 @@ class Solution(Account):
 
     Attributes:
         puzzle: The puzzle solved.
+        objective: What was sought.
         makespan: The number of steps. This and the rest are None without a plan.
         paths: Each agent's cell at each time from 0 to the makespan.
         sum_of_costs: The sum of the agents' arrival times.
@@ -134,22 +202,43 @@ class Solution(Account):
     """
 
     puzzle: Puzzle = field(repr=False)
+    objective: str = field(default="makespan", repr=False)
     makespan: int | None
     paths: list[list[Cell]] | None = field(repr=False)
     sum_of_costs: int | None = field(repr=False)
     sum_of_costs_bound: int | None = field(repr=False)
 
     def _repr_html_(self) -> str | None:
-        return None if self.paths is None else framed(self.puzzle.replay_html(self.paths, self.bound))
+        makespan_bound = None if self.objective == "sum-of-costs" else self.bound
+        return None if self.paths is None else framed(self.puzzle.replay_html(self.paths, makespan_bound))
+
+
+def positions(plan: Plan) -> NDArray[np.int32]:
+    """Each agent's row and column at each time, in the shape `(agents, makespan + 1, 2)`. It needs NumPy."""
+    import numpy as np
+
+    paths = [list(path) for path in _paths(plan)]
+    length = max(map(len, paths), default=0)
+    return np.array([path + path[-1:] * (length - len(path)) for path in paths], np.int32)
+
+
+def actions(plan: Plan) -> NDArray[np.int8]:
+    """Each agent's index in `MOVES` at each step, in the shape `(agents, makespan)`. It needs NumPy."""
+    import numpy as np
+
+    matches = (np.diff(positions(plan), axis=1)[:, :, np.newaxis] == np.array(MOVES)).all(axis=3)
+    for agent, step in np.argwhere(~matches.any(axis=2)):
+        raise IllegalPlan(f"agent {agent} jumps in step {step + 1}", int(step) + 1)
+    return np.asarray(matches.argmax(axis=2), np.int8)
 
 
 def read_all(source: Source) -> list[Puzzle]:
-    """Reads every case of a file in the contest's format, given its path or its text."""
+    """Reads every case of a file in the contest's format, the course project's or YAML, given its path or its text."""
     return [Puzzle._of(case) for case in _native.Puzzle.read_cases(opened(source))]
 
 
 def read(source: Source) -> Puzzle:
-    """Reads a file of one case in the contest's format, given its path or its text."""
+    """Reads a file of one case, in any format that `read_all` reads, given its path or its text."""
     cases = read_all(source)
     if len(cases) != 1:
         raise ValueError(f"the file holds {len(cases)} cases: use read_all")
@@ -176,6 +265,13 @@ def generate(shape: str = "tree", *, size: tuple[int, int] = (16, 16), agents: i
 def scatter(map: Source, agents: int, *, seed: int = 0) -> Puzzle:
     """Random starts and goals on a MovingAI map."""
     return Puzzle._of(_native.Puzzle.scatter(opened(map), agents, seed))
+
+
+def _paths(plan: Plan) -> list[Cells]:
+    paths = plan.paths if isinstance(plan, Solution) else plan
+    if paths is None:
+        raise ValueError("the solution has no plan")
+    return list(paths)
 
 
 def _walls(row: str | Iterable[object]) -> bytes:

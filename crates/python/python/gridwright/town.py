@@ -135,6 +135,7 @@ class Game:
         time_limit: float | None = None,
         node_limit: int | None = None,
         memory_limit: int | None = None,
+        gap: float = 0,
         threads: int | None = None,
         seed: int = 0,
         progress: Progress | None = None,
@@ -148,6 +149,7 @@ class Game:
             time_limit: In seconds: 10 by default, unless there is a node limit. `math.inf` is none.
             node_limit: A limit on work, under which the result repeats exactly.
             memory_limit: In bytes: half of the machine's by default.
+            gap: The search ends once its plan is proved to be within this many per cent of the best.
             threads: All cores by default.
             seed: Seeds the search's random choices.
             progress: Called with the best score so far and the bound as they improve, and some times a second.
@@ -155,7 +157,7 @@ class Game:
         Raises:
             Interrupted: On Ctrl-C. It holds the best solution so far.
         """
-        limits = Limits(time_limit, node_limit, memory_limit, threads, seed)
+        limits = Limits(time_limit, node_limit, memory_limit, threads, seed, gap)
         with interrupting():
             text, history, exception = self._native.solve(algorithm, evaluation, _moves(improve), limits, progress)
         found = fields_of(Solution, text, history)

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use super::source::PuzzleSource;
 use crate::cli::judging::Protocol;
 use crate::cli::output::{Output, is_closed_pipe};
-use crate::cli::{Exit, report};
-use crate::ghosts::{Algorithm, Plan, Puzzle};
+use crate::cli::{Exit, one_of, report};
+use crate::ghosts::{Algorithm, Objective, Plan, Puzzle};
 use crate::{Error, Limits, Status};
 
 #[derive(clap::Args)]
@@ -18,6 +18,9 @@ pub(in crate::cli) struct Args {
     /// The plans, one a case: what `solve` prints with --json or --format
     #[arg(long, value_name = "PLAN", required_unless_present = "protocol")]
     plan: Option<PathBuf>,
+    /// What to print of each legal plan: its makespan, its sum of costs, or both
+    #[arg(long, value_name = "NAME", default_value_t, conflicts_with = "protocol", value_parser = one_of(Objective::all(), |it| (it.name(), it.summary())))]
+    objective: Objective,
     #[command(flatten)]
     protocol: Protocol,
 }
@@ -30,7 +33,7 @@ impl Args {
         let mut exit = Exit::ANSWERED;
         for (puzzle, number) in self.source.open()?.zip(1..) {
             let puzzle = puzzle?;
-            let line = match check(&puzzle, plans.next_for(&puzzle), number) {
+            let line = match check(&puzzle, plans.next_for(&puzzle), number, self.objective) {
                 Ok(Some(answer)) => format!("{answer}\n"),
                 Ok(None) => {
                     exit = Exit::NO_PLAN;
@@ -51,21 +54,27 @@ impl Args {
     }
 }
 
-/// The makespan of a legal plan. Where none is given: -1 if none exists, and `None` if we cannot tell.
+/// The value of a legal plan. Where none is given: -1 if none exists, and `None` if we cannot tell.
 fn check(
     puzzle: &Puzzle,
     given: Option<Result<Option<Plan>, Error>>,
     number: usize,
-) -> Result<Option<i64>, Error> {
+    objective: Objective,
+) -> Result<Option<String>, Error> {
     let fault = |what: String| Error::argument(format!("case {number}: {what}"));
     let Some(plan) = given.ok_or_else(|| fault("the file of plans ends before this case".into()))?? else {
         let ours = puzzle.solve(Algorithm::default(), &Limits::new());
         return match ours.value() {
             Some(makespan) => Err(fault(format!("no plan is given, but there is one of {makespan} steps"))),
-            None => Ok((ours.status() == Status::Unsolvable).then_some(-1)),
+            None => Ok((ours.status() == Status::Unsolvable).then(|| "-1".to_owned())),
         };
     };
-    puzzle.check(&plan).map(|makespan| Some(makespan as i64)).map_err(|illegal| fault(illegal.to_string()))
+    let makespan = puzzle.check(&plan).map_err(|illegal| fault(illegal.to_string()))?;
+    Ok(Some(match objective.inner {
+        gridwright_ghosts::Objective::SumOfCosts => plan.sum_of_costs().to_string(),
+        gridwright_ghosts::Objective::MakespanThenCosts => format!("{makespan} {}", plan.sum_of_costs()),
+        _ => makespan.to_string(),
+    }))
 }
 
 fn reject(fault: &Error) -> Exit {
