@@ -2,6 +2,7 @@
 
 mod arena;
 mod bench;
+mod page;
 mod signatures;
 mod train;
 mod verify;
@@ -21,6 +22,8 @@ enum Task {
     Arena(arena::Arena),
     /// Learn the town evaluation by self-play
     Train(train::Train),
+    /// Build the static page, which holds the solvers as WebAssembly
+    Page(page::Args),
 }
 
 fn main() -> std::io::Result<()> {
@@ -30,5 +33,6 @@ fn main() -> std::io::Result<()> {
         Task::Signatures(signatures) => signatures.run(),
         Task::Arena(arena) => arena.run(),
         Task::Train(train) => train.run(),
+        Task::Page(page) => page.run(),
     }
 }

@@ -36,6 +36,9 @@ pub mod ghosts;
 mod input;
 mod limits;
 mod machine;
+#[cfg(feature = "pages")]
+#[doc(hidden)]
+pub mod pages;
 mod proof;
 #[cfg(feature = "replay")]
 mod replay;

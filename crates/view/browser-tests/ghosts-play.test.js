@@ -4,6 +4,7 @@ import {
   assertFitsWidth,
   click,
   COLOURS,
+  drag,
   file,
   idle,
   keys,
@@ -15,7 +16,6 @@ import {
   run,
   saved,
   sees,
-  spot,
 } from "./support.js";
 
 const maze = file("passing.maze", PASSING);
@@ -48,7 +48,7 @@ test("ghosts stop before a collision, and the steps lost are counted", async (t)
   await sees(page, { steps: "1", needed: "7", gap: "1 step lost" });
   for (const id of ["right", "right", "right", "ghost-1", "left", "left", "left", "go"])
     await page.tap(`#${id}`);
-  await sees(page, { steps: "3", message: "Step 4: agents A and B both stand on [1, 4]" });
+  await sees(page, { steps: "3", message: /^Step 4: agents A and B both stand on \[1, 4\]/ });
   assert.ok(await painted(page, "actors", [1, 4], COLOURS.fault));
 
   await page.tap("#undo");
@@ -70,16 +70,10 @@ test("a hint loses no step, and the solver finishes a generated maze at its opti
 
 test("a maze is drawn, and the draft outlasts a reload", async (t) => {
   const page = await play(t, ["ghosts", "play", maze]);
-  const drag = async (from, to) => {
-    await page.mouse.move(...(await spot(page, ...from)));
-    await page.mouse.down();
-    await page.mouse.move(...(await spot(page, ...to)));
-    await page.mouse.up();
-  };
   await page.click("#edit");
   await idle(page);
-  await drag([2, 1], [2, 7]);
-  await drag([1, 1], [2, 3]);
+  await drag(page, [2, 1], [2, 7]);
+  await drag(page, [1, 1], [2, 3]);
   await click(page, 1, 4);
   await page.click("#remove-ghost");
   await page.fill("#rows", "3");
@@ -105,17 +99,4 @@ test("a pasted maze is read by the server, whose refusal stays text", async (t) 
   await sees(page, { optimum: "no way" });
   await page.click("#hint");
   await sees(page, { message: "The ghosts cannot all get home." });
-});
-
-test("version 1 of the stored game opens", async (t) => {
-  const page = await play(t, ["ghosts", "play", maze]);
-  const state = `{"maze": {"rows": 1, "columns": 4, "cells": "....", "starts": [[0, 0]], "goals": [[0, 3]]},
-    "paths": [[[0, 0], [0, 1]]], "routes": [[[0, 2]]], "routesAt": 1, "chosen": 0, "at": 1, "draft": null}`;
-  await sees(page, { optimum: "7" });
-  await page.evaluate(
-    (text) => localStorage.setItem("gridwright/1/ghosts/7c79cecf76ce568a", text),
-    `{"version": 1, "state": ${state}}`,
-  );
-  await reload(page);
-  await sees(page, { steps: "1", optimum: "3", "route-0": "A 1" });
 });

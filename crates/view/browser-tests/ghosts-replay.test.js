@@ -68,8 +68,8 @@ test("paths and goals are shown on demand", async (t) => {
   assert.ok(!(await painted(page, "backdrop", [1, 6], COLOURS.a)));
 
   await click(page, 1, 7);
-  await sees(page, { message: "Agent B stands on [1, 7]; its goal is [1, 2]." });
-  assert.ok(await painted(page, "backdrop", [1, 3], COLOURS.b));
+  await sees(page, { message: /^Agent B stands on \[1, 7\]; its goal is \[1, 2\]/ });
+  assert.ok(await painted(page, "actors", [1, 3], COLOURS.b));
 });
 
 test("an illegal plan plays up to its fault, which is marked and explained", async (t) => {
@@ -84,10 +84,10 @@ test("an illegal plan plays up to its fault, which is marked and explained", asy
     "--plan",
     file("crash.plan", JSON.stringify({ paths })),
   ]);
-  assert.ok(!(await painted(page, "actors", [1, 4], COLOURS.fault)));
-  await keys(page, "End");
   await sees(page, { clock: "2 / 2", message: "Illegal plan: step 3: agents A and B both stand on [1, 4]" });
   assert.ok(await painted(page, "actors", [1, 4], COLOURS.fault));
+  await keys(page, "Home");
+  assert.ok(!(await painted(page, "actors", [1, 4], COLOURS.fault)));
 });
 
 test("a thousand agents on a large map can be zoomed and panned", async (t) => {

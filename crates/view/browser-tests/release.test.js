@@ -6,14 +6,17 @@ import test from "node:test";
 import { CHAIN, file, keys, PASSING, play, reload, sees } from "./support.js";
 
 /** Runs the command under which a game was stored, in a browser that has it. */
-async function revisit(t, name, args) {
+async function revisit(t, name, args, suffix = "") {
   const page = await play(t, args);
   const stored = JSON.parse(readFileSync(join(import.meta.dirname, "release-0.1", `${name}.json`), "utf8"));
   await page.goto(`${page.url()}no-page`);
-  await page.evaluate((stored) => {
-    for (const storage of [localStorage, sessionStorage]) storage.clear();
-    Object.assign(localStorage, stored);
-  }, stored);
+  await page.evaluate(
+    ([stored, suffix]) => {
+      for (const storage of [localStorage, sessionStorage]) storage.clear();
+      for (const [key, text] of Object.entries(stored)) localStorage.setItem(key + suffix, text);
+    },
+    [stored, suffix],
+  );
   await page.goto(new URL("/", page.url()).href);
   // Opening must itself lose nothing.
   await reload(page);
@@ -25,6 +28,11 @@ test("a town of release 0.1 opens with its points and the move undone", async (t
   await sees(page, { clock: "2 / 3", score: "128", stars: "0 of 1", bombs: "1 of 1" });
   await keys(page, "y");
   await sees(page, { clock: "3 / 3", score: "126", bombs: "0 of 1" });
+});
+
+test("a game that release 0.1 set aside comes back", async (t) => {
+  const args = ["town", "play", file("a.game", CHAIN), "--points=geometric"];
+  await sees(await revisit(t, "town-file", args, "/unreadable"), { clock: "2 / 3", score: "128" });
 });
 
 test("a town that New made in release 0.1 opens", async (t) => {

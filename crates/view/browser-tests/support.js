@@ -13,18 +13,23 @@ import { chromium } from "playwright-core";
 const BINARY = resolve(
   process.env.GRIDWRIGHT ?? join(import.meta.dirname, "../../../target/debug/gridwright"),
 );
-const onPath = (name) =>
+export const STATIC_PAGE = resolve(
+  process.env.GRIDWRIGHT_PAGE ?? join(import.meta.dirname, "../../../target/gridwright.html"),
+);
+export const onPath = (name) =>
   process.env.PATH.split(delimiter)
     .map((folder) => join(folder, name))
     .find(existsSync);
 
 const folder = mkdtempSync(join(tmpdir(), "gridwright-"));
-const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM ?? onPath("chromium"),
-  args: ["--disable-gpu", "--disable-quic"],
-});
+const launch = () =>
+  chromium.launch({
+    executablePath: process.env.CHROMIUM ?? onPath("chromium"),
+    args: ["--disable-gpu", "--disable-quic"],
+  });
+let browser;
 after(async () => {
-  await browser.close();
+  await browser?.close();
   rmSync(folder, { recursive: true });
 });
 
@@ -35,17 +40,25 @@ export function file(name, text) {
   return name;
 }
 
+export const read = (name) => readFileSync(join(folder, name), "utf8");
+export const example = (name) => readFileSync(join(import.meta.dirname, "../../../examples", name), "utf8");
+
 export const run = (...args) => execFileSync(BINARY, args, { cwd: folder, encoding: "utf8", stdio: "pipe" });
 
 /** Opens a page that fails its test if it throws, or asks for anything but itself and its own server. */
-async function visit(t, url, options) {
+export async function visit(t, url, options) {
+  browser ??= await launch();
   const context = await browser.newContext({ viewport: { width: 1100, height: 760 }, ...options });
-  const page = await context.newPage();
   const problems = [];
-  page.on("pageerror", (error) => problems.push(error));
-  page.on("console", (line) => line.text().includes("Content Security Policy") && problems.push(line.text()));
-  page.on("request", (request) => request.url().startsWith(url) || problems.push(request.url()));
-  page.on("dialog", (dialog) => dialog.accept());
+  const isOwn = (address) => [url, "data:", "blob:"].some((start) => address.startsWith(start));
+  context.on("weberror", (error) => problems.push(error.error()));
+  context.on(
+    "console",
+    (line) => line.text().includes("Content Security Policy") && problems.push(line.text()),
+  );
+  context.on("request", (request) => isOwn(request.url()) || problems.push(request.url()));
+  context.on("dialog", (dialog) => dialog.accept());
+  const page = await context.newPage();
   t.after(async () => {
     await context.close();
     assert.deepEqual(problems, []);
@@ -60,17 +73,30 @@ export function view(t, args, options) {
   return visit(t, pathToFileURL(join(folder, "page.html")).href, { offline: true, ...options });
 }
 
-/** Starts `play` and opens its page. */
+/** Starts `play` and opens its page. `page.server` stops it, and starts it again on the same port. */
 export async function play(t, args, options) {
-  const server = spawn(BINARY, [...args, "--port=0", "--no-open"], {
-    cwd: folder,
-    stdio: ["ignore", "pipe", "ignore"],
-  });
-  t.after(() => server.kill());
-  const [url] = await once(createInterface(server.stdout), "line", { signal: AbortSignal.timeout(30_000) });
+  let child;
+  const start = async (args, port) => {
+    child = spawn(BINARY, [...args, `--port=${port}`, "--no-open"], {
+      cwd: folder,
+      stdio: ["ignore", "pipe", "ignore"],
+    });
+    return (await once(createInterface(child.stdout), "line", { signal: AbortSignal.timeout(30_000) }))[0];
+  };
+  const stop = async () => child.kill() && (await once(child, "exit"));
+  t.after(stop);
+  const url = await start(args, 0);
   const page = await visit(t, url, options);
   await idle(page);
-  return Object.assign(page, { server });
+  const restart = (others = args) => stop().then(() => start(others, new URL(url).port));
+  return Object.assign(page, { server: { stop, restart } });
+}
+
+export async function openTab(page) {
+  const tab = await page.context().newPage();
+  await tab.goto(page.url());
+  await idle(tab);
+  return tab;
 }
 
 export const idle = (page) => page.locator('body[aria-busy="false"]').waitFor();
@@ -114,6 +140,25 @@ export async function spot(page, row, column) {
 
 export const click = async (page, row, column) => page.mouse.click(...(await spot(page, row, column)));
 
+export async function drag(page, from, to) {
+  await page.mouse.move(...(await spot(page, ...from)));
+  await page.mouse.down();
+  await page.mouse.move(...(await spot(page, ...to)));
+  await page.mouse.up();
+}
+
+/** Opens files in the page: their contents by their names. */
+export function give(page, files) {
+  const chosen = Object.entries(files).map(([name, text]) => ({
+    name,
+    mimeType: "text/plain",
+    buffer: Buffer.from(text),
+  }));
+  return page.locator("#chooser").setInputFiles(chosen);
+}
+
+export const entries = (page) => page.locator(".entry").allTextContents();
+
 /** Whether a cell has pixels of a colour on one of the two layers. */
 export async function painted(page, layer, [row, column], colour) {
   const { left, top, cell } = await geometry(page);
@@ -129,8 +174,8 @@ export async function painted(page, layer, [row, column], colour) {
 }
 
 /** Clicks a button that downloads, and returns the name of a copy of the file. */
-export async function saved(page, id) {
-  const [download] = await Promise.all([page.waitForEvent("download"), page.click(`#${id}`)]);
+export async function saved(page, id, frame = page) {
+  const [download] = await Promise.all([page.waitForEvent("download"), frame.locator(`#${id}`).click()]);
   return file(download.suggestedFilename(), readFileSync(await download.path()));
 }
 

@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { once } from "node:events";
 import test from "node:test";
 import {
   assertFitsWidth,
@@ -12,6 +11,7 @@ import {
   painted,
   PHONE,
   play,
+  read,
   reload,
   run,
   saved,
@@ -102,7 +102,7 @@ test("on a phone the first tap previews and the second plays", async (t) => {
 
 test("with no file the game is generated, and a new one outlasts a reload", async (t) => {
   const page = await play(t, ["town", "play"]);
-  const board = () => page.evaluate(() => JSON.parse(Object.values(localStorage)[0]).state.game);
+  const board = () => saved(page, "save-game").then(read);
   await sees(page, { tiles: "120 tiles left" });
   const first = await board();
   await page.click("#new");
@@ -111,38 +111,4 @@ test("with no file the game is generated, and a new one outlasts a reload", asyn
   assert.notEqual(second, first);
   await reload(page);
   assert.equal(await board(), second);
-});
-
-test("version 1 of the stored game opens, and what cannot be opened is set aside", async (t) => {
-  const page = await play(t, ["town", "play", game]);
-  const plant = async (text) => {
-    await page.evaluate((text) => localStorage.setItem("gridwright/1/town/f915b17ad525f222", text), text);
-    await reload(page);
-  };
-  await plant(
-    JSON.stringify({
-      version: 1,
-      state: {
-        game: CHAIN,
-        moves: [
-          [0, 2],
-          [2, 14],
-        ],
-        at: 1,
-      },
-    }),
-  );
-  await sees(page, { clock: "1 / 2", score: "124" });
-
-  await plant("{damaged");
-  await sees(page, { clock: "0 / 0", message: /could not be read/ });
-  assert.ok(await page.evaluate(() => Object.values(localStorage).includes("{damaged")));
-});
-
-test("the page says so when its server has stopped", async (t) => {
-  const page = await play(t, ["town", "play", game]);
-  page.server.kill();
-  await once(page.server, "exit");
-  await click(page, 0, 2);
-  await sees(page, { score: "0", message: /The server has stopped/ });
 });

@@ -30,7 +30,6 @@ test("a chain of merges is shown with the queue, the items and the score, forwar
 
 test("an illegal move is marked and explained", async (t) => {
   const page = await view(t, ["town", "view", game, "--plan", file("bad.plan", "PUT 2 2\nPUT 3 5\nEND\n")]);
-  await keys(page, "End");
   await sees(page, { clock: "1 / 1", message: /move 2, `PUT 3 5`: the cell already holds a building/ });
   assert.ok(await painted(page, "actors", [2, 4], COLOURS.fault));
 });

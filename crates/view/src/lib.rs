@@ -7,17 +7,21 @@ mod art;
 mod ghosts;
 mod page;
 mod picture;
+mod play;
 #[cfg(feature = "server")]
 mod server;
+mod static_page;
 mod terminal;
 mod town;
 
-pub use ghosts::{GhostsReplay, Lesson};
+pub use ghosts::{GhostsReplay, Lesson, play::PlayedMaze};
 pub use page::TooLarge;
+pub use play::{Answers, Opening, Refusal};
 #[cfg(feature = "server")]
-pub use server::{Server, Site};
+pub use server::Server;
+pub use static_page::static_page;
 pub use terminal::Screen;
-pub use town::TownReplay;
+pub use town::{TownReplay, play::PlayedTown};
 
 /// A plan, legal or not, up to its first fault. Step 0 is the start; a step past the last is the last.
 pub trait Replay {

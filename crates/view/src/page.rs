@@ -1,6 +1,9 @@
 //! Joins the files of `web/` and a page's data into one HTML document.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
+use serde_json::json;
 
 use crate::art;
 
@@ -12,13 +15,27 @@ macro_rules! web {
 }
 pub(crate) use web;
 
-/// The browser itself then refuses anything from the network.
-const POLICY: &str = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:; connect-src 'self'";
+/// Files of `web/`, each with the name that imports know it by.
+macro_rules! modules {
+    ($($name:literal),+ $(,)?) => { &[$((concat!("web/", $name), $crate::page::web!($name))),+] };
+}
+pub(crate) use modules;
 
-const SHARED_MODULES: [&str; 4] = [web!("dom.js"), web!("art.js"), web!("viewport.js"), web!("transport.js")];
+pub type Modules = &'static [(&'static str, &'static str)];
+
+pub const BOARD: Modules = modules!["dom.js", "art.js", "viewport.js", "transport.js"];
+pub const PLAYING: Modules = modules!["files.js", "history.js", "questions.js", "session.js"];
+
+/// The browser itself then refuses anything from the network.
+const POLICY: &str = "default-src 'none'; script-src 'unsafe-inline' 'wasm-unsafe-eval' data:; worker-src blob:; \
+                      style-src 'unsafe-inline'; img-src data:; connect-src 'self'";
 
 /// Markup that several pages have, and the comment that stands for it.
-const PARTS: [(&str, &str); 4] = [
+const PARTS: [(&str, &str); 8] = [
+    ("<!-- toolbar -->", web!("toolbar.html")),
+    ("<!-- saving -->", web!("saving.html")),
+    ("<!-- open -->", web!("open.html")),
+    ("<!-- history -->", web!("history.html")),
     ("<!-- stage -->", web!("stage.html")),
     ("<!-- transport -->", web!("transport.html")),
     ("<!-- score -->", web!("town/score.html")),
@@ -43,8 +60,8 @@ pub struct Page {
     /// What the page is, shown above the title.
     pub kind: &'static str,
     pub body: &'static str,
-    /// Each after those that it imports.
-    pub modules: &'static [&'static str],
+    /// The last one is run.
+    pub modules: &'static [Modules],
 }
 
 impl Page {
@@ -52,7 +69,10 @@ impl Page {
         let (kind, title, style) = (self.kind, escape(title), web!("style.css"));
         let body =
             PARTS.iter().fold(self.body.to_owned(), |body, (comment, part)| body.replace(comment, part));
-        let script: String = SHARED_MODULES.iter().chain(self.modules).map(|module| inline(module)).collect();
+        let modules = self.modules.concat();
+        let (main, _) = modules.last().expect("a page has a script");
+        let imports: BTreeMap<_, _> = modules.iter().map(|&(name, text)| (name, data_url(text))).collect();
+        let imports = embed(&json!({ "imports": imports }));
         let (art, data) = (embed(&art::for_page()), embed(data));
         format!(
             r#"<!doctype html>
@@ -71,8 +91,8 @@ impl Page {
 <noscript>This page draws with JavaScript, which is turned off.</noscript>
 {body}<script type="application/json" id="art">{art}</script>
 <script type="application/json" id="data">{data}</script>
-<script type="module">
-{script}</script>
+<script type="importmap">{imports}</script>
+<script type="module">import "{main}";</script>
 </body>
 </html>
 "#
@@ -80,15 +100,10 @@ impl Page {
     }
 }
 
-/// A module without its imports, so that all of a page's modules can share one scope.
-fn inline(module: &str) -> String {
-    let mut importing = false;
-    let kept = module.lines().filter(|line| {
-        let import = importing || line.starts_with("import ");
-        importing = import && !line.ends_with(';');
-        !import
-    });
-    kept.flat_map(|line| [line, "\n"]).collect()
+/// Only what an address would drop or misread is escaped.
+fn data_url(script: &str) -> String {
+    let escaped = script.replace('%', "%25").replace('#', "%23").replace('?', "%3F").replace('\n', "%0A");
+    format!("data:text/javascript,{escaped}")
 }
 
 /// JSON that cannot end the element which holds it.

@@ -1,5 +1,5 @@
 // The drawings of `src/art.rs`, the theme's colours, and marks that both puzzles use.
-import { embedded } from "./dom.js";
+import { embedded } from "web/dom.js";
 
 /**
  * @typedef {CanvasRenderingContext2D} Pen
@@ -130,11 +130,11 @@ export function freshPen(canvas) {
  * An image with one pixel for each cell, for boards too fine to draw cell by cell.
  * @param {number} columns
  * @param {ArrayLike<number>} cells indices into the palette
- * @param {string[]} palette as `#rrggbb`
+ * @param {string[]} palette as `#rrggbb` or `#rrggbbaa`
  */
 export function mosaic(columns, cells, palette) {
   const bytes = palette.flatMap((hex) =>
-    [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16)).concat(255),
+    [1, 3, 5, 7].map((at) => parseInt(hex.slice(at, at + 2) || "ff", 16)),
   );
   const words = new Uint32Array(Uint8Array.from(bytes).buffer);
   const image = new ImageData(columns, cells.length / columns);

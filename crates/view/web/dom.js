@@ -61,36 +61,79 @@ export function say(text, tone = "plain") {
   part("message").dataset.tone = tone;
 }
 
+/** @param {unknown} error */
+export function complain(error) {
+  say(error instanceof Error ? error.message : String(error), "fault");
+}
+
+/** @param {string} title */
+export function setTitle(title) {
+  show({ title });
+  document.title = `${title} · gridwright`;
+}
+
+/** @param {Record<string, boolean>} usable by the id of their button */
+export function enable(usable) {
+  for (const [id, isUsable] of Object.entries(usable)) button(id).disabled = !isUsable;
+}
+
 /** @param {Record<string, () => unknown>} actions by the id of their button */
 export function onClicks(actions) {
   for (const [id, action] of Object.entries(actions)) button(id).addEventListener("click", () => action());
 }
 
 /**
- * @param {Record<string, () => unknown>} actions by key, in lower case, perhaps after `ctrl+` or `ctrl+shift+`
+ * @param {Record<string, () => unknown>} actions by key, in lower case, perhaps after `ctrl+` or
+ *   `ctrl+shift+`, or an arrow after `shift+`
  * @param {() => boolean} [active]
  */
 export function onKeys(actions, active = () => true) {
   addEventListener("keydown", (event) => {
-    const control = event.ctrlKey || event.metaKey ? (event.shiftKey ? "ctrl+shift+" : "ctrl+") : "";
-    const action = actions[control + event.key.toLowerCase()];
+    const control = event.ctrlKey || event.metaKey;
+    const shift = event.shiftKey && (control || event.key.startsWith("Arrow"));
+    const action = actions[(control ? "ctrl+" : "") + (shift ? "shift+" : "") + event.key.toLowerCase()];
     if (!action || event.altKey || belongsToControl(event) || !active()) return;
     event.preventDefault();
+    focusBoard();
     action();
   });
 }
 
-// A clicked button gives up the focus, so that Space and Enter stay the page's keys for a mouse's user.
-addEventListener("click", (event) => {
-  if (event.detail > 0 && document.activeElement?.matches("button, summary, [type=range]")) {
-    /** @type {HTMLElement} */ (document.activeElement).blur();
-  }
+/**
+ * The four arrows as keys for `onKeys`.
+ * @param {(down: number, right: number) => unknown} action
+ */
+export const arrows = (action, prefix = "") => ({
+  [`${prefix}arrowup`]: () => action(-1, 0),
+  [`${prefix}arrowdown`]: () => action(1, 0),
+  [`${prefix}arrowleft`]: () => action(0, -1),
+  [`${prefix}arrowright`]: () => action(0, 1),
+});
+
+/** Takes the focus from any control, so that Space and Enter are the board's again. */
+export function focusBoard() {
+  if (document.querySelector("dialog[open]")) return;
+  /** @type {HTMLElement | null} */ (document.activeElement)?.blur();
+  document.getElementById("actors")?.focus({ preventScroll: true });
+}
+
+// A control keeps the focus only for a keyboard's user, and not if the next thing to do is on the board.
+let byPointer = false;
+addEventListener("pointerdown", () => (byPointer = true), true);
+addEventListener("keydown", () => (byPointer = false), true);
+addEventListener("click", ({ target }) => {
+  const control = /** @type {Element} */ (target).closest?.("button, summary, [type=range]");
+  if (control && (byPointer || control.matches("[data-then=board]"))) focusBoard();
+});
+addEventListener("change", ({ target }) => {
+  if (byPointer && target instanceof HTMLSelectElement) focusBoard();
 });
 
 /** @param {KeyboardEvent} event */
 function belongsToControl({ target, key }) {
   if (!(target instanceof Element)) return false;
-  if (target.matches("textarea, select, [type=number]")) return true;
+  if (target.matches("textarea, select, [type=number], [type=text], dialog[open] *")) return true;
+  if (target.matches("[type=range]")) return /^(Arrow|Home|End)/.test(key);
   return target.matches("button, summary") && (key === " " || key === "Enter");
 }
 

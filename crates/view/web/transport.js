@@ -1,5 +1,5 @@
 // The clock of a replay, and its controls: play, pause, step, speed and the scrubber.
-import { button, find, grouped, onClicks, onKeys, part, show } from "./dom.js";
+import { button, enable, find, grouped, onClicks, onKeys, part, show } from "web/dom.js";
 
 /** In steps a second. */
 const SPEEDS = [1, 2, 4, 8, 16, 64, 256, 1024, 4096];
@@ -69,8 +69,8 @@ export class Transport {
     this.play();
   }
 
-  play() {
-    this.#run(this.length, true);
+  play(until = this.length) {
+    this.#run(until, true);
   }
 
   /** @param {number} steps */
@@ -128,6 +128,7 @@ export class Transport {
     this.#scrubber.valueAsNumber = step;
     this.#scrubber.style.setProperty("--done", `${(100 * step) / (this.length || 1)}%`);
     button("play").ariaLabel = this.#playing ? "Pause" : "Play";
+    enable({ back: this.step > 0, play: this.length > 0, forward: this.step < this.length });
     // A screen reader should not be told of every step that flies by.
     part("message").ariaLive = this.#playing ? "off" : "polite";
     show({ clock: `${grouped(step)} / ${grouped(this.length)}` });

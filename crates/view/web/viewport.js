@@ -1,9 +1,15 @@
 // A board that can be panned, zoomed and pointed at. It has two layers, and redraws the lower one only when
 // the view changes, so that a frame costs no more than what moves.
-import { DARK, freshPen } from "./art.js";
-import { find, onClicks, onKeys, part } from "./dom.js";
+import { DARK, freshPen, theme } from "web/art.js";
+import { arrows, find, onClicks, onKeys, part } from "web/dom.js";
 
-/** @import { Pen, Place, Square } from "./art.js" */
+/** @import { Pen, Place, Square } from "web/art.js" */
+
+/**
+ * @typedef {object} Stroke a drag that draws
+ * @property {(place: Place) => void} reach
+ * @property {(kept: boolean) => void} end it is not kept if it turns out to be half of a pinch
+ */
 
 const PADDING = 12;
 const LARGEST_FITTED_CELL = 128;
@@ -12,6 +18,9 @@ const LARGEST_CELL = 160;
 const COMFORTABLE_CELL = 18;
 const TAP_SLACK = 6;
 const SETTLE_MS = 150;
+const KEY_PAN = 80;
+/** The least side of a cell at which a grid is drawn. */
+const GRIDDED = 6;
 
 export class Viewport {
   rows = 1;
@@ -27,11 +36,11 @@ export class Viewport {
   drawBackdrop = () => {};
   /** @type {(pen: Pen) => void} */
   drawActors = () => {};
-  /** @type {(place: Place, byTouch: boolean) => void} */
+  /** @type {(place: Place, how: "touch" | "click" | "second click") => void} */
   onTap = () => {};
   /** @type {(place: Place | null) => void} */
   onHover = () => {};
-  /** @type {((first: Place) => (place: Place) => void) | null} If set, a drag draws instead of panning. */
+  /** @type {((first: Place) => Stroke) | null} If set, a drag draws instead of panning. */
   brush = null;
 
   #stage = part("stage");
@@ -42,8 +51,9 @@ export class Viewport {
   /** @type {Map<number, {x: number, y: number}>} */
   #pointers = new Map();
   #travel = 0;
-  /** @type {((place: Place) => void) | undefined} */
+  /** @type {Stroke | undefined} */
   #stroke;
+  #clicks = 0;
   #hovered = "";
   #stale = { backdrop: false, actors: false };
   #settling = 0;
@@ -54,11 +64,16 @@ export class Viewport {
     const [closer, farther, whole] = [() => this.#zoom(1.5), () => this.#zoom(1 / 1.5), () => this.fit()];
     onClicks({ "zoom-in": closer, "zoom-out": farther, "zoom-fit": whole });
     onKeys({ "+": closer, "=": closer, "-": farther, 0: whole });
+    onKeys(arrows((down, right) => this.#pan(-right * KEY_PAN, -down * KEY_PAN), "shift+"));
+    this.#actors.addEventListener("mousedown", (event) => (this.#clicks = event.detail));
     this.#actors.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
     this.#actors.addEventListener("pointerdown", (event) => this.#down(event));
     this.#actors.addEventListener("pointermove", (event) => this.#move(event));
     this.#actors.addEventListener("pointerup", (event) => this.#up(event));
-    this.#actors.addEventListener("pointercancel", (event) => this.#pointers.delete(event.pointerId));
+    this.#actors.addEventListener("pointercancel", (event) => {
+      this.#pointers.delete(event.pointerId);
+      this.#endStroke(false);
+    });
     this.#actors.addEventListener(
       "pointerleave",
       (event) => event.pointerType === "touch" || this.#hover(null),
@@ -95,6 +110,86 @@ export class Viewport {
     return [Math.max(0, Math.min(row, this.rows - 1)), Math.max(0, Math.min(column, this.columns - 1))];
   }
 
+  /** The top left cell in view. */
+  get corner() {
+    return this.nearest(this.#placeAt(PADDING, PADDING));
+  }
+
+  /**
+   * Pans no further than it takes to have a cell in view, with room round it.
+   * @param {Place} place
+   */
+  reveal(place) {
+    const { x, y, side } = this.square(...place);
+    /** @type {(start: number, room: number) => number} */
+    const shift = (start, room) => {
+      const margin = Math.min(room / 4, (room - side) / 2);
+      return Math.max(margin - start, 0) + Math.min(room - margin - side - start, 0);
+    };
+    const [right, down] = [shift(x, this.#width), shift(y, this.#height)];
+    if (!this.#fitted && (right || down)) this.#pan(right, down);
+  }
+
+  /**
+   * Zooms in on a cell, if cells are too small to tell apart.
+   * @param {Place} place
+   */
+  closeIn(place) {
+    if (this.cell < COMFORTABLE_CELL) this.#zoom(COMFORTABLE_CELL / this.cell);
+    const { x, y, side } = this.square(...place);
+    this.#pan((this.#width - side) / 2 - x, (this.#height - side) / 2 - y);
+  }
+
+  /**
+   * The board's edge, and the lines between its cells.
+   * @param {Pen} pen
+   */
+  grid(pen) {
+    const { left, top, cell } = this;
+    const [width, height] = [this.columns * cell, this.rows * cell];
+    pen.fillStyle = theme("line");
+    if (cell >= GRIDDED) {
+      const [[firstRow, firstColumn], [lastRow, lastColumn]] = this.#visible();
+      for (let row = firstRow; row <= lastRow; row++) pen.fillRect(left, top + row * cell, width, 1);
+      for (let column = firstColumn; column <= lastColumn; column++) {
+        pen.fillRect(left + column * cell, top, 1, height);
+      }
+    }
+    Object.assign(pen, { strokeStyle: theme("wall"), lineWidth: 2 });
+    pen.beginPath();
+    pen.roundRect(left - 1, top - 1, width + 2, height + 2, Math.max(3, cell * 0.32));
+    pen.stroke();
+  }
+
+  /**
+   * Numbers the columns along the top and the rows down the left, from 0.
+   * @param {Pen} pen
+   */
+  rulers(pen) {
+    const every = [1, 2, 5, 10, 20, 50, 100, 200, 500].find((cells) => cells * this.cell >= 36) ?? 1000;
+    const [first, last] = this.#visible();
+    Object.assign(pen, { font: "10px system-ui, sans-serif", textAlign: "center", lineJoin: "round" });
+    Object.assign(pen, { fillStyle: theme("text"), strokeStyle: theme("floor"), lineWidth: 4 });
+    for (const axis of [0, 1]) {
+      for (let index = Math.ceil(first[axis] / every) * every; index <= last[axis]; index += every) {
+        const along = (index + 0.5) * this.cell;
+        const [x, y] =
+          axis === 0
+            ? [Math.max(this.left - 13, 12), this.top + along + 3]
+            : [this.left + along, Math.max(this.top - 4, 9)];
+        pen.strokeText(String(index), x, y);
+        pen.fillText(String(index), x, y);
+      }
+    }
+  }
+
+  /** The first and the last cell in view. */
+  #visible() {
+    return [this.#placeAt(0, 0), this.#placeAt(this.#width, this.#height)].map((place) =>
+      this.nearest(place),
+    );
+  }
+
   /** @param {Square} at */
   shows({ x, y, side }) {
     return x + side > 0 && y + side > 0 && x < this.#width && y < this.#height;
@@ -102,8 +197,7 @@ export class Viewport {
 
   /** @param {(row: number, column: number) => void} visit called for each cell in view */
   eachVisible(visit) {
-    const [firstRow, firstColumn] = this.nearest(this.#placeAt(0, 0));
-    const [lastRow, lastColumn] = this.nearest(this.#placeAt(this.#width, this.#height));
+    const [[firstRow, firstColumn], [lastRow, lastColumn]] = this.#visible();
     for (let row = firstRow; row <= lastRow; row++) {
       for (let column = firstColumn; column <= lastColumn; column++) visit(row, column);
     }
@@ -214,7 +308,14 @@ export class Viewport {
     this.#pointers.set(event.pointerId, { x: event.offsetX, y: event.offsetY });
     const place = this.#pointers.size === 1 ? this.#pointedAt(event) : null;
     this.#travel = place ? 0 : Infinity;
+    this.#endStroke(false);
     this.#stroke = place ? this.brush?.(place) : undefined;
+  }
+
+  /** @param {boolean} kept */
+  #endStroke(kept) {
+    this.#stroke?.end(kept);
+    this.#stroke = undefined;
   }
 
   /** @param {PointerEvent} event */
@@ -233,7 +334,7 @@ export class Viewport {
       const parts = Math.ceil((2 * Math.hypot(now.x - last.x, now.y - last.y)) / this.cell);
       for (let left = parts - 1; left >= 0; left--) {
         const [x, y] = [now.x + ((last.x - now.x) * left) / parts, now.y + ((last.y - now.y) * left) / parts];
-        this.#stroke(this.nearest(this.#placeAt(x, y)));
+        this.#stroke.reach(this.nearest(this.#placeAt(x, y)));
       }
     } else if (this.#travel > TAP_SLACK && !this.#fitted) {
       this.#pan(now.x - last.x, now.y - last.y);
@@ -244,7 +345,10 @@ export class Viewport {
   #up(event) {
     const tapped = this.#pointers.delete(event.pointerId) && this.#travel <= TAP_SLACK && !this.#stroke;
     const place = this.#pointedAt(event);
-    if (tapped && place) this.onTap(place, event.pointerType === "touch");
+    this.#endStroke(true);
+    if (!tapped || !place) return;
+    if (event.pointerType === "touch") this.onTap(place, "touch");
+    else this.onTap(place, this.#clicks > 1 ? "second click" : "click");
   }
 
   /** @param {Place | null} place */

@@ -4,11 +4,12 @@ use std::io::{self, IsTerminal};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use gridwright_view::{Server, Site};
+use gridwright_view::{Opening, Server};
 
 use super::limits::parse_seconds;
 use super::output::Output;
 use super::{Exit, report};
+use crate::pages::Site;
 use crate::{Error, Limits};
 
 #[derive(clap::Args)]
@@ -28,12 +29,8 @@ pub(super) struct PlayOptions {
 }
 
 impl PlayOptions {
-    pub(super) fn limits(&self) -> gridwright_base::Limits {
-        Limits::new().time(self.time_limit).resolve()
-    }
-
     /// Serves until a signal ends the process. A browser keeps games by port, hence a `usual_port`.
-    pub(super) fn serve(&self, site: &Site, usual_port: u16) -> Result<Exit, Error> {
+    pub(super) fn serve(&self, opening: &Opening, usual_port: u16) -> Result<Exit, Error> {
         let port = self.port.unwrap_or(usual_port);
         let server = Server::bind(port).or_else(|cause| match self.port {
             Some(_) => Err(cause),
@@ -48,7 +45,8 @@ impl PlayOptions {
         if !self.no_open && io::stdout().is_terminal() {
             open_browser(server.url());
         }
-        server.serve(site);
+        let site = Site::new(Limits::new().time(self.time_limit));
+        server.serve(&opening.html(std::process::id()), &|route, body| site.ask(route, body));
         Ok(Exit::ANSWERED)
     }
 }

@@ -48,7 +48,7 @@ fn only_its_own_page_on_loopback_is_answered() {
     let scratch = Scratch::new();
     let server = Served::new(&scratch, "town");
     let port = server.host.strip_prefix("127.0.0.1:").unwrap();
-    let post = "POST /new HTTP/1.1\nContent-Length: 1\nHost: OWN";
+    let post = "POST /ghosts/new HTTP/1.1\nContent-Length: 1\nHost: OWN";
     for (status, head) in [
         (200, "GET /?a HTTP/1.1\nHost: OWN".to_owned()),
         (200, format!("GET / HTTP/1.1\nHost: localhost:{port}")),
@@ -58,7 +58,8 @@ fn only_its_own_page_on_loopback_is_answered() {
         (200, "GET / HTTP/1.1\nHost: [::1]:8080".to_owned()),
         (
             200,
-            "POST /new HTTP/1.1\nContent-Length: 1\nHost: localhost:9\nOrigin: http://localhost:9".to_owned(),
+            "POST /ghosts/new HTTP/1.1\nContent-Length: 1\nHost: localhost:9\nOrigin: http://localhost:9"
+                .to_owned(),
         ),
         (403, format!("{post}\nOrigin: http://127.0.0.1:9")),
         (403, "GET / HTTP/1.1\nHost: localhost:80.example".to_owned()),
@@ -78,35 +79,37 @@ fn only_its_own_page_on_loopback_is_answered() {
 fn requests_are_capped_before_they_are_read() {
     let scratch = Scratch::new();
     let server = Served::new(&scratch, "town");
-    let post = "POST /new HTTP/1.1\nHost: OWN\nOrigin: http://OWN";
+    let post = "POST /ghosts/new HTTP/1.1\nHost: OWN\nOrigin: http://OWN";
     assert_eq!(server.send(post, "").0, 411);
     assert_eq!(server.send(&format!("{post}\nContent-Length: 1000000000000000"), "").0, 413);
     assert_eq!(server.send(&format!("{post}\nCookie: {}", "a".repeat(100_000)), "").0, 431);
     let padded = |length: usize| format!("1{}", " ".repeat(length - 1));
-    assert_eq!(server.ask("/new", &padded(4 << 20)).0, 200);
-    assert_eq!(server.ask("/new", &padded((4 << 20) + 1)).0, 413);
+    assert_eq!(server.ask("/ghosts/new", &padded(4 << 20)).0, 200);
+    assert_eq!(server.ask("/ghosts/new", &padded((4 << 20) + 1)).0, 413);
 }
 
 #[test]
 fn a_question_that_makes_no_sense_is_refused_with_a_reason() {
     let scratch = Scratch::new();
     let (town, ghosts) = (Served::new(&scratch, "town"), Served::new(&scratch, "ghosts"));
-    let game = |moves| format!(r#"{{"game": "1 2\n0 0\n..\n2\n1 1\n", "moves": {moves}}}"#);
+    let game = |moves| {
+        format!(r#"{{"game": "1 2\n0 0\n..\n2\n1 1\n", "points": [1,2,3,4,5,6,7,8,9], "moves": {moves}}}"#)
+    };
     let maze = |cells, goals| {
         format!(
             r#"{{"maze": {{"rows": 1, "columns": 2, "cells": "{cells}", "starts": [[0, 0]], "goals": {goals}}}}}"#
         )
     };
     for (server, route, body, reason) in [
-        (&town, "/open", "[".to_owned(), "EOF"),
-        (&town, "/open", game("[[3, 0]]"), "a move is"),
-        (&town, "/open", game("[[0, 131072]]"), "a move is"),
-        (&town, "/try", game("[]"), "a move is"),
-        (&town, "/solve", game("[[0, 1], [0, 1]]"), "move 2"),
-        (&ghosts, "/solve", maze("...", "[[0, 1]]"), "do not fit"),
-        (&ghosts, "/solve", maze("..", "[]"), "do not fit"),
-        (&ghosts, "/check", maze("..", "[[7, 7]]"), "off the map"),
-        (&ghosts, "/read", r#""0 0 0""#.to_owned(), "no maze"),
+        (&town, "/town/open", "{".to_owned(), "EOF"),
+        (&town, "/town/open", game("[[3, 0]]"), "a move is"),
+        (&town, "/town/open", game("[[0, 131072]]"), "a move is"),
+        (&town, "/town/try", game("[]"), "a move is"),
+        (&town, "/town/solve", game("[[0, 1], [0, 1]]"), "move 2"),
+        (&ghosts, "/ghosts/solve", maze("...", "[[0, 1]]"), "do not fit"),
+        (&ghosts, "/ghosts/solve", maze("..", "[]"), "do not fit"),
+        (&ghosts, "/ghosts/check", maze("..", "[[7, 7]]"), "off the map"),
+        (&ghosts, "/ghosts/read", r#""0 0 0""#.to_owned(), "no maze"),
     ] {
         let (status, text) = server.ask(route, &body);
         assert_eq!(status, 400, "{body}");

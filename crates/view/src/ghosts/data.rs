@@ -1,10 +1,11 @@
 //! What the ghosts' pages are told. `web/ghosts/draw.js` describes the same shapes.
 
 use gridwright_base::Cell;
-use gridwright_ghosts::Puzzle;
+use gridwright_ghosts::{Fault, Puzzle};
 use serde_json::{Value, json};
 
 use super::GhostsReplay;
+use super::delay::delays;
 use super::fault::Mishap;
 
 pub fn cell(cell: Cell) -> [u16; 2] {
@@ -25,7 +26,11 @@ pub fn maze(puzzle: &Puzzle) -> Value {
 pub fn mishap(mishap: &Mishap) -> Value {
     let attempts: Vec<_> =
         mishap.attempts.iter().map(|attempt| [cell(attempt.from), cell(attempt.to)]).collect();
-    json!({ "text": mishap.text, "attempts": attempts })
+    let agents = match &mishap.fault {
+        Fault::Collision { agents, .. } | Fault::Swap { agents, .. } => &agents[..],
+        _ => &[],
+    };
+    json!({ "text": mishap.text, "attempts": attempts, "agents": agents })
 }
 
 pub fn replay(replay: &GhostsReplay) -> Value {
@@ -34,7 +39,12 @@ pub fn replay(replay: &GhostsReplay) -> Value {
             .map(|step| heading(replay.place(agent, step), replay.place(agent, step + 1)))
             .collect()
     };
+    let delays = match replay.mishap {
+        Some(_) => vec![None; replay.puzzle.agents().len()],
+        None => delays(replay.puzzle, replay.plan),
+    };
     json!({
+        "delays": delays,
         "maze": maze(replay.puzzle),
         "moves": (0..replay.puzzle.agents().len()).map(moves).collect::<Vec<_>>(),
         "sumOfCosts": replay.mishap.is_none().then(|| replay.plan.sum_of_costs()),

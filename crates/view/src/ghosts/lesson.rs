@@ -8,12 +8,12 @@ use serde_json::{Value, json};
 
 use super::data;
 use crate::grouped;
-use crate::page::{Page, TooLarge, web};
+use crate::page::{BOARD, Page, TooLarge, modules, web};
 
 const PAGE: Page = Page {
     kind: "Ghosts · three searches",
     body: web!("ghosts/lesson.html"),
-    modules: &[web!("ghosts/draw.js"), web!("ghosts/lesson.js")],
+    modules: &[BOARD, modules!["ghosts/draw.js", "ghosts/lesson.js"]],
 };
 
 // Plain search is hopeless beyond these, and every layer holds a number for each ghost and cell.

@@ -1,10 +1,10 @@
 //! Showing ghosts in a maze.
 
 mod data;
+mod delay;
 mod fault;
 mod lesson;
-#[cfg(feature = "server")]
-mod play;
+pub mod play;
 mod scene;
 
 use gridwright_base::Cell;
@@ -13,14 +13,14 @@ use hashbrown::HashMap;
 
 use self::fault::Mishap;
 pub use self::lesson::Lesson;
-use crate::page::{Page, web};
+use crate::page::{BOARD, Page, modules, web};
 use crate::terminal::Glyph;
 use crate::{Replay, Screen, art, picture};
 
 const PAGE: Page = Page {
     kind: "Ghosts · replay",
     body: web!("ghosts/replay.html"),
-    modules: &[web!("ghosts/draw.js"), web!("ghosts/replay.js")],
+    modules: &[BOARD, modules!["ghosts/draw.js", "ghosts/crowd.js", "ghosts/replay.js"]],
 };
 
 /// The most agents that go by letters, as in the contest format.

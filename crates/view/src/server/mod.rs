@@ -8,75 +8,22 @@ mod http;
 use std::io;
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Mutex, PoisonError};
 use std::thread;
 use std::time::Duration;
 
-use gridwright_base::Limits;
-use serde_json::Value;
-
 use self::http::{Connection, Head};
+use crate::Refusal;
 
 /// The pause after a connection could not be taken, which means that too many are open.
 const RESPITE: Duration = Duration::from_millis(50);
-const LONGEST_SEARCH: Duration = Duration::from_secs(60);
 
-type Answer = dyn Fn(&str, &[u8]) -> Result<Value, Refusal> + Send + Sync;
+/// Gives the JSON that answers a question sent to a route.
+type Ask<'a> = &'a (dyn Fn(&str, &[u8]) -> Result<String, Refusal> + Sync);
 
-/// A page, and what answers its questions.
-pub struct Site {
-    page: String,
-    answer: Box<Answer>,
-}
-
-impl Site {
-    pub(crate) fn new(
-        page: String,
-        answer: impl Fn(&str, &[u8]) -> Result<Value, Refusal> + Send + Sync + 'static,
-    ) -> Self {
-        Self { page, answer: Box::new(answer) }
-    }
-
-    /// The JSON that answers a question sent to `route`.
-    pub fn ask(&self, route: &str, body: &[u8]) -> Result<String, Refusal> {
-        Ok((self.answer)(route, body)?.to_string())
-    }
-}
-
-/// An HTTP status, and a reason for the player to read.
-pub struct Refusal {
-    status: u16,
-    reason: String,
-}
-
-impl Refusal {
-    pub fn new(status: u16, reason: impl Into<String>) -> Self {
-        Self { status, reason: reason.into() }
-    }
-
-    pub fn no_route() -> Self {
-        Self::new(404, "there is no such page")
-    }
-}
-
-impl<E: std::error::Error> From<E> for Refusal {
-    fn from(error: E) -> Self {
-        Self::new(400, error.to_string())
-    }
-}
-
-/// Runs one search at a time, within limits that no request can change.
-pub(crate) struct Solver(Mutex<Limits>);
-
-impl Solver {
-    pub fn new(limits: Limits) -> Self {
-        let time = limits.time.map_or(LONGEST_SEARCH, |time| time.min(LONGEST_SEARCH));
-        Self(Mutex::new(Limits { time: Some(time), ..limits }))
-    }
-
-    pub fn run<T>(&self, search: impl FnOnce(&Limits) -> T) -> T {
-        search(&self.0.lock().unwrap_or_else(PoisonError::into_inner))
-    }
+#[derive(Clone, Copy)]
+struct Site<'a> {
+    page: &'a str,
+    ask: Ask<'a>,
 }
 
 pub struct Server {
@@ -96,11 +43,12 @@ impl Server {
     }
 
     /// Serves until the process ends. Each connection has a thread, so an idle one holds up no other.
-    pub fn serve(&self, site: &Site) {
+    pub fn serve(&self, page: &str, ask: Ask) {
+        let site = Site { page, ask };
         thread::scope(|scope| {
             for stream in self.listener.incoming() {
                 let attend =
-                    |stream| thread::Builder::new().spawn_scoped(scope, || self.attend(stream, site));
+                    |stream| thread::Builder::new().spawn_scoped(scope, move || self.attend(stream, site));
                 if stream.and_then(attend).is_err() {
                     thread::sleep(RESPITE);
                 }
@@ -108,7 +56,7 @@ impl Server {
         });
     }
 
-    fn attend(&self, stream: TcpStream, site: &Site) {
+    fn attend(&self, stream: TcpStream, site: Site) {
         let mut connection = Connection::new(stream);
         let Some(head) = connection.head() else { return };
         match head.and_then(|head| self.respond(&head, &mut connection, site)) {
@@ -121,7 +69,7 @@ impl Server {
         &self,
         head: &Head,
         connection: &mut Connection,
-        site: &Site,
+        site: Site,
     ) -> Result<(&str, String), Refusal> {
         // Another name that resolves to this machine would make the answers readable to its site.
         if !is_loopback(&head.host) {
@@ -133,10 +81,10 @@ impl Server {
             (_, Some(false)) | ("POST", None) => {
                 Err(Refusal::new(403, "this server answers only its own page"))
             }
-            ("GET", _) if head.path == "/" => Ok(("text/html", site.page.clone())),
+            ("GET", _) if head.path == "/" => Ok(("text/html", site.page.to_owned())),
             ("POST", _) => {
                 let body = connection.body(head)?;
-                let answer = catch_unwind(AssertUnwindSafe(|| site.ask(&head.path, &body)));
+                let answer = catch_unwind(AssertUnwindSafe(|| (site.ask)(&head.path, &body)));
                 let failed = |_| Refusal::new(500, "gridwright failed at that; its terminal says why");
                 Ok(("application/json", answer.map_err(failed)??))
             }
@@ -161,11 +109,11 @@ mod tests {
     fn neither_panics_nor_idle_connections_use_the_server_up() {
         let server = Server::bind(0).unwrap();
         let address = server.listener.local_addr().unwrap();
-        let site = Site::new(String::new(), |route, _| match route {
+        let ask = |route: &str, _: &[u8]| match route {
             "/panic" => panic!("on purpose"),
-            _ => Ok(Value::Null),
-        });
-        thread::spawn(move || server.serve(&site));
+            _ => Ok(String::new()),
+        };
+        thread::spawn(move || server.serve("", &ask));
         let status = |route: &str| {
             let (mut stream, mut reply) = (TcpStream::connect(address).unwrap(), String::new());
             let headers = "Host: localhost\r\nOrigin: http://localhost\r\nContent-Length: 0";

@@ -2,7 +2,7 @@
 //! `web/town/timeline.js` describes the same shapes.
 
 use gridwright_town::bound::upper_bound;
-use gridwright_town::{Level, Move, Position};
+use gridwright_town::{Illegal, Level, Move, Position};
 use serde::Serialize;
 
 use super::TownReplay;
@@ -25,7 +25,7 @@ pub struct History {
 }
 
 #[derive(Serialize)]
-struct Fault {
+pub struct Fault {
     text: String,
     cell: Option<[u16; 2]>,
 }
@@ -48,11 +48,15 @@ impl History {
             bombs: game.bombs,
             bound: upper_bound(game).score.min(replay.bound.unwrap_or(i64::MAX)),
             steps: steps(game.start(), replay.moves),
-            fault: replay.mishap.as_ref().map(|mishap| Fault {
-                text: mishap.text.clone(),
-                cell: mishap.cell.map(|cell| [cell.row, cell.column]),
-            }),
+            fault: Fault::of(replay),
         }
+    }
+}
+
+impl Fault {
+    pub fn of(replay: &TownReplay) -> Option<Self> {
+        let mishap = replay.mishap.as_ref()?;
+        Some(Self { text: mishap.text.clone(), cell: mishap.cell.map(|cell| [cell.row, cell.column]) })
     }
 }
 
@@ -61,22 +65,29 @@ pub fn steps(mut position: Position, moves: &[Move]) -> Vec<Step> {
     let size = position.board().size();
     let ceilings = (MOST_CEILING_WORK / (1 + size.area() + position.queue().len())).clamp(1, MOST_CEILINGS);
     let stride = moves.len().div_ceil(ceilings);
-    let step = |(played, remaining): (&Move, usize)| {
-        let effect = position.play(*played).ok()?;
-        let merges = effect.merges.iter();
-        Some(Step(
-            played.action as u8,
-            size.index(played.cell),
-            effect.level.get(),
-            position.board()[played.cell].map_or(0, Level::get),
-            effect.points,
-            merges
-                .map(|merge| (merge.level.get(), merge.cells.iter().map(|&cell| size.index(cell)).collect()))
-                .collect(),
-            remaining
-                .is_multiple_of(stride)
-                .then(|| position.score() + upper_bound(&position.remainder()).score),
-        ))
+    let bounded_step = |(&played, remaining): (&Move, usize)| {
+        let mut step = step(&mut position, played).ok()?;
+        if remaining.is_multiple_of(stride) {
+            step.6 = Some(position.score() + upper_bound(&position.remainder()).score);
+        }
+        Some(step)
     };
-    moves.iter().zip((0..moves.len()).rev()).map_while(step).collect()
+    moves.iter().zip((0..moves.len()).rev()).map_while(bounded_step).collect()
+}
+
+/// Plays a move, and works out no ceiling.
+pub fn step(position: &mut Position, played: Move) -> Result<Step, Illegal> {
+    let (size, effect) = (position.board().size(), position.play(played)?);
+    let merges = effect.merges.iter();
+    Ok(Step(
+        played.action as u8,
+        size.index(played.cell),
+        effect.level.get(),
+        position.board()[played.cell].map_or(0, Level::get),
+        effect.points,
+        merges
+            .map(|merge| (merge.level.get(), merge.cells.iter().map(|&cell| size.index(cell)).collect()))
+            .collect(),
+        None,
+    ))
 }

@@ -1,24 +1,32 @@
 //! Showing a town as it is built.
 
 mod data;
-#[cfg(feature = "server")]
-mod play;
+pub mod play;
+mod review;
 mod scene;
 
-use gridwright_base::Cell;
 use gridwright_base::text::InputError;
+use gridwright_base::{Cell, Limits};
 use gridwright_town::{Action, Effect, Game, Level, Move, Position};
+use serde_json::json;
 
+use self::review::Review;
 use crate::art::{self, Building};
-use crate::page::{Page, web};
+use crate::page::{BOARD, Modules, Page, modules, web};
 use crate::terminal::Glyph;
 use crate::{Replay, Screen, grouped, picture};
 
 const PAGE: Page = Page {
     kind: "Town · replay",
     body: web!("town/replay.html"),
-    modules: &[web!("town/timeline.js"), web!("town/draw.js"), web!("town/panel.js"), web!("town/replay.js")],
+    modules: &[BOARD, MODULES, modules!["town/replay.js"]],
 };
+
+const MODULES: Modules =
+    modules!["town/timeline.js", "town/draw.js", "town/chart.js", "town/panel.js", "town/commentary.js"];
+
+/// For the search for a plan's losses: up to about a second.
+const REVIEW_NODES: u64 = 20_000_000;
 
 /// How many tiles of the queue the terminal shows.
 const COMING: usize = 12;
@@ -29,6 +37,7 @@ pub struct TownReplay<'a> {
     moves: &'a [Move],
     mishap: Option<Mishap>,
     bound: Option<i64>,
+    review_limits: Limits,
 }
 
 /// What ends an illegal plan, and the cell that it aims at if it is a move at all.
@@ -41,7 +50,8 @@ impl<'a> TownReplay<'a> {
     pub fn new(game: &'a Game, plan: &'a [Move]) -> Self {
         let fault = game.replay(plan).err();
         let mishap = fault.map(|fault| Mishap { text: fault.to_string(), cell: Some(fault.played.cell) });
-        Self { game, moves: &plan[..fault.map_or(plan.len(), |fault| fault.index)], mishap, bound: None }
+        let moves = &plan[..fault.map_or(plan.len(), |fault| fault.index)];
+        Self { game, moves, mishap, bound: None, review_limits: Limits::of_nodes(REVIEW_NODES) }
     }
 
     /// Ends the plan with a breach of its file's format, unless an illegal move comes first.
@@ -53,6 +63,11 @@ impl<'a> TownReplay<'a> {
     /// Shows a proved bound on the score beside the plan.
     pub fn bounded(self, bound: Option<i64>) -> Self {
         Self { bound, ..self }
+    }
+
+    /// Sets the limits of the search for the plan's losses, which only a page shows.
+    pub fn reviewed_within(self, review_limits: Limits) -> Self {
+        Self { review_limits, ..self }
     }
 
     fn cursor(&self) -> Cursor<'_> {
@@ -146,7 +161,8 @@ impl Replay for TownReplay<'_> {
     }
 
     fn html(&self, title: &str) -> String {
-        PAGE.render(title, &data::History::of(self))
+        let review = Review::of(self, &self.review_limits);
+        PAGE.render(title, &json!({ "history": data::History::of(self), "review": review }))
     }
 
     fn svg(&self, step: usize) -> String {

@@ -1,9 +1,9 @@
 // What the solver says of a game under way: the optimum, and how far from it the player is.
-import { counted, grouped, show } from "../dom.js";
-import { ask, complain } from "../session.js";
+import { complain, counted, grouped, show } from "web/dom.js";
+import { ask } from "web/questions.js";
 
-/** @import { Place } from "../art.js" */
-/** @import { Maze } from "./draw.js" */
+/** @import { Place } from "web/art.js" */
+/** @import { Maze } from "web/ghosts/draw.js" */
 
 /** @typedef {{status: string, bound: number, paths: Place[][] | null}} Verdict */
 
@@ -26,10 +26,13 @@ export class Advice {
     show({ optimum: "…" });
   }
 
-  /** @param {Place[]} starts */
+  /**
+   * @param {Place[]} starts
+   * @returns {Promise<Verdict>}
+   */
   from(starts) {
     const key = String(starts);
-    const verdict = this.#verdicts.get(key) ?? ask("/solve", { maze: { ...this.maze, starts } });
+    const verdict = this.#verdicts.get(key) ?? ask("/ghosts/solve", { maze: { ...this.maze, starts } });
     this.#verdicts.set(key, verdict);
     verdict.catch(() => this.#verdicts.delete(key));
     return verdict;

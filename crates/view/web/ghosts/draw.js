@@ -1,18 +1,20 @@
 // Drawing a maze, its ghosts, their goals and their paths.
-import { ART, label, markFault, mosaic, paint, scaled, shifted, stamp, theme } from "../art.js";
+import { ART, label, markFault, mosaic, paint, scaled, shifted, stamp, theme } from "web/art.js";
 
-/** @import { Pen, Place, Square } from "../art.js" */
-/** @import { Viewport } from "../viewport.js" */
+/** @import { Pen, Place, Square } from "web/art.js" */
+/** @import { Viewport } from "web/viewport.js" */
 
 /**
  * @typedef {{rows: number, columns: number, cells: string, starts: Place[], goals: Place[]}} Maze
  *   `cells` has `#` for each wall, row by row
- * @typedef {{text: string, attempts: [from: Place, to: Place][]}} Fault
+ * @typedef {{text: string, attempts: [from: Place, to: Place][], agents: number[]}} Fault
+ *   `agents` are those of `attempts`, if two have met
  * @typedef {(agent: number, step: number) => Place} Whereabouts
  */
 
 /** The least side of a cell, in pixels, at which shapes and names can be made out. */
 const DETAILED = 12;
+const SINGLED = 28;
 const LETTERS = 26;
 
 /**
@@ -115,7 +117,10 @@ export class MazeView {
   /** @param {Pen} pen */
   walls(pen) {
     const { viewport, maze } = this;
-    if (viewport.cell >= DETAILED) return drawWalls(pen, maze, viewport, theme("wall"));
+    if (viewport.cell >= DETAILED) {
+      viewport.grid(pen);
+      return drawWalls(pen, maze, viewport, theme("wall"));
+    }
     // At this scale full-strength walls would drown the agents.
     const colour = theme("pale-wall");
     if (!this.#image || colour !== this.#imageColour) {
@@ -123,6 +128,7 @@ export class MazeView {
       [this.#image, this.#imageColour] = [mosaic(maze.columns, cells, [theme("floor"), colour]), colour];
     }
     viewport.cover(pen, this.#image);
+    viewport.grid(pen);
   }
 
   /** @param {Pen} pen */
@@ -141,19 +147,43 @@ export class MazeView {
    */
   ghosts(pen, whereabouts, time, chosen) {
     const { viewport, maze } = this;
-    const share = time % 1;
-    /** @type {Place[]} */
-    const headings = [];
-    const squares = maze.starts.map((_, agent) => {
-      const [from, to] = [whereabouts(agent, Math.floor(time)), whereabouts(agent, Math.ceil(time))];
-      const [down, right] = (headings[agent] = [to[0] - from[0], to[1] - from[1]]);
-      return viewport.square(from[0] + down * share, from[1] + right * share);
-    });
+    const motions = maze.starts.map((_, agent) => this.between(whereabouts, agent, time));
+    const squares = motions.map(({ place }) => viewport.square(...place));
     if (chosen !== null) this.halo(pen, squares[chosen]);
     if (viewport.cell < DETAILED) return this.#dots(pen, squares, true);
     squares.forEach((at, agent) => {
-      if (viewport.shows(at)) drawGhost(pen, agent, nameOf(maze, agent), at, headings[agent]);
+      if (viewport.shows(at)) drawGhost(pen, agent, nameOf(maze, agent), at, motions[agent].heading);
     });
+  }
+
+  /**
+   * Where an agent is at a time that may lie between two steps, and which way it is going.
+   * @param {Whereabouts} whereabouts
+   * @param {number} agent
+   * @param {number} time
+   * @returns {{place: Place, heading: Place}}
+   */
+  between(whereabouts, agent, time) {
+    const [from, to] = [whereabouts(agent, Math.floor(time)), whereabouts(agent, Math.ceil(time))];
+    const [down, right, share] = [to[0] - from[0], to[1] - from[1], time % 1];
+    return { place: [from[0] + down * share, from[1] + right * share], heading: [down, right] };
+  }
+
+  /**
+   * One agent and its goal, large enough to read their name at any zoom.
+   * @param {Pen} pen
+   * @param {number} agent
+   * @param {Place} place
+   */
+  single(pen, agent, place) {
+    const { viewport, maze } = this;
+    const [goal, at] = [maze.goals[agent], place].map((cell) =>
+      scaled(viewport.square(...cell), Math.max(1, SINGLED / viewport.cell)),
+    );
+    this.halo(pen, goal);
+    drawGoal(pen, agent, nameOf(maze, agent), goal);
+    this.halo(pen, at);
+    drawGhost(pen, agent, nameOf(maze, agent), at);
   }
 
   /**
@@ -174,14 +204,14 @@ export class MazeView {
    * @param {number} width in pixels
    * @returns {number[][]} the points of the line
    */
-  path(pen, agent, places, width) {
+  path(pen, agent, places, width, colour = colourOf(agent)) {
     const { left, top, cell } = this.viewport;
     const lane = 0.5 + [0, 0.16, -0.16][agent % 3];
     const points = places.map(([row, column]) => [left + (column + lane) * cell, top + (row + lane) * cell]);
     pen.beginPath();
     for (const [x, y] of points) pen.lineTo(x, y);
     Object.assign(pen, {
-      strokeStyle: colourOf(agent),
+      strokeStyle: colour,
       lineWidth: width,
       lineJoin: "round",
       lineCap: "round",

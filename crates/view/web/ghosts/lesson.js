@@ -1,11 +1,11 @@
 // Three searches of one maze, as a race: each tick grows one layer of the search that has done least work.
-import { DARK, freshPen, scaled, theme } from "../art.js";
-import { counted, embedded, find, grouped, make, part, press, say } from "../dom.js";
-import { Transport } from "../transport.js";
-import { drawGhost, drawGoal, drawWalls, nameOf } from "./draw.js";
+import { DARK, freshPen, scaled, theme } from "web/art.js";
+import { counted, embedded, find, grouped, make, part, press, say } from "web/dom.js";
+import { Transport } from "web/transport.js";
+import { drawGhost, drawGoal, drawWalls, nameOf } from "web/ghosts/draw.js";
 
-/** @import { Pen, Square } from "../art.js" */
-/** @import { Maze } from "./draw.js" */
+/** @import { Pen, Square } from "web/art.js" */
+/** @import { Maze } from "web/ghosts/draw.js" */
 
 /**
  * @typedef {{fromGoals: boolean, depth: number, agents: number[], states: number, presence: number[][]}} Layer

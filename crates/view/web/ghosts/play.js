@@ -1,69 +1,82 @@
-// The page for moving ghosts. The player gives each a route, and the server says how far all may follow theirs.
-import { ART, freshPen, label, paint } from "../art.js";
-import { button, counted, embedded, make, onClicks, onKeys, part, press, say, show } from "../dom.js";
-import { ask, download, inTurn, randomSeed, Store, takingTurns } from "../session.js";
-import { Transport } from "../transport.js";
-import { Viewport } from "../viewport.js";
-import { Advice } from "./advice.js";
-import { colourOf, drawGhost, MazeView, nameOf, samePlace } from "./draw.js";
-import { Editor } from "./editor.js";
+// The page for moving ghosts. The player gives each a route, and Rust says how far all may follow theirs.
+import { arrows, button, counted, embedded, enable, onClicks, onKeys, say, show } from "web/dom.js";
+import { download } from "web/files.js";
+import { Advice } from "web/ghosts/advice.js";
+import { MazeView, nameOf, samePlace } from "web/ghosts/draw.js";
+import { Editor } from "web/ghosts/editor.js";
+import { drawRoutes, explain, listGhosts, offerWaits, showLengths } from "web/ghosts/routes.js";
+import { beginsWith, fresh, holds, sameMaze } from "web/ghosts/state.js";
+import { ask } from "web/questions.js";
+import { randomSeed, Session } from "web/session.js";
+import { Transport } from "web/transport.js";
+import { Viewport } from "web/viewport.js";
 
-/** @import { Pen, Place } from "../art.js" */
-/** @import { Verdict } from "./advice.js" */
-/** @import { Fault, Maze } from "./draw.js" */
-/** @import { Draft } from "./editor.js" */
-
-/**
- * @typedef {object} Game
- * @property {Maze} maze
- * @property {Place[][]} paths for each ghost, its place at each step, those undone included
- * @property {Place[][]} routes for each ghost, where it is to go after step `routesAt`
- * @property {number} routesAt
- * @property {number} chosen the ghost that takes orders
- * @typedef {Game & {at: number, draft: Draft | null}} GhostsState
- */
+/** @import { Place } from "web/art.js" */
+/** @import { Fault, Maze } from "web/ghosts/draw.js" */
+/** @import { GhostsState } from "web/ghosts/state.js" */
+/** @import { Opening } from "web/session.js" */
 
 const GO_S = 4;
 
-/** @type {Maze} */
+/** @type {Opening<GhostsState>} */
 const start = embedded("data");
-/** @type {Store<GhostsState>} */
-const store = new Store("ghosts", [start.columns, start.cells, start.starts, start.goals]);
 const viewport = new Viewport();
 const transport = new Transport();
-const editor = new Editor(viewport);
 
-/** @type {Game} */
-let game = fresh(start);
-let view = new MazeView(viewport, start);
-let advice = new Advice(start);
-/** @type {Fault | null} Why the routes could not be followed further. */
-let fault = null;
+/** Replaced and never changed, since the history shares it. Its `at` and `draft` are not kept up to date. */
+let game = fresh(start.state.maze);
+let view = new MazeView(viewport, game.maze);
+let advice = new Advice(game.maze);
+/** @type {Place[][] | null} The step that a hint shows, as routes. It leaves the player's own alone. */
+let hinted = null;
+let thinking = false;
 
-/**
- * @param {Maze} maze
- * @returns {GhostsState}
- */
-function fresh(maze) {
-  const [paths, routes] = [maze.starts.map((place) => [place]), maze.starts.map(() => [])];
-  return { maze, paths, routes, routesAt: 0, chosen: 0, at: 0, draft: null };
+/** @type {Session<GhostsState>} */
+const session = new Session(start, {
+  generatedName: "Another maze",
+  samePuzzle: (state, other) => sameMaze(state.maze, other.maze),
+  holds,
+  upgrade: (stored) => ({ ...stored, fault: null }),
+  prepare,
+  state: () => ({ ...game, at: transport.goal, draft: editor.draft }),
+  summary,
+});
+const editor = new Editor(viewport, session);
+
+const places = (step = transport.goal) => game.paths.map((path) => path[step]);
+/** @type {(step?: number) => Place[][]} */
+const played = (step = transport.goal) => game.paths.map((path) => path.slice(0, step + 1));
+/** @param {Place[]} standing */
+const areHome = (standing) => String(standing) === String(game.maze.goals);
+/** The routes that begin at a step. */
+const routesFrom = (step = transport.goal) =>
+  step === game.routesAt ? game.routes : game.routes.map(() => []);
+/** @param {Place[][]} routes */
+const longest = (routes) => Math.max(...routes.map(({ length }) => length));
+
+function summary() {
+  const facts = [counted(transport.length, "step")];
+  if (areHome(places(transport.length))) facts.push("all home");
+  if (longest(game.routes) > 0) facts.push(`routes of ${longest(game.routes)}`);
+  if (editor.draft) facts.push("a drawing");
+  return facts.join(", ");
 }
 
-const save = () => store.save({ ...game, at: transport.goal, draft: editor.draft });
-const places = (step = transport.goal) => game.paths.map((path) => path[step]);
-/** @returns {Place[][]} */
-const played = () => game.paths.map((path) => path.slice(0, transport.goal + 1));
-
 /** @param {GhostsState} state */
-async function open({ at, draft, ...opened }) {
-  const { legal } = await ask("/check", opened);
-  advice.withdraw();
-  [game, advice, fault] = [opened, new Advice(opened.maze), null];
-  showMaze(game.maze);
-  listGhosts();
-  transport.length = legal;
-  transport.jump(at);
-  if (draft) await editor.open(draft).catch((error) => say(error.message, "fault"));
+async function prepare(state) {
+  const { legal } = await ask("/ghosts/check", state);
+  if (state.paths.some((path) => path.length !== legal + 1) || state.routes.length !== state.paths.length) {
+    throw new Error("Those steps do not fit the maze.");
+  }
+  return () => {
+    advice.withdraw();
+    [game, advice] = [state, new Advice(state.maze)];
+    editor.show(null);
+    listGhosts(game.maze, (agent) => session.inTurn(() => choose(agent)));
+    editor.show(state.draft);
+    transport.length = legal;
+    transport.jump(Number(state.at) || 0);
+  };
 }
 
 /** @param {Maze} maze */
@@ -73,55 +86,48 @@ function showMaze(maze) {
   viewport.redrawAll();
 }
 
-function listGhosts() {
-  part("ghosts").replaceChildren();
-  game.maze.starts.forEach((_, agent) => {
-    const icon = make("canvas", { className: "icon" });
-    const choice = make("button", { id: `ghost-${agent}`, onclick: () => inTurn(() => choose(agent)) });
-    choice.append(icon, make("span", { id: `route-${agent}` }));
-    part("ghosts").append(choice);
-    drawGhost(freshPen(icon), agent, "", { x: 0, y: 0, side: 26 });
-  });
-}
-
 function refresh() {
   const step = Math.floor(transport.time);
-  const routes = step === game.routesAt ? game.routes : game.routes.map(() => []);
-  routes.forEach(({ length }, agent) => {
-    show({ [`route-${agent}`]: nameOf(game.maze, agent) + (length ? ` ${length}` : "") });
-    press(button(`ghost-${agent}`), agent === game.chosen);
-  });
+  const [routes, fault] = [routesFrom(step), step === game.routesAt ? game.fault : null];
+  const [home, ready] = [areHome(places(step)), longest(hinted ?? routesFrom()) > 0];
+  showLengths(game.maze, routes, game.chosen);
+  offerWaits(game.maze, fault, (agent) => session.inTurn(() => waitFirst(agent)));
   show({ steps: step });
-  button("undo").disabled = transport.goal === 0;
-  button("redo").disabled = transport.goal === transport.length;
-  if (fault && step === game.routesAt) say(fault.text, "fault");
-  else if (String(places(step)) === String(game.maze.goals))
-    say(`All home after ${counted(step, "step")}.`, "good");
-  else say("Choose each ghost and click where it should go, then press Go.");
+  enable({ undo: transport.goal > 0, redo: transport.goal < transport.length, hint: !home, finish: !home });
+  enable({ go: ready, once: ready, clear: routes[game.chosen].length > 0 });
+  button("save-part").hidden = transport.goal === transport.length;
   viewport.redrawNow();
+  if (editor.draft) return;
+  if (fault) say(explain(fault), "fault");
+  else if (home) say(`All home after ${counted(step, "step")}.`, "good");
+  else if (ready) say("Give the others their routes too, then press Go.");
+  else say(`Click where ${nameOf(game.maze, game.chosen)} should go, or click another ghost.`);
 }
 
 /** @param {number} agent */
 function choose(agent) {
-  if (agent < game.paths.length) game.chosen = agent;
+  if (agent < game.paths.length) game = { ...game, chosen: agent };
+  viewport.reveal(routesFrom()[game.chosen].at(-1) ?? places()[game.chosen]);
   refresh();
-  save();
+  session.keep();
 }
 
-/** @param {(route: Place[], end: Place) => Place[] | Promise<Place[]>} change of the chosen ghost's route */
-async function reroute(change) {
+/**
+ * Changes the chosen ghost's route.
+ * @param {(route: Place[], end: Place) => Place[] | Promise<Place[]>} change
+ * @param {boolean} [slight] whether what it drops is too little to keep in the history
+ */
+async function reroute(change, slight = false) {
   transport.jump(transport.goal);
-  if (game.routesAt !== transport.goal) setRoutes(game.routes.map(() => []));
-  const route = game.routes[game.chosen];
-  setRoutes(game.routes.with(game.chosen, await change(route, route.at(-1) ?? places()[game.chosen])));
-}
-
-/** @param {Place[][]} routes */
-function setRoutes(routes) {
-  Object.assign(game, { routes, routesAt: transport.goal });
-  fault = null;
+  const at = transport.goal;
+  const [routes, standing] = [routesFrom(), places()[game.chosen]];
+  const route = await change(routes[game.chosen], routes[game.chosen].at(-1) ?? standing);
+  const corrects = slight && at === game.routesAt;
+  game = { ...game, routes: routes.with(game.chosen, route), routesAt: at, fault: null };
+  viewport.reveal(route.at(-1) ?? standing);
   refresh();
-  save();
+  if (corrects) session.correct();
+  else session.keep();
 }
 
 /** @param {(end: Place) => Place} target where to take the route, given its present end */
@@ -129,128 +135,153 @@ const extend = (target) =>
   reroute(async (route, end) => {
     const maze = { ...game.maze, starts: [end], goals: [target(end)] };
     const inside = samePlace(maze.goals[0], viewport.nearest(maze.goals[0]));
-    const { paths } = inside ? await ask("/route", { maze }) : { paths: null };
+    const { paths } = inside ? await ask("/ghosts/route", { maze }) : { paths: null };
     if (!paths) throw new Error("There is no way there.");
     return route.concat(paths[0].slice(1));
   });
 
+/** @param {number} agent to wait for a step before the rest of its route */
+function waitFirst(agent) {
+  choose(agent);
+  return reroute((route) => [places()[agent], ...route], true);
+}
+
 /**
- * Follows `routes` for as many of `steps` as the rules allow. A ghost at the end of its route waits.
+ * The paths so far with `steps` of `routes` after them, and how many steps of those are legal. A ghost at the
+ * end of its route waits.
  * @param {Place[][]} routes
  * @param {number} steps
+ * @returns {Promise<{at: number, paths: Place[][], legal: number, fault: Fault | null}>}
  */
-async function follow(routes, steps) {
+async function tryOut(routes, steps) {
   const at = transport.goal;
   const paths = played().map((path, agent) => {
     const route = routes[agent];
     return path.concat(Array.from({ length: steps }, (_, step) => route[step] ?? route.at(-1) ?? path[at]));
   });
-  /** @type {{legal: number, fault: Fault | null}} */
-  const verdict = await ask("/check", { maze: game.maze, paths });
-  if (verdict.legal > at) {
-    game.paths = paths.map((path) => path.slice(0, verdict.legal + 1));
-    transport.length = verdict.legal;
-  }
-  Object.assign(game, {
-    routes: routes.map((route) => route.slice(verdict.legal - at)),
-    routesAt: verdict.legal,
-  });
-  fault = verdict.fault;
+  return { at, paths, ...(await ask("/ghosts/check", { maze: game.maze, paths })) };
+}
+
+/**
+ * Follows `routes` for as many of `steps` as the rules allow. If those steps are the next already, all that
+ * comes after them stays.
+ * @param {Place[][]} routes
+ * @param {number} [steps]
+ */
+async function follow(routes, steps = longest(routes)) {
+  const { at, paths, legal, fault } = await tryOut(routes, steps);
+  const taken = paths.map((path) => path.slice(0, legal + 1));
+  const known = taken.every((path, agent) => beginsWith(game.paths[agent], path));
+  const rest = routes.map((route) => route.slice(legal - at));
+  if (!known) game = { ...game, paths: taken };
+  if (!known || longest(rest) > 0) game = { ...game, routes: rest, routesAt: legal, fault };
+  else if (at === game.routesAt) game = { ...game, routes: rest, fault: null };
+  transport.length = game.paths[0].length - 1;
   transport.jump(at);
   transport.pace(GO_S);
-  if (verdict.legal > at) transport.play();
-  save();
+  if (legal > at) transport.play(legal);
+  session.keep();
 }
 
 /** @param {number} most steps to take */
 function go(most) {
-  const longest = game.routesAt === transport.goal ? Math.max(...game.routes.map(({ length }) => length)) : 0;
-  return longest > 0 ? follow(game.routes, Math.min(most, longest)) : say("No ghost has a route yet.");
+  const [own, hint] = [routesFrom(), hinted];
+  const standing = places();
+  if (hint) {
+    const agrees = hint.every(([next], agent) => samePlace(next, own[agent][0] ?? standing[agent]));
+    return follow(agrees ? own : hint, 1);
+  }
+  return longest(own) > 0 ? follow(own, Math.min(most, longest(own))) : say("No ghost has a route yet.");
 }
 
-/** @returns {Promise<Place[][]>} the solver's routes from here; it throws if there are none */
+/** @returns {Promise<Place[][] | undefined>} the shorter way home of the player's routes and steps undone */
+async function wayInHand() {
+  const [at, routes] = [transport.goal, routesFrom()];
+  const ways = areHome(places(transport.length)) ? [game.paths] : [];
+  const { paths, fault } = await tryOut(routes, longest(routes));
+  if (!fault && areHome(paths.map((path) => path[path.length - 1]))) ways.unshift(paths);
+  return ways.sort((one, other) => longest(one) - longest(other))[0]?.map((path) => path.slice(at + 1));
+}
+
+/** The best way home from here, which is the player's own unless the solver's is shorter. Throws if none is known. */
 async function consult() {
   transport.jump(transport.goal);
-  /** @type {Verdict} */
-  const { status, paths } = await advice.from(places());
-  if (paths) return paths.map((path) => path.slice(1));
+  const at = transport.goal;
+  thinking = true;
+  say("The solver is thinking…");
+  const [own, { status, paths }] = await Promise.all([wayInHand(), advice.from(places())]).finally(
+    () => (thinking = false),
+  );
+  transport.jump(at);
+  const solved = paths?.map((path) => path.slice(1));
+  const best = own && (!solved || longest(own) <= longest(solved)) ? own : solved;
+  if (best) return { best, own };
   throw new Error(
     status === "unsolvable" ? "The ghosts cannot all get home." : "The solver found no plan in time.",
   );
 }
 
 async function hint() {
-  const routes = await consult();
-  setRoutes(routes.map((route) => route.slice(0, 1)));
-  if (routes[0].length > 0) say("Hint: the routes show the solver's next step. Press Go to take it.", "good");
-}
-
-async function finish() {
-  const routes = await consult();
-  await follow(routes, routes[0].length);
+  const { best, own } = await consult();
+  if (longest(best) === 0) return;
+  hinted = best.map((route) => route.slice(0, 1));
+  const mover = Math.max(
+    0,
+    hinted.findIndex(([next], agent) => !samePlace(next, places()[agent])),
+  );
+  viewport.reveal(places()[mover]);
+  refresh();
+  const gain = own ? longest(own) - longest(best) : 0;
+  const comparison = gain > 0 ? `, ${gain} fewer than your plan` : ", as in your plan";
+  say(`Hint: this step leads home in ${longest(best)}${own ? comparison : ""}. Press Go to take it.`, "good");
 }
 
 /** @param {number} steps */
 function travel(steps) {
   transport.glide(transport.goal + steps);
-  save();
+  session.keep();
 }
 
-/** @param {Maze} maze */
-async function switchTo(maze) {
-  const agreed =
-    transport.length === 0 || confirm("Play another maze? The moves in this one will be dropped.");
-  if (agreed) await open(fresh(maze));
-  return agreed;
+/** @param {number} steps */
+function savePlan(steps) {
+  download("ghosts.plan", `${JSON.stringify({ paths: played(steps) })}\n`);
+  if (areHome(places(steps))) say(`Saved ${counted(steps, "step")}.`, "good");
+  else say(`Saved ${counted(steps, "step")}, after which not all are home.`);
 }
 
-/**
- * Each route as a line, with its length at its end and a mark where it waits.
- * @param {Pen} pen
- */
-function drawRoutes(pen) {
-  const side = Math.max(viewport.cell * 0.55, 20);
-  game.routes.forEach((route, agent) => {
-    const stops = [places()[agent], ...route];
-    const points = view.path(pen, agent, stops, Math.max(2, viewport.cell * 0.1));
-    points.forEach(([x, y], step) => {
-      if (step === 0 || (step < route.length && !samePlace(stops[step - 1], stops[step]))) return;
-      const at = { x: x - side / 2, y: y - side / 2, side };
-      paint(pen, ART.ring, at, colourOf(agent));
-      label(pen, step < route.length ? "II" : String(step), at, side * 0.42, ART.ink);
-    });
-  });
+/** @param {Maze | null} maze to draw on; none closes the editor */
+function edit(maze) {
+  editor.show(maze && { maze, typed: null });
+  transport.jump(transport.goal);
 }
 
 function listen() {
-  /** @type {(down: number, right: number) => () => Promise<void>} */
-  const head = (down, right) => () => extend(([row, column]) => [row + down, column + right]);
+  /** @type {(down: number, right: number) => Promise<void>} */
+  const head = (down, right) => extend(([row, column]) => [row + down, column + right]);
   const actions = {
-    ...{ up: head(-1, 0), down: head(1, 0), left: head(0, -1), right: head(0, 1) },
+    ...{ up: () => head(-1, 0), down: () => head(1, 0), left: () => head(0, -1), right: () => head(0, 1) },
+    ...{ go: () => go(Infinity), once: () => go(1), undo: () => travel(-1), redo: () => travel(1), hint },
     wait: () => reroute((route, end) => [...route, end]),
     clear: () => reroute(() => []),
-    go: () => go(Infinity),
-    once: () => go(1),
-    undo: () => travel(-1),
-    redo: () => travel(1),
-    hint,
-    finish,
-    "save-plan": () => download("ghosts.plan", `${JSON.stringify({ paths: played() })}\n`),
-    "save-maze": async () => download("ghosts.maze", await ask("/write", { maze: game.maze })),
-    edit: () => (transport.jump(transport.goal), editor.open({ maze: game.maze, typed: null })),
-    new: async () => switchTo(await ask("/new", randomSeed())),
+    finish: async () => follow((await consult()).best),
+    "save-plan": () => savePlan(transport.length),
+    "save-part": () => savePlan(transport.goal),
+    "save-maze": async () => download("ghosts.maze", await ask("/ghosts/write", { maze: game.maze })),
+    edit: () => edit(game.maze),
+    new: async () => session.switchTo("A generated maze", fresh(await ask("/ghosts/new", randomSeed()))),
   };
-  const { up, down, left, right, undo, redo } = actions;
+  const { undo, redo } = actions;
   const keys = {
-    ...{ arrowup: up, arrowdown: down, arrowleft: left, arrowright: right, " ": actions.wait },
-    ...{ enter: actions.go, s: actions.once, h: hint, f: finish, z: undo, y: redo },
-    ...{ "ctrl+z": undo, "ctrl+y": redo, "ctrl+shift+z": redo },
+    ...{ ...arrows(head), " ": actions.wait, enter: actions.go, s: actions.once, h: hint, f: actions.finish },
+    ...{ z: undo, y: redo, "ctrl+z": undo, "ctrl+y": redo, "ctrl+shift+z": redo },
     ...Object.fromEntries(Array.from("123456789", (digit, agent) => [digit, () => choose(agent)])),
     n: () => choose((game.chosen + 1) % game.paths.length),
-    backspace: () => reroute((route) => route.slice(0, -1)),
+    w: () => waitFirst(game.chosen),
+    backspace: () => reroute((route) => route.slice(0, -1), true),
+    escape: () => transport.jump(transport.goal),
   };
-  onClicks(takingTurns(actions));
-  onKeys(takingTurns(keys), () => editor.draft === null);
+  onClicks(session.takingTurns(actions));
+  onKeys(session.takingTurns(keys), () => editor.draft === null);
 }
 
 function connect() {
@@ -259,38 +290,46 @@ function connect() {
     view.goals(pen);
   };
   viewport.drawActors = (pen) => {
-    if (editor.draft) return view.ghosts(pen, (agent) => view.maze.starts[agent], 0, null);
-    const planning = transport.time === game.routesAt && transport.time === transport.goal;
-    if (planning) drawRoutes(pen);
+    if (editor.draft) {
+      if (editor.cursor) view.halo(pen, viewport.square(...editor.cursor));
+      return view.ghosts(pen, (agent) => view.maze.starts[agent], 0, null);
+    }
+    const resting = transport.time === transport.goal;
+    pen.globalAlpha = hinted ? 0.25 : 1;
+    if (resting) drawRoutes(pen, view, places(), routesFrom());
+    pen.globalAlpha = 1;
+    if (hinted) drawRoutes(pen, view, places(), hinted);
     view.ghosts(pen, (agent, step) => game.paths[agent][step], transport.time, game.chosen);
-    if (planning && fault) view.fault(pen, fault);
+    if (resting && game.fault && transport.goal === game.routesAt) view.fault(pen, game.fault);
   };
-  viewport.onTap = (place) =>
-    inTurn(() => {
+  viewport.onTap = (place) => {
+    if (thinking) return;
+    session.inTurn(() => {
       const agent = places().findIndex((standing) => samePlace(standing, place));
       return agent < 0 ? extend(() => place) : choose(agent);
     });
+  };
   transport.onTime = () => {
+    hinted = null;
     advice.withdraw();
     refresh();
   };
   transport.onRest = () => {
     advice.report(places(), transport.goal);
-    save();
+    session.keep();
   };
-  editor.onChange = () => {
-    showMaze(editor.draft?.maze ?? game.maze);
-    save();
-  };
+  editor.onChange = () => showMaze(editor.draft?.maze ?? game.maze);
+  editor.onCancel = () => edit(null);
   editor.onDone = async (maze) => {
-    if (maze && JSON.stringify(maze) !== JSON.stringify(game.maze)) {
-      if (!(await switchTo(maze))) await editor.open({ maze, typed: null });
-    } else {
-      showMaze(game.maze);
+    const close = () => {
+      editor.show(null);
+      session.correct();
       transport.jump(transport.goal);
-    }
+    };
+    if (sameMaze(maze, game.maze)) close();
+    else await session.switchTo("A drawn maze", fresh(maze), close);
   };
 }
 
+listen();
 connect();
-inTurn(() => store.resume(fresh(start), open).then(listen));

@@ -1,11 +1,11 @@
 // Drawing a town: its buildings, a move under way, and the preview of one.
-import { ART, label, markFault, mosaic, paint, paintSprite, scaled, shifted, stamp, theme } from "../art.js";
-import { grouped } from "../dom.js";
-import { BOMB, STAR } from "./timeline.js";
+import { ART, label, markFault, mosaic, paint, paintSprite, scaled, shifted, stamp, theme } from "web/art.js";
+import { grouped } from "web/dom.js";
+import { BOMB, STAR } from "web/town/timeline.js";
 
-/** @import { Pen, Square } from "../art.js" */
-/** @import { Viewport } from "../viewport.js" */
-/** @import { Step, Timeline } from "./timeline.js" */
+/** @import { Pen, Square } from "web/art.js" */
+/** @import { Viewport } from "web/viewport.js" */
+/** @import { Step, Timeline } from "web/town/timeline.js" */
 
 // The least sides of a cell, in pixels, for a digit and for a drawing.
 const NUMBERED = 11;
@@ -54,6 +54,14 @@ export class TownView {
   /** @param {number} cell */
   square(cell) {
     return this.viewport.square(...this.timeline.place(cell));
+  }
+
+  /** @param {number} at the move to have in view, or the fault that follows it */
+  reveal(at) {
+    const { viewport, timeline } = this;
+    const fault = at === timeline.steps.length ? timeline.game.fault?.cell : null;
+    if (fault) viewport.reveal(viewport.nearest(fault));
+    else if (at > 0) viewport.reveal(timeline.place(timeline.steps[at - 1][1]));
   }
 
   /**

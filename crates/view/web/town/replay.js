@@ -1,38 +1,35 @@
 // The page that replays a town.
-import { counted, embedded, say } from "../dom.js";
-import { Transport } from "../transport.js";
-import { Viewport } from "../viewport.js";
-import { TownView } from "./draw.js";
-import { narrate, Panel } from "./panel.js";
-import { Timeline } from "./timeline.js";
+import { counted, embedded, onClicks, onKeys } from "web/dom.js";
+import { comment, goToNextLoss } from "web/town/commentary.js";
+import { TownView } from "web/town/draw.js";
+import { Panel } from "web/town/panel.js";
+import { Timeline } from "web/town/timeline.js";
+import { Transport } from "web/transport.js";
+import { Viewport } from "web/viewport.js";
 
-const timeline = new Timeline(embedded("data"));
+const { history, review } = embedded("data");
+const timeline = new Timeline(history);
 const viewport = new Viewport();
 const view = new TownView(viewport, timeline);
-const panel = new Panel();
 const transport = new Transport();
-
-/** @param {number} at */
-function comment(at) {
-  const { steps, scores, game } = timeline;
-  const last = at === steps.length;
-  if (last && game.fault) say(`Illegal plan: ${game.fault.text}`, "fault");
-  else if (last && scores[at] === game.bound) say("The score meets the bound: no plan is better.", "good");
-  else say(at === 0 ? `A plan of ${counted(steps.length, "move")}.` : narrate(timeline, steps[at - 1]));
-}
+const panel = new Panel((move) => transport.jump(move));
 
 function begin() {
+  timeline.accept(review);
   viewport.drawActors = (pen) => view.draw(pen, transport.time);
   transport.onTime = () => {
     const at = Math.floor(transport.time);
     panel.update(timeline, at);
-    comment(at);
+    comment(timeline, at, `A plan of ${counted(timeline.steps.length, "move")}.`);
     viewport.redrawNow();
   };
+  transport.onRest = () => view.reveal(transport.goal);
+  onClicks({ "next-loss": () => goToNextLoss(timeline, transport) });
+  onKeys({ l: () => goToNextLoss(timeline, transport) });
   transport.length = timeline.steps.length;
   transport.takeKeys();
   transport.pace();
-  transport.jump(0);
+  transport.jump(history.fault ? transport.length : 0);
 }
 
 begin();

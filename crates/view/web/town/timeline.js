@@ -13,10 +13,15 @@
  * @property {number} bombs
  * @property {number} bound
  * @property {Step[]} steps
- * @property {{text: string, cell: [number, number] | null} | null} fault
+ * @property {Fault | null} fault
+ * @typedef {{text: string, cell: [number, number] | null}} Fault
+ * @typedef {{after: number, move: number, points: number, proved: number}} Loss the solver finds `points`
+ *   fewer after `move` moves than after `after`, and `proved` of them are certain
+ * @typedef {{ceilings: [move: number, ceiling: number][], losses: Loss[], best: number}} Review
  */
 
 export const [PUT, STAR, BOMB] = [0, 1, 2];
+export const KEYWORDS = ["PUT", "STAR", "BOMBER"];
 
 export class Timeline {
   /** The moves made on `board`. */
@@ -25,6 +30,8 @@ export class Timeline {
   used = [0, 0, 0];
   /** The score after each number of moves. */
   scores = [0];
+  /** @type {Review | null} Of these very steps. */
+  review = null;
 
   /** @param {GameHistory} game */
   constructor(game) {
@@ -44,12 +51,28 @@ export class Timeline {
    */
   branch(at, steps) {
     this.seek(at);
+    this.review = null;
     this.steps = this.steps.slice(0, at).concat(steps);
     this.scores.length = this.ceilings.length = at + 1;
     steps.forEach(([, , , , points, , ceiling], index) => {
       this.scores.push(this.scores[at + index] + points);
       this.ceilings.push(Math.min(this.ceilings[at + index], ceiling ?? Infinity));
     });
+  }
+
+  /**
+   * Takes in a bound that the solver has proved, on the game from move `at`.
+   * @param {number} at
+   * @param {number} ceiling
+   */
+  tighten(at, ceiling) {
+    for (let move = at; this.ceilings[move] > ceiling; move++) this.ceilings[move] = ceiling;
+  }
+
+  /** @param {Review} review */
+  accept(review) {
+    this.review = review;
+    for (const [at, ceiling] of review.ceilings) this.tighten(at, ceiling);
   }
 
   /** @param {number} at */

@@ -1,8 +1,8 @@
 //! `gridwright ghosts play`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use gridwright_view::Site;
+use gridwright_view::Opening;
 
 use super::case::CaseSource;
 use crate::Error;
@@ -20,17 +20,30 @@ const GENERATED: &str = "<generated>";
 pub(in crate::cli) struct Args {
     #[command(flatten)]
     source: CaseSource,
+    /// A plan to go on from, legal or not, as for `check`
+    #[arg(long, value_name = "PLAN")]
+    plan: Option<PathBuf>,
     #[command(flatten)]
     options: PlayOptions,
 }
 
 impl Args {
     pub(super) fn run(self) -> Result<Exit, Error> {
-        let Self { source, options } = self;
-        let (title, puzzle) = match source.name() == Path::new(GENERATED) {
-            true => ("Ghosts in a maze".into(), Site::fresh_ghosts(options.seed)),
-            false => (view::title(source.name()), source.load()?.inner),
+        let Self { mut source, plan, options } = self;
+        if source.name() == Path::new(GENERATED) {
+            return match plan {
+                Some(_) => {
+                    Err(Error::argument("--plan needs its maze").with_cure("name the maze's file too"))
+                }
+                None => options.serve(&Opening::fresh_ghosts(options.seed), PORT),
+            };
+        }
+        let (puzzle, plan) = match plan {
+            Some(path) => source.load_with_plan(&path).map(|(puzzle, plan)| (puzzle, Some(plan)))?,
+            None => (source.load()?, None),
         };
-        options.serve(&Site::ghosts(&title, &puzzle, options.limits()).map_err(Error::argument)?, PORT)
+        let plan = plan.as_ref().map(|plan| &plan.inner);
+        let opening = Opening::ghosts(&view::title(source.name()), &puzzle.inner, plan);
+        options.serve(&opening.map_err(Error::argument)?, PORT)
     }
 }

@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use gridwright_view::Site;
+use gridwright_view::{Opening, TownReplay};
 
 use super::source::GameSource;
 use crate::Error;
 use crate::cli::play::PlayOptions;
-use crate::cli::{Exit, view};
-use crate::town::{Game, Points};
+use crate::cli::{Exit, input, view};
+use crate::town::{Points, read_plan_file};
 
 /// The year of the contest.
 const PORT: u16 = 2012;
@@ -21,19 +21,24 @@ pub(in crate::cli) struct Args {
     /// The point table: `contest`, `geometric`, or nine numbers with commas between
     #[arg(long, value_name = "TABLE", default_value = "contest")]
     points: Points,
+    /// A plan to go on from, legal or not
+    #[arg(long, value_name = "PLAN", requires = "file")]
+    plan: Option<PathBuf>,
     #[command(flatten)]
     options: PlayOptions,
 }
 
 impl Args {
     pub(super) fn run(self) -> Result<Exit, Error> {
-        let Self { file, points, options } = self;
-        let (title, game) = match file {
-            Some(file) => (view::title(&file), GameSource { file, points }.load()?),
-            None => {
-                ("Triple Town".into(), Game { inner: Site::fresh_town(options.seed) }.with_points(points))
-            }
+        let Self { file, points, plan, options } = self;
+        let Some(file) = file else {
+            return options.serve(&Opening::fresh_town(options.seed, points.inner), PORT);
         };
-        options.serve(&Site::town(&title, &game.inner, options.limits()).map_err(Error::argument)?, PORT)
+        input::refuse_two_standard(&Vec::from_iter([&file].into_iter().chain(&plan).map(AsRef::as_ref)))?;
+        let (title, game) = (view::title(&file), GameSource { file, points }.load()?);
+        let plan =
+            plan.map(|path| input::open(&path)?.parse(read_plan_file)).transpose()?.unwrap_or_default();
+        let replay = TownReplay::new(&game.inner, &plan.moves).cut_short_by(plan.fault);
+        options.serve(&Opening::town(&title, &replay).map_err(Error::argument)?, PORT)
     }
 }

@@ -37,7 +37,12 @@ impl Args {
             Some(path) => (input::open(path)?.parse(read_plan_file)?, upper_bound(&game.inner).score),
             None => self.solve(&game),
         };
-        let replay = TownReplay::new(&game.inner, &plan.moves).cut_short_by(plan.fault).bounded(Some(bound));
+        let mut replay =
+            TownReplay::new(&game.inner, &plan.moves).cut_short_by(plan.fault).bounded(Some(bound));
+        let limits = self.limits.limits();
+        if self.plan.is_some() && (limits.time.is_some() || limits.nodes.is_some()) {
+            replay = replay.reviewed_within(limits.resolve());
+        }
         stage.show(&replay, &self.source.file)
     }
 

@@ -1,0 +1,51 @@
+//! The static page's solvers. `crates/view/web/static/worker.js` is the other side.
+//!
+//! One buffer holds the question, which is a route, a line break and a body, and then its answer.
+
+// Only for the exports' names, which nothing else in the module has.
+#![allow(unsafe_code)]
+
+use std::cell::RefCell;
+use std::time::Duration;
+
+use gridwright::Limits;
+use gridwright::pages::{Refusal, Site};
+
+/// A module can address 4 GiB, and a phone has less to spare.
+const MEMORY: u64 = 512 << 20;
+
+thread_local! {
+    static MESSAGE: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
+}
+
+/// Makes room for a question.
+#[unsafe(no_mangle)]
+pub extern "C" fn reserve(bytes: usize) -> *mut u8 {
+    MESSAGE.set(vec![0; bytes]);
+    MESSAGE.with_borrow_mut(Vec::as_mut_ptr)
+}
+
+/// Replaces the question by its answer, and returns an HTTP status.
+#[unsafe(no_mangle)]
+pub extern "C" fn answer(seconds: u32) -> u16 {
+    let question = MESSAGE.take();
+    let question = String::from_utf8_lossy(&question);
+    let (route, body) = question.split_once('\n').unwrap_or_default();
+    let site = Site::new(Limits::new().time(Duration::from_secs(seconds.into())).threads(1).memory(MEMORY));
+    let (status, text) = match site.ask_statically(route, body.as_bytes()) {
+        Ok(answer) => (200, answer),
+        Err(Refusal { status, reason }) => (status, reason),
+    };
+    MESSAGE.set(text.into_bytes());
+    status
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn message_start() -> *const u8 {
+    MESSAGE.with_borrow(|message| message.as_ptr())
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn message_length() -> usize {
+    MESSAGE.with_borrow(Vec::len)
+}
