@@ -80,7 +80,7 @@ pub const MOMENTUM: f64 = 0.7;
 
 /// The dead ends between restarts, at the least; and those that a try at a smaller core may take.
 pub const RESTART_CONFLICTS: u64 = 100;
-pub const SHRINKING_CONFLICTS: f64 = 200.0;
+pub const SHRINKING_CONFLICTS: f64 = 30.0;
 
 // The portfolio.
 

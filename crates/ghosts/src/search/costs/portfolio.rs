@@ -252,9 +252,11 @@ impl<'s, 'p, 'a> Search<'s, 'p, 'a> {
     }
 
     fn find_cores(&mut self, budget: &mut Budget) {
-        let cores =
-            self.provers.cores.get_or_insert_with(|| Cores::new(self.space, &self.best, &self.shortest));
-        if let Some(paths) = cores.run(self.best.sum(), &mut self.negotiation.router().distances, budget) {
+        let cores = self
+            .provers
+            .cores
+            .get_or_insert_with(|| Cores::new(self.space, &self.best, &self.shortest, budget.random()));
+        if let Some(paths) = cores.run(self.best.sum(), self.negotiation.router(), budget) {
             self.best.offer(paths);
         }
         let (bound, delay) = (cores.bound(), cores.bound() - self.distances);

@@ -73,7 +73,7 @@ fn the_sweep_finds_the_cheapest_path_with_every_set_of_instructions() {
             let mut found = Vec::new();
             for vectors in Vectors::usable() {
                 let (mut router, mut path) = (Router::new(space, vectors, MEMORY), Path::new());
-                let query = Query { agent, step: STEP, limit: cost, detour: usize::MAX };
+                let query = Query::exact(agent, STEP, cost);
                 router.price_goal(&traffic, agent);
                 assert_eq!(router.search(&traffic, query), Found::Nothing);
                 assert_eq!(
@@ -187,8 +187,8 @@ fn cores_and_prices_keep_to_the_optimum_of_the_joint_search() {
         };
         let optimum = sum_of_costs(&optimal);
 
-        let mut cores = Cores::new(space, &best, &shortest);
-        if let Some(paths) = cores.run(i64::MAX, &mut router.distances, &mut Budget::new(&limits)) {
+        let mut cores = Cores::new(space, &best, &shortest, Random::new(seed));
+        if let Some(paths) = cores.run(i64::MAX, &mut router, &mut Budget::new(&limits)) {
             assert_eq!(
                 (puzzle.check(&space.plan(paths)).is_ok(), sum_of_costs(paths)),
                 (true, optimum),
@@ -214,12 +214,9 @@ fn two_agents_that_must_cross_in_a_large_hall_are_proved_at_once() {
     let space = &space_of(&puzzle);
     let best =
         Best::new(space, space.paths(&solve(&puzzle, Algorithm::Crowd, &Limits::default()).plan.unwrap()));
-    let (mut cores, limits) = (Cores::new(space, &best, &[164; 2]), Limits::of_nodes(300_000));
-    cores.run(
-        i64::MAX,
-        &mut Router::new(space, Vectors::detect(), MEMORY).distances,
-        &mut Budget::new(&limits),
-    );
+    let (mut cores, limits) =
+        (Cores::new(space, &best, &[164; 2], Random::new(0)), Limits::of_nodes(300_000));
+    cores.run(i64::MAX, &mut Router::new(space, Vectors::detect(), MEMORY), &mut Budget::new(&limits));
     assert_eq!(cores.bound(), 2 * 164 + 1);
 }
 

@@ -48,17 +48,6 @@ impl Visits {
         }
     }
 
-    /// How many agents a step from `from` that ends on `to` at `time` conflicts with.
-    #[inline]
-    pub fn count(&self, from: Vertex, to: Vertex, time: usize) -> usize {
-        self.0[to as usize].iter().filter(|visit| visit.blocks(from, to, time as u32)).count()
-    }
-
-    /// How many visits `goal` gets after `time`.
-    pub fn count_after(&self, goal: Vertex, time: usize) -> usize {
-        self.0[goal as usize].iter().filter(|visit| visit.time as usize > time).count()
-    }
-
     /// Visits the other agent and the time of each conflict that `agent` would have on `path`.
     #[inline]
     pub fn for_each_conflict(&self, agent: usize, path: &[Vertex], mut visit: impl FnMut(usize, usize)) {

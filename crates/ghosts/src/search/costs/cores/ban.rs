@@ -73,12 +73,14 @@ impl Conflict<'_> {
         vec![self.keeps(0, [ban(0)]), self.keeps(1, [ban(1)])]
     }
 
-    /// If one is parked: it arrives later, or the other keeps off its goal from then on.
-    pub fn goal(self) -> Option<Disjunction> {
+    /// If one is parked: it arrives after some time, or the other keeps off its goal from then on. That time is the
+    /// conflict's, or the agent's `deadline` if that is sooner.
+    pub fn goal(self, deadline: impl Fn(usize) -> usize) -> Option<Disjunction> {
         let parked = (0..2)
             .find(|&side| self.time + 1 >= self.paths[side].len() && self.vertex(0) == self.vertex(1))?;
-        let ban = Ban { last: FOREVER, ..Ban::at(self.vertex(0), self.time) };
-        Some(vec![(self.agents[parked], Demand::ArrivesAfter(self.time)), self.keeps(1 - parked, [ban])])
+        let time = self.time.min(deadline(self.agents[parked]));
+        let ban = Ban { last: FOREVER, ..Ban::at(self.vertex(0), time) };
+        Some(vec![(self.agents[parked], Demand::ArrivesAfter(time)), self.keeps(1 - parked, [ban])])
     }
 
     /// If both head the same diagonal way: take a rectangle, and give each cell the time at which a straight run

@@ -3,25 +3,33 @@
 //! Assume that nobody is later than has been paid for. If the search refutes some of those assumptions together, a
 //! *core*, then one of them fails in every plan: the bound rises by a step, and the core's assumptions give way to
 //! one that at most one of them fails. This is OLL (Andres and others, ICLP 2012). A core involves only a few agents,
-//! so the work grows with the size of a tangle, not with the number of tangles.
+//! so the work grows with the size of a tangle, not with the number of tangles. Cores that share no
+//! counter are found first, which keeps them smaller (Berg and Järvisalo, CP 2017).
 
 mod ban;
 mod clauses;
+mod explain;
+mod obstacles;
 mod paths;
 mod search;
 
-use gridwright_base::Budget;
+use gridwright_base::{Budget, Random};
 
 use self::clauses::Literal;
 use self::search::{Answer, Search};
 use super::best::Best;
-use super::distances::Distances;
 use super::params;
 use super::space::{Path, Space};
+use super::sweep::Router;
+
+/// The latest arrival that it can reason about. Beyond it the search ends as if memory had.
+const MAX_ARRIVAL: usize = 5_000;
 
 /// A number of which the bound has paid for all but what `excess` admits.
 struct Counter {
     excess: Literal,
+    /// It has been raised, and is not assumed again until the other counters hold no core.
+    is_deferred: bool,
     /// The agents whose delays it counts.
     agents: Vec<usize>,
     /// The literals that it counts. With none, it is the delay of its one agent.
@@ -33,22 +41,21 @@ struct Counter {
 pub(super) struct Cores<'a> {
     search: Search<'a>,
     counters: Vec<Counter>,
-    everybody: Vec<usize>,
     bound: i64,
 }
 
 impl<'a> Cores<'a> {
-    pub fn new(space: &'a Space, best: &Best, shortest: &[usize]) -> Self {
-        let mut search = Search::new(space, best.paths().to_vec(), shortest);
-        let everybody = Vec::from_iter(0..space.agent_count());
-        let delay = |&agent: &usize| Counter {
+    pub fn new(space: &'a Space, best: &Best, shortest: &[usize], random: Random) -> Self {
+        let mut search = Search::new(space, best.paths().to_vec(), shortest, random);
+        let delay = |agent: usize| Counter {
             excess: search.later(agent),
+            is_deferred: false,
             agents: vec![agent],
             inputs: Vec::new(),
             column: Vec::new(),
         };
-        let counters = everybody.iter().map(delay).collect();
-        Self { search, counters, everybody, bound: shortest.iter().sum::<usize>() as i64 }
+        let counters = (0..space.agent_count()).map(delay).collect();
+        Self { search, counters, bound: shortest.iter().sum::<usize>() as i64 }
     }
 
     pub fn bound(&self) -> i64 {
@@ -56,17 +63,23 @@ impl<'a> Cores<'a> {
     }
 
     /// Goes on until the bound reaches `enough` or the budget ends. Returns paths that meet the bound, if it finds them.
-    pub fn run(&mut self, enough: i64, distances: &mut Distances, budget: &mut Budget) -> Option<&[Path]> {
+    pub fn run(&mut self, enough: i64, router: &mut Router, budget: &mut Budget) -> Option<&[Path]> {
         while self.bound < enough {
-            let assumptions: Vec<Literal> = self.counters.iter().map(|counter| !counter.excess).collect();
-            match self.search.solve(&self.everybody, &assumptions, u64::MAX, distances, budget) {
-                Answer::Paths => return Some(&self.search.paths),
+            let active: Vec<usize> =
+                (0..self.counters.len()).filter(|&counter| !self.counters[counter].is_deferred).collect();
+            let assumptions: Vec<Literal> =
+                active.iter().map(|&counter| !self.counters[counter].excess).collect();
+            match self.search.solve(&self.agents_of(&active), &assumptions, u64::MAX, router, budget) {
+                Answer::Paths if active.len() < self.counters.len() => {
+                    self.counters.iter_mut().for_each(|counter| counter.is_deferred = false)
+                }
+                Answer::Paths => return Some(&self.search.paths.of),
                 Answer::Unknown => break,
                 Answer::Core(core) => {
                     self.bound += 1;
                     let mut core = self.counters_of(&core);
                     if self.bound < enough {
-                        self.shrink(&mut core, distances, budget);
+                        self.shrink(&mut core, router, budget);
                     }
                     self.relax(&core);
                 }
@@ -89,7 +102,7 @@ impl<'a> Cores<'a> {
     }
 
     /// Drops what a short search shows to be needless. Small cores keep the later ones small.
-    fn shrink(&mut self, core: &mut Vec<usize>, distances: &mut Distances, budget: &mut Budget) {
+    fn shrink(&mut self, core: &mut Vec<usize>, router: &mut Router, budget: &mut Budget) {
         for counter in core.clone().into_iter().rev() {
             let rest: Vec<usize> = core.iter().copied().filter(|&other| other != counter).collect();
             if rest.is_empty() || rest.len() == core.len() || budget.stop().is_some() {
@@ -101,7 +114,7 @@ impl<'a> Cores<'a> {
                 &self.agents_of(&rest),
                 &assumptions,
                 params::SHRINKING_CONFLICTS as u64,
-                distances,
+                router,
                 budget,
             ) {
                 *core = self.counters_of(&smaller);
@@ -114,7 +127,13 @@ impl<'a> Cores<'a> {
         self.search.require(&mut inputs.clone());
         if inputs.len() > 1 {
             let column = self.next_column(&inputs, None);
-            self.counters.push(Counter { excess: inputs[0], agents: self.agents_of(core), inputs, column });
+            self.counters.push(Counter {
+                excess: inputs[0],
+                is_deferred: false,
+                agents: self.agents_of(core),
+                inputs,
+                column,
+            });
             self.raise(self.counters.len() - 1);
         }
         core.iter().rev().for_each(|&counter| self.raise(counter));
@@ -131,7 +150,7 @@ impl<'a> Cores<'a> {
             }
         };
         if let Some(excess) = excess {
-            self.counters.insert(counter, Counter { excess, ..own });
+            self.counters.insert(counter, Counter { excess, is_deferred: true, ..own });
         }
     }
 

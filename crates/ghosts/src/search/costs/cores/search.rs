@@ -5,16 +5,17 @@
 //! conflict between paths gives a clause too, and a decision satisfies it. A legal plan, with its literals read as
 //! facts about it, satisfies every clause, so what the clauses refute no plan can do.
 
-use gridwright_base::Budget;
+use gridwright_base::{Budget, Random};
 use hashbrown::{HashMap, HashSet};
 
+use super::MAX_ARRIVAL;
 use super::ban::{Ban, Conflict, Corridors, Demand, Disjunction};
 use super::clauses::{ASSUMED, ClauseId, Clauses, Literal};
-use super::paths::{PathFinder, Question};
-use crate::search::costs::distances::Distances;
+use super::explain::{Explainer, Question};
+use super::paths::{Clash, Paths, Rerouting};
 use crate::search::costs::params;
 use crate::search::costs::space::{Path, Space};
-use crate::search::costs::visits::Visits;
+use crate::search::costs::sweep::Router;
 
 const FIRST_LEARNT_LIMIT: usize = 4_000;
 
@@ -42,14 +43,6 @@ struct Agent {
     is_suspect: bool,
 }
 
-/// The first conflict between two agents' paths.
-struct Clash {
-    agents: [usize; 2],
-    time: usize,
-    /// A clause that both paths break, once one is known.
-    clause: Vec<Literal>,
-}
-
 pub(super) struct Search<'a> {
     space: &'a Space,
     clauses: Clauses,
@@ -57,14 +50,12 @@ pub(super) struct Search<'a> {
     literals: HashMap<(usize, Vec<Ban>), Literal>,
     known: HashSet<Vec<Literal>>,
     agents: Vec<Agent>,
-    pub paths: Vec<Path>,
-    visits: Visits,
-    clashes: Vec<Clash>,
+    pub paths: Paths<'a>,
     /// The agents whose paths may not fit their literals.
     suspects: Vec<usize>,
     /// The part of the trail that the agents know of.
     heard: Vec<Literal>,
-    finder: PathFinder,
+    explainer: Explainer,
     corridors: Corridors,
     learnt_limit: usize,
     conflicts: u64,
@@ -72,7 +63,7 @@ pub(super) struct Search<'a> {
 
 impl<'a> Search<'a> {
     /// The search stays as close to `paths`, which are legal, as it can.
-    pub fn new(space: &'a Space, paths: Vec<Path>, shortest: &[usize]) -> Self {
+    pub fn new(space: &'a Space, paths: Vec<Path>, shortest: &[usize], random: Random) -> Self {
         let agent = |&shortest| Agent {
             late: Vec::new(),
             bans: Vec::new(),
@@ -87,12 +78,10 @@ impl<'a> Search<'a> {
             literals: HashMap::new(),
             known: HashSet::new(),
             agents: shortest.iter().map(agent).collect(),
-            visits: Visits::of(space, &paths),
-            paths,
-            clashes: Vec::new(),
+            paths: Paths::new(space, paths, random),
             suspects: Vec::new(),
             heard: Vec::new(),
-            finder: PathFinder::new(space),
+            explainer: Explainer::new(space),
             corridors: Corridors::default(),
             learnt_limit: FIRST_LEARNT_LIMIT,
             conflicts: 0,
@@ -132,20 +121,20 @@ impl<'a> Search<'a> {
         agents: &[usize],
         assumptions: &[Literal],
         conflicts: u64,
-        distances: &mut Distances,
+        router: &mut Router,
         budget: &mut Budget,
     ) -> Answer {
         for &agent in agents {
             self.agents[agent].is_asked_about = true;
             self.suspect(agent);
         }
-        self.clashes.iter_mut().for_each(|clash| clash.clause.clear());
+        self.paths.clashes.iter_mut().for_each(|clash| clash.clause.clear());
         budget.spend((self.agents.len() / 8 + assumptions.len()) as u64);
         let last = self.conflicts.saturating_add(conflicts);
         let mut answer = None;
         for restart in 1u64.. {
             let until = last.min(self.conflicts + (params::RESTART_CONFLICTS << restart.trailing_zeros()));
-            answer = self.descend(assumptions, until, distances, budget);
+            answer = self.descend(assumptions, until, router, budget);
             self.backtrack(0);
             self.clauses.propagate().expect("the clauses of a solvable puzzle agree");
             if self.clauses.learnt() > self.learnt_limit {
@@ -165,7 +154,7 @@ impl<'a> Search<'a> {
         &mut self,
         assumptions: &[Literal],
         until: u64,
-        distances: &mut Distances,
+        router: &mut Router,
         budget: &mut Budget,
     ) -> Option<Answer> {
         self.clauses.propagate().expect("the clauses of a solvable puzzle agree");
@@ -179,7 +168,7 @@ impl<'a> Search<'a> {
             }
         }
         while self.conflicts < until {
-            match self.advance(distances, budget) {
+            match self.advance(router, budget) {
                 Ok(true) => {}
                 Ok(false) => return Some(Answer::Paths),
                 Err(conflict) if self.clauses.depth(conflict) <= ASSUMED => {
@@ -192,12 +181,17 @@ impl<'a> Search<'a> {
                     self.conflicts += 1;
                 }
             }
-            if self.clauses.bytes() > budget.memory() / 4 {
+            if self.clauses.bytes() + self.paths.bytes() > budget.memory() / 4 {
                 budget.run_out_of_memory();
             }
-            let work =
-                [&mut self.clauses.work, &mut self.finder.work, &mut self.corridors.work].map(std::mem::take);
-            if !budget.spend(1 + work.iter().sum::<u64>() / 2) {
+            let work = [
+                &mut self.clauses.work,
+                &mut self.explainer.work,
+                &mut self.corridors.work,
+                &mut self.paths.work,
+            ]
+            .map(std::mem::take);
+            if !budget.spend(1 + work.iter().sum::<u64>() / 2 + router.take_work()) {
                 return Some(Answer::Unknown);
             }
         }
@@ -205,14 +199,25 @@ impl<'a> Search<'a> {
     }
 
     /// Mends a path, or takes up a clash. Returns `false` if there is nothing left to do.
-    fn advance(&mut self, distances: &mut Distances, budget: &mut Budget) -> Result<bool, ClauseId> {
+    fn advance(&mut self, router: &mut Router, budget: &mut Budget) -> Result<bool, ClauseId> {
         self.clauses.propagate()?;
         self.hear();
         while let Some(agent) = self.suspects.pop() {
             self.agents[agent].is_suspect = false;
-            if self.is_present(agent) && !self.fits(agent) {
-                return self.mend(agent, distances, budget).map(|()| true);
+            if !self.is_present(agent) {
+                continue;
             }
+            let is_within_bans = self.keeps_bans(agent);
+            match self.lateness(agent).filter(|&late| !self.clauses.holds(late)) {
+                None if is_within_bans => continue,
+                // A path that has to be late was late for a reason, so it is kept while it may be.
+                Some(late) if is_within_bans && !self.clauses.holds(!late) => {
+                    self.clauses.open_level();
+                    self.clauses.decide(late);
+                }
+                _ => self.mend(agent, router, budget)?,
+            }
+            return Ok(true);
         }
         self.branch()
     }
@@ -231,7 +236,7 @@ impl<'a> Search<'a> {
             {
                 let agent = *agent;
                 self.agents[agent].bans.push(literal);
-                if bans.iter().any(|ban| ban.is_broken_by(&self.paths[agent])) {
+                if bans.iter().any(|ban| ban.is_broken_by(&self.paths.of[agent])) {
                     self.suspect(agent);
                 }
             }
@@ -256,79 +261,74 @@ impl<'a> Search<'a> {
         self.agents[agent].late.partition_point(|&late| self.clauses.holds(late))
     }
 
+    /// The most delay that no literal rules out, short of that which leaves the agent out.
+    fn most_delay(&self, agent: usize) -> usize {
+        let late = &self.agents[agent].late;
+        late[..late.len() - 1].partition_point(|&late| !self.clauses.holds(!late))
+    }
+
     fn is_present(&self, agent: usize) -> bool {
         let Agent { is_asked_about, late, .. } = &self.agents[agent];
         *is_asked_about && !self.clauses.holds(late[late.len() - 1])
     }
 
-    fn fits(&mut self, agent: usize) -> bool {
-        let (Agent { bans, shortest, .. }, path) = (&self.agents[agent], &self.paths[agent]);
-        self.finder.work += bans.len() as u64;
-        let is_kept = |&literal| bans_of(&self.meanings, literal).iter().all(|ban| !ban.is_broken_by(path));
-        path.len() - 1 <= shortest + self.admitted_delay(agent) && bans.iter().rev().all(is_kept)
+    /// The literal that admits the delay of the agent's path, if it has any.
+    fn lateness(&self, agent: usize) -> Option<Literal> {
+        let Agent { late, shortest, .. } = &self.agents[agent];
+        late[..late.len().min(self.paths.of[agent].len() - 1 - shortest)].last().copied()
+    }
+
+    fn keeps_bans(&mut self, agent: usize) -> bool {
+        let (bans, path) = (&self.agents[agent].bans, &self.paths.of[agent]);
+        self.paths.work += bans.len() as u64;
+        bans.iter()
+            .rev()
+            .all(|&literal| bans_of(&self.meanings, literal).iter().all(|ban| !ban.is_broken_by(path)))
     }
 
     /// Gives `agent` a path that fits, or adds a clause that makes it later.
-    fn mend(&mut self, agent: usize, distances: &mut Distances, budget: &mut Budget) -> Result<(), ClauseId> {
+    fn mend(&mut self, agent: usize, router: &mut Router, budget: &mut Budget) -> Result<(), ClauseId> {
         let Agent { late, bans, shortest, .. } = &self.agents[agent];
-        let (admitted, open) =
-            (self.admitted_delay(agent), late.partition_point(|&late| !self.clauses.holds(!late)));
-        let most = open.min(late.len() - 1);
-        budget.spend(distances.select(agent, most));
-        let mut question = Question {
+        let (admitted, most) = (self.admitted_delay(agent), self.most_delay(agent));
+        let groups = bans.iter().map(|&literal| bans_of(&self.meanings, literal));
+        let delay =
+            match self.paths.reroute(agent, groups.clone().flatten().copied(), [admitted, most], router) {
+                Rerouting::Done => return Ok(()),
+                Rerouting::NoPathWithin(delay) => delay,
+                Rerouting::TooLarge => MAX_ARRIVAL,
+            };
+        let question = Question {
             space: self.space,
-            distances: distances.table(),
+            distances: router.distances.table(),
             agent,
             shortest: *shortest,
-            delay: most,
+            delay,
         };
-        if PathFinder::bytes_for(&question) > budget.memory() / 4 {
+        if shortest + delay >= MAX_ARRIVAL || Explainer::bytes_for(&question) > budget.memory() / 4 {
             budget.run_out_of_memory();
             return Ok(());
         }
-        self.finder.impose(bans.iter().map(|&literal| bans_of(&self.meanings, literal)));
-        self.visits.withdraw(agent, &self.paths[agent]);
-        let found = self.finder.path(&Question { delay: admitted, ..question }, &self.visits);
-        self.visits.enter(agent, found.as_ref().unwrap_or(&self.paths[agent]));
-        self.finder.work += 2 * self.paths[agent].len() as u64;
-        if let Some(path) = found {
-            self.take(agent, path);
-            return Ok(());
-        }
-        if most > admitted {
-            question.delay = self.finder.least_delay(&question).map_or(most, |least| least - 1);
-        }
+        self.explainer.impose(groups);
         let certain = bans.partition_point(|&literal| self.clauses.level_of(literal) == 0);
         let mut clause: Vec<Literal> =
-            self.finder.explain(&question, certain).into_iter().map(|group| !bans[group]).collect();
+            self.explainer.explain(&question, certain).into_iter().map(|group| !bans[group]).collect();
         clause.push(late[question.delay]);
         self.suspect(agent);
         self.clauses.add(&mut clause, true)
     }
 
-    fn take(&mut self, agent: usize, path: Path) {
-        self.clashes.retain(|clash| !clash.agents.contains(&agent));
-        let known = self.clashes.len();
-        self.visits.for_each_conflict(agent, &path, |other, time| {
-            if self.clashes[known..].iter().all(|clash| clash.agents[1] != other) {
-                self.clashes.push(Clash { agents: [agent, other], time, clause: Vec::new() });
-            }
-        });
-        self.paths[agent] = path;
-    }
-
     /// Decides the most active literal of any clash's clause, unless finding those clauses assigns one.
     fn branch(&mut self) -> Result<bool, ClauseId> {
         let mut choice: Option<Literal> = None;
-        self.finder.work += self.clashes.len() as u64 / 2;
-        for index in (0..self.clashes.len()).rev() {
-            let Clash { agents, clause, .. } = &self.clashes[index];
+        self.paths.work += self.paths.clashes.len() as u64 / 2;
+        for index in (0..self.paths.clashes.len()).rev() {
+            let Clash { agents, clause, .. } = &self.paths.clashes[index];
             if !agents.iter().all(|&agent| self.is_present(agent)) {
                 continue;
             }
             if clause.is_empty() || clause.iter().any(|&literal| self.clauses.holds(literal)) {
                 let mut clause = self.clause_of(index);
-                self.clashes[index].clause.clone_from(&clause);
+                self.paths.clashes[index].clause.clone_from(&clause);
                 if self.known.insert(clause.clone()) {
                     self.clauses.add(&mut clause, false)?;
                     if self.clauses.trail().len() > self.heard.len() {
@@ -336,7 +336,8 @@ impl<'a> Search<'a> {
                     }
                 }
             }
-            let open = self.clashes[index].clause.iter().filter(|&&literal| !self.clauses.holds(!literal));
+            let open =
+                self.paths.clashes[index].clause.iter().filter(|&&literal| !self.clauses.holds(!literal));
             let most_active =
                 open.copied().reduce(|a, b| self.clauses.more_active(a, b)).expect("a false clause was seen");
             choice = Some(choice.map_or(most_active, |other| self.clauses.more_active(other, most_active)));
@@ -349,11 +350,11 @@ impl<'a> Search<'a> {
 
     /// The strongest clause for a clash that is not yet satisfied.
     fn clause_of(&mut self, index: usize) -> Vec<Literal> {
-        let Clash { agents, time, .. } = self.clashes[index];
-        let conflict = Conflict { agents, paths: agents.map(|agent| &self.paths[agent][..]), time };
-        self.finder.work += 8 + conflict.paths[0].len() as u64 / 2;
+        let Clash { agents, time, .. } = self.paths.clashes[index];
+        let conflict = Conflict { agents, paths: agents.map(|agent| &self.paths.of[agent][..]), time };
+        self.paths.work += 8 + conflict.paths[0].len() as u64 / 2;
         let special = conflict
-            .goal()
+            .goal(|agent| self.agents[agent].shortest + self.most_delay(agent))
             .or_else(|| conflict.corridor(self.space, &mut self.corridors))
             .or_else(|| conflict.rectangle(self.space));
         let plain = conflict.plain();
@@ -368,7 +369,7 @@ impl<'a> Search<'a> {
         for (agent, demand) in demands {
             let Agent { late, shortest, .. } = &self.agents[agent];
             match demand {
-                Demand::ArrivesAfter(time) => clause.push(late[(time - shortest).min(late.len() - 1)]),
+                Demand::ArrivesAfter(time) => clause.push(late[time - shortest]),
                 Demand::Keeps(bans)
                     if bans.iter().any(|ban| ban.first == 0 && ban.vertex == self.space.starts[agent]) => {}
                 Demand::Keeps(bans) => {

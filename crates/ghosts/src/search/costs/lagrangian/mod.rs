@@ -172,7 +172,7 @@ impl<'a> Lagrangian<'a> {
             let (agent, step) = (self.routed.0, self.step);
             router.price_goal(&self.prices, agent);
             let limit = saturated(router.path_cost(&self.prices, agent, step, path));
-            let query = Query { agent, step, limit, detour: usize::MAX };
+            let query = Query::exact(agent, step, limit);
             let cost = match router.search(&self.prices, query) {
                 Found::Path { cost } => {
                     self.traffic.withdraw(path);

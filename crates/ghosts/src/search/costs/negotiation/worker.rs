@@ -108,7 +108,7 @@ impl<'a> Worker<'a> {
         self.router.price_goal(&self.traffic, agent);
         let limit = saturated(self.router.path_cost(&self.traffic, agent, STEP, path))
             .saturating_add(self.random.chance(params::TIE_CHANCE).into());
-        let query = Query { agent, step: STEP, limit, detour: params::DETOUR as usize };
+        let query = Query { detour: params::DETOUR as usize, ..Query::exact(agent, STEP, limit) };
         let mut other = Path::new();
         let is_new = self.router.route(&self.traffic, query, &mut other, &mut self.random);
         let old = is_new.then(|| std::mem::replace(path, other));

@@ -41,7 +41,10 @@ pub(super) trait Terrain {
     fn relaxation<S: Simd>(&self, simd: S, time: usize) -> impl Fn(usize, u32, [S::Vector; 5]) -> S::Vector;
 
     /// What it costs to reach `to` at `time` from the cell in the direction `from`, or by staying.
-    fn cost(&self, time: usize, to: Vertex, from: Direction) -> u16;
+    #[inline(always)]
+    fn cost(&self, time: usize, to: Vertex, from: Direction) -> u16 {
+        self.costs(time, to)[from]
+    }
 
     /// The same for every direction at once.
     fn costs(&self, time: usize, to: Vertex) -> [u16; 5];
@@ -57,8 +60,16 @@ pub(super) struct Query {
     pub step: u16,
     /// Only paths that cost less are sought.
     pub limit: u16,
+    pub most_delay: usize,
     /// Routes that are longer than the shortest by more than this may be missed.
     pub detour: usize,
+}
+
+impl Query {
+    /// One that looks at every route and delay.
+    pub fn exact(agent: usize, step: u16, limit: u16) -> Self {
+        Self { agent, step, limit, most_delay: usize::MAX, detour: usize::MAX }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

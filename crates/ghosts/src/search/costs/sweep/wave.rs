@@ -17,7 +17,9 @@ impl<T: Terrain> Kernel for Wave<'_, '_, T> {
     fn run<S: Simd>(self, simd: S) -> Found {
         let Self { router, terrain, query } = self;
         let (space, shortest) = (router.space, router.distances.shortest(query.agent));
-        let most_delay = usize::from(OUT_OF_REACH / query.step).min(space.horizon.saturating_sub(shortest));
+        let most_delay = usize::from((OUT_OF_REACH - 1) / query.step)
+            .min(query.most_delay)
+            .min(space.horizon.saturating_sub(shortest));
         let least = simd.splat(router.least_arrival_cost(query.step) as u16);
         let (step, most_delay, distance) =
             (simd.splat(query.step), simd.splat(most_delay as u16), simd.splat(shortest as u16));
