@@ -8,6 +8,9 @@ use super::{Plan, Puzzle};
 /// Up to this many agents, looking at each of them is quicker than a table of their cells.
 const FEW_AGENTS: usize = 8;
 
+/// So many steps at a time are laid out by time. Reading one cell of every long path misses the cache.
+const BAND_STEPS: usize = 32;
+
 /// The first rule that a plan breaks. Agents, rows and columns are counted from 0; step 1 is the first move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Fault {
@@ -50,8 +53,19 @@ impl Puzzle {
             }
         }
         let mut standing = HashMap::new();
-        for step in 1..=makespan {
-            self.check_step(paths, step, &mut standing)?;
+        let agents = paths.len();
+        let mut band = vec![Cell::default(); (makespan.min(BAND_STEPS) + 1) * agents];
+        for first in (0..makespan).step_by(BAND_STEPS) {
+            let steps = BAND_STEPS.min(makespan - first);
+            for (agent, path) in paths.iter().enumerate() {
+                for (time, &cell) in path[first..=first + steps].iter().enumerate() {
+                    band[time * agents + agent] = cell;
+                }
+            }
+            for time in 0..steps {
+                let (before, after) = band[time * agents..(time + 2) * agents].split_at(agents);
+                self.check_step(before, after, first + time + 1, &mut standing)?;
+            }
         }
         for (agent, (path, task)) in paths.iter().zip(self.agents()).enumerate() {
             if path[makespan] != task.goal {
@@ -63,31 +77,29 @@ impl Puzzle {
 
     fn check_step(
         &self,
-        paths: &[Vec<Cell>],
+        before: &[Cell],
+        after: &[Cell],
         step: usize,
         standing: &mut HashMap<Cell, usize>,
     ) -> Result<(), Fault> {
         standing.clear();
-        for (agent, path) in paths.iter().enumerate() {
-            let (from, to) = (path[step - 1], path[step]);
+        for (agent, (&from, &to)) in before.iter().zip(after).enumerate() {
             if from.distance(to) > 1 {
                 return Err(Fault::Jump { step, agent, from, to });
             }
-            if !self.maze().is_open(to) {
+            if from != to && !self.maze().is_open(to) {
                 return Err(Fault::Wall { step, agent, cell: to });
             }
-            let earlier_on = |cell| match paths.len() <= FEW_AGENTS {
-                true => paths[..agent].iter().position(|other| other[step] == cell),
-                false => standing.get(&cell).copied(),
-            };
-            if let Some(other) = earlier_on(to) {
+            let is_few = after.len() <= FEW_AGENTS;
+            let listed_on = |cell| after[..agent].iter().position(|&other| other == cell);
+            if let Some(other) = if is_few { listed_on(to) } else { standing.insert(to, agent) } {
                 return Err(Fault::Collision { step, agents: [other, agent], cell: to });
             }
-            if let Some(other) = earlier_on(from).filter(|&other| paths[other][step - 1] == to) {
+            if from != to
+                && let Some(other) = if is_few { listed_on(from) } else { standing.get(&from).copied() }
+                && before[other] == to
+            {
                 return Err(Fault::Swap { step, agents: [other, agent], cells: [to, from] });
-            }
-            if paths.len() > FEW_AGENTS {
-                standing.insert(to, agent);
             }
         }
         Ok(())

@@ -9,6 +9,7 @@ mod ghosts;
 mod improve;
 mod judging;
 mod mishaps;
+mod objectives;
 mod play;
 mod release;
 mod release_api;

@@ -69,12 +69,19 @@ pub const TIDYING_EFFORT: u64 = 20;
 // The Lagrangian bound.
 
 /// The steps that a unit of excess demand adds to a price, at the start of a turn and at its end.
-pub const FIRST_RATE: f64 = 0.3;
-pub const LAST_RATE: f64 = 0.01;
+pub const FIRST_RATE: f64 = 0.5;
+pub const LAST_RATE: f64 = 0.008;
+/// The share of that for an edge, whose conflicts are in two cliques; and the most excess that counts.
+pub const EDGE_RATE_SHARE: f32 = 0.5;
+pub const MAX_EXCESS: f32 = 3.0;
+/// A turn of fewer iterations starts at a lower rate.
+pub const FULL_TURN_ITERATIONS: f64 = 60.0;
+/// An iteration takes about this much work for each step of the distances.
+pub const ITERATION_EFFORT: f64 = 5.0;
 /// After this many iterations, a turn starts at a third of the rate.
 pub const SETTLING_ITERATIONS: f64 = 200.0;
 /// The share of the earlier excess demand that an iteration keeps.
-pub const MOMENTUM: f64 = 0.7;
+pub const MOMENTUM: f64 = 0.75;
 
 // The search for cores.
 
@@ -91,14 +98,20 @@ pub const GROWTH: f64 = 4.0;
 pub const OVERRUN: f64 = 6.0;
 /// A round is the last if less than this many times its effort is left.
 pub const LAST_ROUND: f64 = 12.0;
-/// The provers' work for each unit of annealing: where a proof is in sight; for the cores or the prices, when they
-/// give the higher bound; and for the one that does not.
+/// A delay below this is small: it is worth trying to prove, and several annealings beat a single one.
+pub const SMALL_DELAY: i64 = 200;
+/// The most effort of one of those, for each step of the distances.
+pub const SHORT_ANNEALING: f64 = 100.0;
+/// The provers' work for each unit of annealing: where a proof is in sight, for another small delay, for the method
+/// that suits a large one, and for the one that does not.
 pub const CLOSING_WEIGHT: f64 = 3.0;
-pub const CORES_WEIGHT: f64 = 0.15;
-pub const PRICES_WEIGHT: f64 = 0.15;
-pub const TRAILING_WEIGHT: f64 = 0.03;
-/// A proof is in sight if the delay is this small, or the cores account for this share of it.
-pub const SMALL_DELAY: f64 = 150.0;
-pub const CLOSE_SHARE: f64 = 0.7;
+pub const SMALL_WEIGHT: f64 = 0.4;
+pub const LEADING_WEIGHT: f64 = 0.25;
+pub const TRAILING_WEIGHT: f64 = 0.02;
+/// A proof is in sight if the gap is at most this, plus this many times what the cores gained in their last turn.
+pub const CLOSE_GAP: i64 = 3;
+pub const CLOSE_TURNS: i64 = 2;
+/// With less delay than this for each agent, conflicts are far apart, and cores suit them better than prices.
+pub const SPARSE_DELAY: f64 = 1.0;
 /// What the prices of a certificate get at least, once the search is over.
 pub const CERTIFYING_EFFORT: u64 = 2_000_000;

@@ -89,6 +89,8 @@ struct Provers<'a> {
     cores: Option<Cores<'a>>,
     lagrangian: Option<Lagrangian<'a>>,
     joint: Option<Joint<'a>>,
+    /// What the cores added to their bound in their last turn.
+    last_gain: i64,
     has_no_memory: [bool; 3],
 }
 
@@ -169,10 +171,7 @@ impl<'s, 'p, 'a> Search<'s, 'p, 'a> {
     }
 
     fn round(&mut self, effort: u64, budget: &mut Budget) {
-        let is_legal = budget.capped(params::OVERRUN as u64 * effort, |budget| {
-            self.negotiation.anneal(effort, &mut self.best, budget)
-        });
-        self.offer("negotiation", budget);
+        let is_legal = budget.capped(params::OVERRUN as u64 * effort, |budget| self.anneal(effort, budget));
         self.search_neighbourhoods(if is_legal { effort / 16 } else { effort }, budget);
         self.prove(Some(effort), budget);
     }
@@ -180,10 +179,26 @@ impl<'s, 'p, 'a> Search<'s, 'p, 'a> {
     fn last_round(&mut self, budget: &mut Budget) {
         self.prove(None, budget);
         if self.is_open(budget) {
-            self.negotiation.anneal(u64::MAX, &mut self.best, budget);
-            self.offer("negotiation", budget);
+            self.anneal(u64::MAX, budget);
         }
         self.search_neighbourhoods(u64::MAX / 2, budget);
+    }
+
+    /// Says whether it came to a legal plan. Where the delay is small, luck matters more than care, and the best
+    /// parts of several annealings are fused.
+    fn anneal(&mut self, effort: u64, budget: &mut Budget) -> bool {
+        let short = (params::SHORT_ANNEALING * self.distances.max(1) as f64) as u64;
+        let (began, mut is_legal) = (budget.spent(), false);
+        loop {
+            let left = effort.saturating_sub(budget.spent() - began);
+            let is_whole = self.delay() >= params::SMALL_DELAY
+                || left.min(budget.nodes_left().unwrap_or(left)) < 2 * short;
+            is_legal |= self.negotiation.anneal(if is_whole { left } else { short }, &mut self.best, budget);
+            self.offer("negotiation", budget);
+            if is_whole || !self.is_open(budget) {
+                return is_legal;
+            }
+        }
     }
 
     fn search_neighbourhoods(&mut self, effort: u64, budget: &mut Budget) {
@@ -194,7 +209,9 @@ impl<'s, 'p, 'a> Search<'s, 'p, 'a> {
                 budget.portion(0.5, |budget| neighbourhoods.tidy(budget));
                 neighbourhoods.search(budget);
             });
-            self.offer("neighbourhood search", budget);
+            // What it adds to a negotiated plan is too little to take the credit.
+            let earlier = self.incumbent.algorithm().filter(|_| self.negotiation.has_been_legal());
+            self.offer(earlier.unwrap_or("neighbourhood search"), budget);
         }
     }
 
@@ -206,24 +223,28 @@ impl<'s, 'p, 'a> Search<'s, 'p, 'a> {
         }
     }
 
-    /// The work of the cores, the prices and the joint search, for each unit of annealing. The cores get the most
-    /// where they have come close to a proof. Elsewhere the method with the higher bound leads.
+    fn delay(&self) -> i64 {
+        self.best.sum() - self.distances
+    }
+
+    /// The work of the cores, the prices and the joint search, for each unit of annealing.
     fn proving_weights(&self) -> [f64; 3] {
-        let Provers { cores, lagrangian, has_no_memory, .. } = &self.provers;
-        let explained =
-            |bound: i64| (bound - self.distances) as f64 / (self.best.sum() - self.distances).max(1) as f64;
-        let by_cores = cores.as_ref().map_or(0.0, |cores| explained(cores.bound()));
-        let by_prices = lagrangian.as_ref().map_or(0.0, |lagrangian| explained(lagrangian.bound()));
-        let is_small = ((self.best.sum() - self.distances) as f64) < params::SMALL_DELAY;
-        let mut weights = if is_small || by_cores > params::CLOSE_SHARE {
+        let Provers { cores, last_gain, has_no_memory, .. } = &self.provers;
+        let is_small = self.delay() < params::SMALL_DELAY;
+        let is_in_sight = cores.as_ref().map_or(is_small, |cores| {
+            self.best.sum() - cores.bound() <= params::CLOSE_GAP + params::CLOSE_TURNS * last_gain
+        });
+        let mut weights = if is_in_sight && is_small {
             [params::CLOSING_WEIGHT, params::TRAILING_WEIGHT]
-        } else if by_cores > by_prices {
-            [params::CORES_WEIGHT, params::TRAILING_WEIGHT]
+        } else if is_small {
+            [params::SMALL_WEIGHT, params::LEADING_WEIGHT]
+        } else if (self.delay() as f64) < params::SPARSE_DELAY * self.shortest.len() as f64 {
+            [params::LEADING_WEIGHT, params::TRAILING_WEIGHT]
         } else {
-            [params::TRAILING_WEIGHT, params::PRICES_WEIGHT]
+            [params::TRAILING_WEIGHT, params::LEADING_WEIGHT]
         };
         if self.task.is_certified {
-            weights[1] = params::PRICES_WEIGHT;
+            weights[1] = params::LEADING_WEIGHT;
         }
         let joint = if Joint::suits(self.instance, self.space) { params::CLOSING_WEIGHT } else { 0.0 };
         let weights = [weights[0], weights[1], joint];
@@ -234,7 +255,11 @@ impl<'s, 'p, 'a> Search<'s, 'p, 'a> {
     /// that gets all that they leave.
     fn prove(&mut self, effort: Option<u64>, budget: &mut Budget) {
         let turns = [Self::find_cores, Self::price, Self::search_jointly];
-        let weights = self.proving_weights();
+        let mut weights = self.proving_weights();
+        let full_turn = params::FULL_TURN_ITERATIONS * params::ITERATION_EFFORT * self.distances as f64;
+        if effort.is_some_and(|effort| effort as f64 * weights[1] < full_turn) {
+            weights[1] = 0.0;
+        }
         for (prover, turn) in turns.into_iter().enumerate() {
             if weights[prover] == 0.0 || !self.is_open(budget) {
                 continue;
@@ -256,10 +281,12 @@ impl<'s, 'p, 'a> Search<'s, 'p, 'a> {
             .provers
             .cores
             .get_or_insert_with(|| Cores::new(self.space, &self.best, &self.shortest, budget.random()));
+        let before = cores.bound();
         if let Some(paths) = cores.run(self.best.sum(), self.negotiation.router(), budget) {
             self.best.offer(paths);
         }
         let (bound, delay) = (cores.bound(), cores.bound() - self.distances);
+        self.provers.last_gain = bound - before;
         self.offer("conflict-based search", budget);
         self.incumbent.tighten(bound, || {
             ProofKind::Cores

@@ -1,15 +1,18 @@
 //! `gridwright ghosts solve`.
 
 use std::io::Write;
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use super::source::PuzzleSource;
+use super::objective::ObjectiveOption;
+use super::source::{PuzzleSource, Puzzles};
 use super::stream::{self, Case, Solver};
 use crate::cli::limits::LimitOptions;
-use crate::cli::output::{self, OutputOption};
+use crate::cli::output::{self, Output, OutputOption};
+use crate::cli::progress::Bar;
 use crate::cli::{Exit, input, one_of, report, signals};
-use crate::ghosts::{Algorithm, Format, Objective, Options, Puzzle, Solution};
+use crate::ghosts::{Algorithm, Format, Objective, Options, Plans, Puzzle, Solution};
 use crate::{Error, Limits, Status};
 
 #[derive(clap::Args)]
@@ -19,9 +22,14 @@ pub(in crate::cli) struct Args {
     /// The method of search
     #[arg(long, value_name = "NAME", default_value_t, value_parser = one_of(Algorithm::all(), |it| (it.name(), it.summary())))]
     algorithm: Algorithm,
-    /// What makes one plan better than another
-    #[arg(long, value_name = "NAME", default_value_t, value_parser = one_of(Objective::all(), |it| (it.name(), it.summary())))]
-    objective: Objective,
+    #[command(flatten)]
+    objective: ObjectiveOption,
+    /// Start from these legal plans, one a case and in any format that `check` reads, and return nothing worse
+    #[arg(long, value_name = "PLAN")]
+    improve: Option<PathBuf>,
+    /// Write prices that prove a bound on the sum of costs, for `check --certificate`
+    #[arg(long, value_name = "FILE")]
+    certificate: Option<PathBuf>,
     /// Print a line of JSON for each case, with the makespan, the bound and the paths
     #[arg(long)]
     json: bool,
@@ -35,15 +43,26 @@ pub(in crate::cli) struct Args {
 }
 
 impl Args {
-    pub(super) fn run(self) -> Result<Exit, Error> {
+    pub(super) fn run(mut self) -> Result<Exit, Error> {
         signals::catch();
+        let plans = self.improve.clone().map(|path| self.source.open_plans(&path)).transpose()?;
         let mut output = self.output.open_apart_from(&self.source.paths())?;
-        let answerer =
-            Answerer { args: &self, any_answer: AtomicBool::new(false), any_unknown: AtomicBool::new(false) };
+        let certificate = self.open_certificate()?;
+        let answerer = Answerer {
+            args: &self,
+            options: Options::new().algorithm(self.algorithm).objective(self.objective.objective),
+            any_answer: AtomicBool::new(false),
+            any_unknown: AtomicBool::new(false),
+        };
         let is_typed = input::is_typed(self.source.paths()[0]);
         let puzzles = self.source.open()?;
         let limits = self.source.limits(&self.limits);
-        let streamed = stream::answer_all(puzzles, &answerer, &limits, &mut output, is_typed);
+        let streamed = match (plans, certificate) {
+            (None, None) => stream::answer_all(puzzles, &answerer, &limits, &mut output, is_typed),
+            (plans, certificate) => {
+                answerer.answer_in_turn(puzzles, plans, certificate, &limits, &mut output)
+            }
+        };
         let exit = if answerer.any_unknown.into_inner() { Exit::NO_PLAN } else { Exit::ANSWERED };
         if let Some(error) = streamed.err().filter(|error| !signals::cut_short(error)) {
             output.abandon();
@@ -56,30 +75,116 @@ impl Args {
         }
         output.finish().map(|()| exit)
     }
+
+    fn open_certificate(&self) -> Result<Option<Output>, Error> {
+        let Some(path) = &self.certificate else { return Ok(None) };
+        if !self.objective.is_sum() {
+            return Err(Error::argument("only a bound on the sum of costs has a certificate")
+                .with_cure("add --objective sum-of-costs"));
+        }
+        if self.output.output.as_ref() == Some(path) {
+            return Err(Error::argument("the certificate and the plan need a file each"));
+        }
+        let others = self.improve.iter().chain(&self.output.output).map(PathBuf::as_path).collect();
+        OutputOption { output: Some(path.clone()) }
+            .open_apart_from(&[self.source.paths(), others].concat())
+            .map(Some)
+    }
 }
 
 struct Answerer<'a> {
     args: &'a Args,
+    options: Options,
     any_answer: AtomicBool,
     any_unknown: AtomicBool,
 }
 
 impl Solver for Answerer<'_> {
     fn is_quick(&self, puzzle: &Puzzle) -> bool {
-        puzzle.is_quick(self.args.algorithm) && self.args.objective == Objective::default()
+        puzzle.is_quick(self.args.algorithm) && self.args.objective.objective == Objective::default()
     }
 
-    fn answer(&self, Case { puzzle, reading }: &Case, limits: &Limits, text: &mut Vec<u8>) {
-        let Args { source, algorithm, objective, json, format, .. } = self.args;
-        let remarks = !source.is_contest() && !json;
-        let writing =
-            if remarks || *json || format.is_some() { time_to_write(puzzle) } else { Duration::ZERO };
-        let limits = limits.clone().less(*reading).reserving(writing);
-        let options = Options::new().algorithm(*algorithm).objective(*objective);
-        let solution = match writing.is_zero() && *objective == Objective::default() {
-            true => puzzle.answer(*algorithm, &limits),
-            false => puzzle.solve_with(&options, &limits).expect("no plan is given"),
+    fn value_name(&self) -> &'static str {
+        self.args.objective.value_name()
+    }
+
+    fn answer(&self, case: &Case, limits: &Limits, text: &mut Vec<u8>) {
+        let (puzzle, limits) = (&case.puzzle, &self.limits_of_search(case, limits));
+        let solution = match self.shows_plan() || self.args.objective.is_sum() {
+            true => puzzle.solve_with(&self.options, limits).expect("there is no plan to improve"),
+            false => puzzle.answer(self.args.algorithm, limits),
         };
+        self.write(puzzle, &solution, text);
+    }
+}
+
+impl Answerer<'_> {
+    /// Whether the plan or its sum of costs is printed, and not just the answer.
+    fn shows_plan(&self) -> bool {
+        self.args.json || self.args.format.is_some() || !self.args.source.is_contest()
+    }
+
+    fn limits_of_search(&self, Case { puzzle, reading }: &Case, limits: &Limits) -> Limits {
+        let writing = if self.shows_plan() { time_to_write(puzzle) } else { Duration::ZERO };
+        limits.clone().less(*reading).reserving(writing)
+    }
+
+    /// Answers cases that come with `plans`, or the one case of a `certificate`. All are read and checked first.
+    /// After an interruption every later case keeps its plan.
+    fn answer_in_turn(
+        &self,
+        puzzles: Puzzles,
+        mut plans: Option<Plans>,
+        mut certificate: Option<Output>,
+        limits: &Limits,
+        output: &mut Output,
+    ) -> Result<(), Error> {
+        let (clock, mut cases) = (Instant::now(), Vec::new());
+        for (puzzle, number) in puzzles.zip(1..) {
+            let (puzzle, mut options) = (puzzle?, self.options.clone());
+            let refuse =
+                |cause: String| Error::argument(format!("case {number} cannot be improved: {cause}"));
+            if let Some(plans) = &mut plans
+                && let Some(plan) =
+                    plans.next_for(&puzzle).ok_or_else(|| refuse("the plans end before it".into()))??
+            {
+                puzzle.check(&plan).map_err(|fault| refuse(fault.to_string()))?;
+                options = options.improve(plan);
+            }
+            cases.push((puzzle, options));
+        }
+        if plans.map(|mut plans| plans.pass()).transpose()? == Some(true) {
+            return Err(Error::argument("there are more plans than cases"));
+        }
+        if certificate.is_some() && cases.len() > 1 {
+            return Err(Error::argument(format!(
+                "a certificate is for one case, and the file has {}",
+                cases.len()
+            )));
+        }
+        let reading = clock.elapsed() / cases.len().max(1) as u32;
+        for (puzzle, options) in cases {
+            let case = Case { puzzle, reading };
+            let (bar, limits) = Bar::for_search(self.limits_of_search(&case, limits), self.value_name());
+            let solution = match certificate.take() {
+                None => case.puzzle.solve_with(&options, &limits).map_err(Error::argument)?,
+                Some(file) => {
+                    let (solution, prices) =
+                        case.puzzle.solve_and_certify(&options, &limits).map_err(Error::argument)?;
+                    file.write_whole(&output::in_memory(|text| prices.write(text)))?;
+                    solution
+                }
+            };
+            drop(bar);
+            let mut text = Vec::new();
+            self.write(&case.puzzle, &solution, &mut text);
+            output.write(&text)?;
+        }
+        Ok(())
+    }
+
+    fn write(&self, puzzle: &Puzzle, solution: &Solution, text: &mut Vec<u8>) {
+        let Args { source, json, format, objective, .. } = self.args;
         let seen = if solution.status() == Status::Unknown { &self.any_unknown } else { &self.any_answer };
         if !seen.load(Ordering::Relaxed) {
             seen.store(true, Ordering::Relaxed);
@@ -89,8 +194,8 @@ impl Solver for Answerer<'_> {
             None if *json => solution.write_json(text, puzzle),
             None => writeln!(text, "{solution}"),
         });
-        if remarks {
-            report::remark(summary(&solution, format.is_none().then_some(puzzle)));
+        if !source.is_contest() && !json {
+            report::remark(summary(solution, (format.is_none() && !objective.is_sum()).then_some(puzzle)));
         }
     }
 }

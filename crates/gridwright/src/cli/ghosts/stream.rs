@@ -27,6 +27,8 @@ const HELPERS_AFTER: Duration = Duration::from_micros(300);
 pub(super) trait Solver: Sync {
     /// Whether the case takes so little that its answer may wait for others.
     fn is_quick(&self, puzzle: &Puzzle) -> bool;
+    /// What the progress bar calls a plan's value.
+    fn value_name(&self) -> &'static str;
     /// Appends the case's answer to `text`.
     fn answer(&self, case: &Case, limits: &Limits, text: &mut Vec<u8>);
 }
@@ -78,7 +80,7 @@ fn answer_alone(
 ) -> Result<(), Error> {
     let (bar, limits) = match solver.is_quick(&case.puzzle) {
         true => (Bar::default(), limits.clone()),
-        false => Bar::for_search(limits.clone(), "makespan"),
+        false => Bar::for_search(limits.clone(), solver.value_name()),
     };
     let mut text = Vec::new();
     solver.answer(case, &limits, &mut text);

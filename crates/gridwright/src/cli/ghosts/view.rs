@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use gridwright_view::{GhostsReplay, Lesson};
 
 use super::case::CaseSource;
+use super::objective::ObjectiveOption;
 use crate::cli::limits::LimitOptions;
 use crate::cli::progress::Bar;
 use crate::cli::view::{self, Medium, Stage, ViewOptions};
 use crate::cli::{Exit, report};
-use crate::ghosts::{Algorithm, Puzzle};
+use crate::ghosts::{Options, Puzzle};
 use crate::{Error, Limits, Status};
 
 #[derive(clap::Args)]
@@ -17,11 +18,13 @@ pub(in crate::cli) struct Args {
     #[command(flatten)]
     source: CaseSource,
     /// The plans, one a case and legal or not, as for `check` [default: solve the case first]
-    #[arg(long, value_name = "PLAN")]
+    #[arg(long, value_name = "PLAN", conflicts_with = "objective")]
     plan: Option<PathBuf>,
     /// Show the searches of `bfs`, `bidirectional` and `auto` in place of a plan: as a page, or as a table
-    #[arg(long, conflicts_with_all = ["plan", "step", "speed"])]
+    #[arg(long, conflicts_with_all = ["plan", "step", "speed", "objective"])]
     search: bool,
+    #[command(flatten)]
+    objective: ObjectiveOption,
     #[command(flatten)]
     view: ViewOptions,
     #[command(flatten)]
@@ -46,12 +49,14 @@ impl Args {
     }
 
     fn solve_and_show(&self, puzzle: &Puzzle, stage: Stage) -> Result<Exit, Error> {
-        let (bar, limits) = Bar::for_search(self.limits(), "makespan");
-        let solution = puzzle.solve(Algorithm::default(), &limits);
+        let (bar, limits) = Bar::for_search(self.limits(), self.objective.value_name());
+        let options = Options::new().objective(self.objective.objective);
+        let solution = puzzle.solve_with(&options, &limits).map_err(Error::argument)?;
         drop(bar);
         match solution.plan() {
             Some(plan) => stage.show(
-                &GhostsReplay::new(&puzzle.inner, &plan.inner).bounded(solution.bound()),
+                &GhostsReplay::new(&puzzle.inner, &plan.inner)
+                    .bounded(solution.bound().filter(|_| !self.objective.is_sum())),
                 self.source.name(),
             ),
             None => {

@@ -214,6 +214,7 @@ impl<'a> Search<'a> {
                 Some(late) if is_within_bans && !self.clauses.holds(!late) => {
                     self.clauses.open_level();
                     self.clauses.decide(late);
+                    self.suspect(agent);
                 }
                 _ => self.mend(agent, router, budget)?,
             }

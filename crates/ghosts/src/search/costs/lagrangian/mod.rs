@@ -139,8 +139,8 @@ impl<'a> Lagrangian<'a> {
     /// Goes on until the bound reaches `enough`, or the budget, which must have a limit, ends. The prices move less
     /// and less as it does.
     pub fn run(&mut self, enough: i64, router: &mut Router, budget: &mut Budget) {
-        let first = params::FIRST_RATE
-            * power(0.1, self.iterations as f64 / (self.iterations as f64 + params::SETTLING_ITERATIONS));
+        let done = self.iterations as f64;
+        let first = params::FIRST_RATE * power(0.1, done / (done + params::SETTLING_ITERATIONS));
         while self.bound() < enough && self.route_everybody(router, budget) {
             let charged: i64 = self.multipliers.iter().map(|multiplier| i64::from(multiplier.price)).sum();
             let delay = std::mem::take(&mut self.routed).1 - charged;
@@ -148,10 +148,15 @@ impl<'a> Lagrangian<'a> {
                 let priced = self.multipliers.iter().filter(|multiplier| multiplier.price > 0);
                 self.best = (delay, priced.map(|multiplier| (multiplier.clique, multiplier.price)).collect());
             }
-            let progress =
-                budget.spent() as f64 / (budget.spent() + budget.nodes_left().unwrap_or(0)).max(1) as f64;
+            let (spent, left) = (budget.spent() as f64, budget.nodes_left().unwrap_or(0) as f64);
+            let progress = spent / (spent + left).max(1.0);
+            // A short turn could not take back the prices that a high rate sets by chance.
+            let haste =
+                ((self.iterations as f64 + 1.0 - done) / (progress * params::FULL_TURN_ITERATIONS)).min(1.0);
             self.add_violated();
-            self.reprice((first * power(params::LAST_RATE / params::FIRST_RATE, progress)) as f32);
+            self.reprice(
+                (first * haste * power(params::LAST_RATE / params::FIRST_RATE / haste, progress)) as f32,
+            );
             self.iterations += 1;
             if self.iterations.is_multiple_of(COMPACTION_ITERATIONS) {
                 budget.spend(self.prices.compact() as u64 / 4);
@@ -209,7 +214,8 @@ impl<'a> Lagrangian<'a> {
         let (step, memory) = (f32::from(self.step), params::MOMENTUM as f32);
         self.multipliers.retain_mut(|multiplier| {
             let Multiplier { clique, value, price, momentum } = multiplier;
-            let excess = f32::from(clique.demand(self.space, &self.traffic)) - 1.0;
+            let excess = (f32::from(clique.demand(self.space, &self.traffic)) - 1.0).min(params::MAX_EXCESS);
+            let rate = if usize::from(clique.side) == STAY { rate } else { rate * params::EDGE_RATE_SHARE };
             *momentum = memory * *momentum + (1.0 - memory) * excess;
             *value = (*value + rate * *momentum).clamp(0.0, f32::from(MAX_PRICE) / step);
             let old = std::mem::replace(price, (*value * step + 0.5) as u16);
