@@ -45,6 +45,8 @@ mod replay;
 mod solution;
 mod support;
 pub mod town;
+#[cfg(feature = "validate")]
+mod validate;
 mod whole_file;
 
 pub use error::{Error, ErrorKind, Fault, Place};

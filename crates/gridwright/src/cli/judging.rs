@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use gridwright_base::text::{InputError, MAX_FILE_BYTES, Reader};
+use gridwright_base::text::{MAX_FILE_BYTES, Reader};
 use gridwright_judge::checker::{Judge, Test, Verdict, kattis, testlib};
 use gridwright_judge::{Halt, NamedFiles, Program};
 
@@ -83,13 +83,11 @@ pub(super) struct Validate {
 }
 
 impl Validate {
-    pub(super) fn run(self, validate: fn(&[u8]) -> Vec<InputError>) -> Result<Exit, Error> {
+    pub(super) fn run(self, validate: fn(&str, &[u8]) -> Vec<Error>) -> Result<Exit, Error> {
         let (name, file) = read_bytes(&self.file)?;
-        let faults = validate(&file);
+        let faults = validate(&name, &file);
         let is_valid = faults.is_empty();
-        for fault in faults {
-            report::error(&Error::input(&name, fault));
-        }
+        faults.iter().for_each(report::error);
         if is_valid {
             Output::open(None)?.write_whole(b"valid\n")?;
         }

@@ -61,8 +61,25 @@ impl Generator {
 
     /// A puzzle in which no cell is both a start and a goal, unless the maze has no room for one.
     pub fn generate(&self, seed: u64) -> Result<Puzzle, Error> {
-        let recipe = Recipe { size: puzzle::size(self.rows, self.columns)?, ..self.recipe };
-        recipe.generate(seed).map(|inner| Puzzle { inner }).map_err(Error::argument)
+        self.recipe()?.generate(seed).map(|inner| Puzzle { inner }).map_err(Error::argument)
+    }
+
+    /// The puzzle with the longest answer that `rounds` of small changes to [`Self::generate`]'s lead to.
+    /// The family must keep the contest's promises.
+    pub fn generate_hard(&self, seed: u64, rounds: usize) -> Result<Puzzle, Error> {
+        self.recipe()?.generate_hard(seed, rounds).map(|inner| Puzzle { inner }).map_err(Error::argument)
+    }
+
+    /// A maze alone, of at least 3 × 3 cells.
+    pub fn generate_maze(&self, seed: u64) -> Result<Maze, Error> {
+        if self.rows.min(self.columns) < 3 {
+            return Err(Error::argument("a maze needs at least 3 rows and 3 columns, its border included"));
+        }
+        Ok(Maze { inner: self.recipe()?.maze(seed) })
+    }
+
+    fn recipe(&self) -> Result<Recipe, Error> {
+        Ok(Recipe { size: puzzle::size(self.rows, self.columns)?, ..self.recipe })
     }
 }
 

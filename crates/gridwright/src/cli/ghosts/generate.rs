@@ -3,16 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use clap::value_parser;
-use gridwright_base::Size;
 use gridwright_ghosts::MAX_SIDE;
-use gridwright_ghosts::format::contest::{self, MAX_GHOSTS, TERMINATOR};
-use gridwright_ghosts::generate::{Recipe, Shape};
+use gridwright_ghosts::format::contest::{MAX_GHOSTS, TERMINATOR};
 
 use crate::Error;
 use crate::cli::output::{Output, OutputOption, in_memory};
 use crate::cli::progress::Bar;
 use crate::cli::{Exit, input, one_of};
-use crate::ghosts::{Maze, Puzzle};
+use crate::ghosts::{Generator, Maze, Puzzle, Shape};
 
 /// `--agents` names them too, because clap waives its need for `--map` once that is in conflict.
 const MAZE_OPTIONS: [&str; 7] = ["shape", "width", "height", "ghosts", "cases", "hard", "as_map"];
@@ -21,7 +19,7 @@ const MAZE_OPTIONS: [&str; 7] = ["shape", "width", "height", "ghosts", "cases", 
 pub(in crate::cli) struct Args {
     /// The kind of maze. The first three keep the contest's promises
     #[arg(long, value_name = "NAME", default_value = "tree",
-          value_parser = one_of(Shape::ALL, |shape| (shape.name(), shape.summary())))]
+          value_parser = one_of(Shape::all(), |shape| (shape.name(), shape.summary())))]
     shape: Shape,
     /// Columns, the border included
     #[arg(long, value_name = "N", default_value_t = 16, value_parser = value_parser!(u16).range(3..=i64::from(MAX_SIDE)))]
@@ -58,17 +56,17 @@ pub(in crate::cli) struct Args {
 impl Args {
     pub(super) fn run(self) -> Result<Exit, Error> {
         let mut output = self.output.open_apart_from(self.map.as_deref().as_slice())?;
-        let recipe = Recipe {
-            shape: self.shape,
-            size: Size::new(self.height, self.width),
-            ghosts: self.ghosts.into(),
-        };
+        let generator = Generator::new()
+            .shape(self.shape)
+            .size(self.height.into(), self.width.into())
+            .agents(self.ghosts.into());
         if let (Some(map), Some(agents)) = (&self.map, self.agents) {
             output.write(&self.scenario(map, agents.into())?)?;
         } else if self.as_map {
-            output.write(&in_memory(|text| Maze { inner: recipe.maze(self.seed) }.write_map(text)))?;
+            let maze = generator.generate_maze(self.seed)?;
+            output.write(&in_memory(|text| maze.write_map(text)))?;
         } else {
-            self.write_cases(&recipe, &mut output)?;
+            self.write_cases(&generator, &mut output)?;
         }
         output.finish().map(|()| Exit::ANSWERED)
     }
@@ -79,16 +77,15 @@ impl Args {
         Ok(in_memory(|text| puzzle.write_scenario(text, &name)))
     }
 
-    fn write_cases(&self, recipe: &Recipe, output: &mut Output) -> Result<(), Error> {
+    fn write_cases(&self, generator: &Generator, output: &mut Output) -> Result<(), Error> {
         let bar = Bar::for_count("cases", Some(self.cases.into()));
         for case in 0..u64::from(self.cases) {
             // Far apart, so that files of neighbouring seeds share no case.
             let seed = self.seed.wrapping_add(case << 32);
-            let puzzle =
-                self.hard.map_or_else(|| recipe.generate(seed), |rounds| recipe.generate_hard(seed, rounds));
-            output.write(
-                contest::write(&puzzle.map_err(Error::argument)?).map_err(Error::argument)?.as_bytes(),
-            )?;
+            let puzzle = self
+                .hard
+                .map_or_else(|| generator.generate(seed), |rounds| generator.generate_hard(seed, rounds))?;
+            output.write(puzzle.to_contest()?.as_bytes())?;
             bar.advance(1);
         }
         output.write(TERMINATOR.as_bytes())

@@ -39,7 +39,7 @@ impl Command {
         match self {
             Self::Solve(args) => args.run(),
             Self::Check(args) => args.run(),
-            Self::Validate(args) => args.run(gridwright_judge::ghosts::validate),
+            Self::Validate(args) => args.run(crate::ghosts::Puzzle::validate),
             Self::Generate(args) => args.run(),
             Self::Stress(args) => args.run(),
             Self::View(args) => args.run(),

@@ -40,7 +40,7 @@ impl Command {
             Self::Solve(args) => args.run(),
             Self::Improve(args) => args.run(),
             Self::Check(args) => args.run(),
-            Self::Validate(args) => args.run(gridwright_judge::town::validate),
+            Self::Validate(args) => args.run(crate::town::Game::validate),
             Self::Generate(args) => args.run(),
             Self::Stress(args) => args.run(),
             Self::View(args) => args.run(),

@@ -90,7 +90,7 @@ fn is_one_new_file(plan: &Path, output: &Path) -> bool {
 }
 
 fn summary(solution: &Solution) -> String {
-    let (score, bound) = (solution.value().unwrap_or(0), solution.inner.bound);
+    let (score, bound) = (solution.value().unwrap_or(0), solution.bound().unwrap_or(0));
     // Rounding up keeps a gap of 0 for a proof.
     let gap = ((bound - score) as f64 / bound.max(1) as f64 * 1e4).ceil() / 100.0;
     format!(

@@ -1,0 +1,39 @@
+//! The library gives what the command gives.
+
+use gridwright::Input;
+use gridwright::ghosts::{Generator, Plans, Puzzle};
+use gridwright::town::{self, Game};
+
+use crate::support::Scratch;
+
+#[test]
+fn pictures_are_the_commands() {
+    let scratch = Scratch::new();
+    scratch.write("moves", "PUT 1 2\nPUT 1 3\nEND\n");
+    scratch.ok("gridwright ghosts solve examples/corridor.maze --json -o paths");
+    let file = |name| Input::file(scratch.path(name)).unwrap();
+    let (game, moves) =
+        (Game::read(file("examples/village.game")).unwrap(), town::read_plan(file("moves")).unwrap());
+    let puzzle = Puzzle::read(file("examples/corridor.maze")).unwrap();
+    let plan = Plans::new(file("paths")).unwrap().next().unwrap().unwrap().unwrap();
+
+    scratch.ok("view='gridwright ghosts view examples/corridor.maze --plan paths'; $view --step 2 -o a.svg && $view -o a.gif");
+    assert_eq!(puzzle.replay_svg(&plan, 2), scratch.read("a.svg"));
+    assert!(puzzle.replay_gif(&plan) == std::fs::read(scratch.path("a.gif")).unwrap());
+    // The command adds a bound to a town's pictures.
+    assert_ne!(game.replay_svg(&moves, 1), game.replay_svg(&moves, 2));
+    assert_eq!(game.replay_svg(&moves, 2), game.replay_svg(&moves, usize::MAX));
+    assert!(game.replay_gif(&moves).starts_with(b"GIF89a"));
+}
+
+#[test]
+fn a_hard_case_is_longer_and_still_valid() {
+    let generator = Generator::new().size(9, 9);
+    let (plain, hard) = (generator.generate(1).unwrap(), generator.generate_hard(1, 40).unwrap());
+    let answer = |puzzle: &Puzzle| puzzle.solve(Default::default(), &Default::default()).value();
+    assert!(answer(&hard) > answer(&plain));
+    let text = hard.to_contest().unwrap();
+    assert!(Puzzle::validate("hard", format!("{text}0 0 0\n").as_bytes()).is_empty());
+    assert_eq!(Puzzle::validate("hard", text.as_bytes())[0].place().unwrap().file, "hard");
+    assert!(generator.size(2, 9).generate_maze(1).is_err());
+}
