@@ -10,6 +10,8 @@ use super::{Row, export};
 use crate::{Error, ErrorKind, Input};
 
 const SEPARATORS: [char; 3] = [',', ';', '\t'];
+/// A title, or a spreadsheet's `sep=;`, may stand above the header.
+const MAX_LINES_ABOVE: usize = 10;
 /// Every release writes these.
 const NEEDED: [&str; 8] = ["puzzle", "file", "algorithm", "seed", "status", "value", "seconds", "job"];
 const WHOLE_NUMBERS: [&str; 10] = [
@@ -41,18 +43,14 @@ pub(super) fn rows(path: &Path) -> Result<Vec<Row>, Error> {
 }
 
 fn parse(lines: &[String]) -> Result<Vec<Row>, String> {
-    let lines = &lines[lines.iter().take_while(|line| line.starts_with("sep=")).count()..];
-    let Some((first, rest)) = lines.split_first() else { return Ok(Vec::new()) };
-    if rest.is_empty() && export::header().starts_with(first.as_bytes()) {
+    if lines.len() <= 1 && export::header().starts_with(lines.concat().as_bytes()) {
         return Ok(Vec::new());
     }
-    let (separator, header) = SEPARATORS
-        .iter()
-        .filter_map(|&separator| Some((separator, records(first, separator).next()?.ok()?)))
-        .find(|(_, header)| NEEDED.iter().all(|needed| header.iter().any(|name| name == *needed)))
+    let (above, (separator, header)) = (lines.iter().take(MAX_LINES_ABOVE).enumerate())
+        .find_map(|(above, line)| Some((above, as_header(line)?)))
         .ok_or("it does not have the columns that a batch writes")?;
-    let (text, mut rows) = (rest.join("\n"), Vec::new());
-    for (record, number) in records(&text, separator).zip(2..) {
+    let (text, mut rows) = (lines[above + 1..].join("\n"), Vec::new());
+    for (record, number) in records(&text, separator).zip(above + 2..) {
         let record = record.map_err(|cause| cause.to_string())?;
         // Anything else was torn by a crash, or is the user's own, such as a line of totals.
         if header.iter().zip(&record).any(|(name, cell)| name == "job" && is_job_name(cell)) {
@@ -60,6 +58,16 @@ fn parse(lines: &[String]) -> Result<Vec<Row>, String> {
         }
     }
     Ok(rows)
+}
+
+/// The separator and the columns' names, if this line holds those.
+fn as_header(line: &str) -> Option<(char, StringRecord)> {
+    SEPARATORS.into_iter().find_map(|separator| {
+        let names = records(line, separator).next()?.ok()?;
+        let names: StringRecord =
+            names.iter().map(|name| name.to_lowercase().replace([' ', '-'], "_")).collect();
+        NEEDED.iter().all(|needed| names.iter().any(|name| name == *needed)).then_some((separator, names))
+    })
 }
 
 fn records(text: &str, separator: char) -> impl Iterator<Item = csv::Result<StringRecord>> {
@@ -78,10 +86,13 @@ fn row(header: &StringRecord, record: &StringRecord) -> Result<Row, String> {
 fn plain(column: &str, cell: &str) -> Result<String, String> {
     let (is_whole, is_fraction) = (WHOLE_NUMBERS.contains(&column), FRACTIONS.contains(&column));
     if cell.is_empty() || BLANKS.contains(&cell) {
-        return Ok(String::new());
+        return match column {
+            "seed" | "seconds" | "nodes" => Err(format!("the column `{column}` has no number")),
+            _ => Ok(String::new()),
+        };
     }
     if !(is_whole || is_fraction) || cell.parse::<i128>().is_ok() {
-        return Ok(cell.to_owned());
+        return Ok(cell.replace(char::is_control, " "));
     }
     let dotted = cell.replace(',', ".");
     let may_be_thousands = dotted
@@ -128,6 +139,7 @@ mod tests {
             format!("\u{feff}{}", CLEAN.replace('\n', "\r\n")),
             format!("sep=;\n{german};;;;;;;;;\ntotal;;;;;;56;;;\n"),
             CLEAN.trim_end().to_owned(),
+            format!("My results\n\n{}", CLEAN.replace("node_limit,job", "Node Limit,JOB")),
             format!("{CLEAN}town,b.game,,auto,3,optimal,5,0.5,1,j0123"),
         ] {
             assert_eq!(read(&saved).as_ref(), Ok(&clean), "{saved}");

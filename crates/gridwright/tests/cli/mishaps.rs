@@ -75,12 +75,23 @@ fn a_closed_terminal_ends_the_program_under_stress() {
 
 #[test]
 #[cfg(target_os = "linux")]
-fn a_search_keeps_within_its_address_space_with_whatever_threads_it_gets() {
+fn the_default_memory_limit_heeds_ulimit() {
+    const KIBIBYTES: u64 = 500_000;
+    if std::env::var_os("UNDER_ULIMIT").is_some() {
+        return assert!((1..KIBIBYTES * 1024 / 2).contains(&gridwright::Limits::new().memory_allowed()));
+    }
+    // This test runs itself under each limit, since filling the memory would take seconds.
+    let (scratch, tests) = (Scratch::new(), std::env::current_exe().unwrap());
+    for flag in ["-v", "-d"] {
+        let line = format!("ulimit {flag} {KIBIBYTES}; UNDER_ULIMIT=1 '{}' heeds_ulimit", tests.display());
+        holds(&scratch.ok(&line), "1 passed");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_search_that_is_refused_its_threads_gives_the_same_plan() {
     let scratch = Scratch::new();
-    scratch.write("maze", endless_maze());
-    let run = scratch.run("ulimit -v 80000; gridwright ghosts solve maze --algorithm bfs --json");
-    assert_eq!(run.status, 3, "{run:?}");
-    holds(&run.out, r#""stop":"memory""#);
     // No thread can have such a stack.
     scratch.write("game", endless_game());
     let solve = "gridwright town solve game --algorithm anneal --threads 3 --node-limit 1e5";
