@@ -22,6 +22,21 @@ impl Cell {
     }
 }
 
+/// As `[row, column]`.
+#[cfg(feature = "serde")]
+impl serde::Serialize for Cell {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        [self.row, self.column].serialize(serializer)
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<'de> serde::Deserialize<'de> for Cell {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        <[u16; 2]>::deserialize(deserializer).map(|[row, column]| Self::new(row, column))
+    }
+}
+
 /// The extent of a grid. Its cells are indexed row by row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Size {

@@ -42,6 +42,8 @@ pub mod pages;
 mod proof;
 #[cfg(feature = "replay")]
 mod replay;
+#[cfg(feature = "serde")]
+mod serialization;
 mod solution;
 mod support;
 pub mod town;

@@ -12,12 +12,12 @@ use pyo3::prelude::*;
 use crate::convert::{OrRaise, Source, cell, named, pair, text};
 use crate::search::{LimitValues, Searched, search};
 
-type Paths = Vec<Vec<[i64; 2]>>;
-type Pairs = Vec<Vec<(u16, u16)>>;
+pub type Paths = Vec<Vec<[i64; 2]>>;
+pub type Pairs = Vec<Vec<(u16, u16)>>;
 
 #[pyclass(frozen, eq, module = "gridwright._native")]
 #[derive(PartialEq)]
-pub struct Puzzle(ghosts::Puzzle);
+pub struct Puzzle(pub ghosts::Puzzle);
 
 #[pyfunction]
 pub fn ghosts_algorithms() -> Vec<(&'static str, &'static str)> {
@@ -184,10 +184,10 @@ fn cells(pairs: Vec<[i64; 2]>) -> PyResult<Vec<Cell>> {
     pairs.into_iter().map(cell).collect()
 }
 
-fn pairs(plan: &Plan) -> Pairs {
+pub fn pairs(plan: &Plan) -> Pairs {
     plan.paths().map(|path| path.iter().copied().map(pair).collect()).collect()
 }
 
-fn plan(paths: Paths) -> PyResult<Plan> {
+pub fn plan(paths: Paths) -> PyResult<Plan> {
     Plan::padded(paths.into_iter().map(cells).collect::<PyResult<Vec<_>>>()?).or_raise()
 }

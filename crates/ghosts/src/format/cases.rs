@@ -172,6 +172,7 @@ mod tests {
             ("7 4\n#######\n", "three numbers"),
             ("#####\n#a A#\n#####\n", "header missing"),
             ("type octile\nheight 2\n", "--map"),
+            ("roadmap:\n  edges: []\nagents:\n- {start: A, goal: B}\n", "only grids"),
             ("schedule:\n  agent0: []\n", "--plan"),
             (&COURSE.replace("2 3", "3 2"), "fit only when exchanged"),
             (&COURSE.replace("0 0 1 2", "0 0 2 1").replace("1 1 0 1", "1 1 1 0"), "the row comes first"),

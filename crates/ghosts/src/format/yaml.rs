@@ -108,6 +108,9 @@ pub(super) fn read_instance(mut reader: Reader, opening: String) -> Result<Puzzl
     if !["map", "agents", "schedule"].iter().any(|key| document.text.contains(key)) {
         return Err(unknown(document.line(1)));
     }
+    if let Some(index) = document.text.lines().position(|line| line.starts_with("roadmap:")) {
+        return Err(document.line(index + 1).error(1, "this instance is on a roadmap; only grids are read"));
+    }
     let Instance { map, agents, dynamic_obstacles, schedule } = document.parse().map_err(|error: InputError| {
         error.with_cure("`map` has `dimensions` and `obstacles`, each of `agents` has one `start` and one `goal`, and a cell is [x, y]")
     })?;
@@ -118,9 +121,7 @@ pub(super) fn read_instance(mut reader: Reader, opening: String) -> Result<Puzzl
         }
         (None, None) => return Err(unknown(document.line(1))),
         (None, _) => {
-            return Err(document
-                .error(None, "the instance has no `map`")
-                .with_cure("only grids are read, not roadmaps"));
+            return Err(document.error(None, "the instance has no `map`"));
         }
         (_, None) => return Err(document.error(None, "the instance has no `agents`")),
     };

@@ -9,6 +9,7 @@ mod trace;
 
 use gridwright_base::{Budget, Incumbent, Limits, Outcome, ProofKind, Vectors};
 
+pub use self::costs::{replan, still_serves};
 pub use self::objectives::{Options, solve_with};
 pub use self::trace::Layer;
 use crate::{Plan, Puzzle};

@@ -8,6 +8,7 @@ mod generator;
 mod options;
 mod plan;
 mod puzzle;
+mod replan;
 mod restore;
 mod solution;
 mod submission;
@@ -17,6 +18,7 @@ pub use generator::{Generator, Shape};
 pub use options::Options;
 pub use plan::{Plan, Plans};
 pub use puzzle::{Cases, Maze, Puzzle};
+pub use replan::{Changes, Replan};
 pub use solution::Solution;
 pub use submission::Submission;
 

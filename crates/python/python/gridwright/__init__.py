@@ -9,6 +9,7 @@ from ._batch import Results, batch
 from ._common import Milestone, Proof
 from ._errors import IllegalPlan, InputError, Interrupted
 from ._native import VERSION as __version__
+from ._replan import Replan, replan
 from ._spread import spread
 
 __all__ = [
@@ -17,10 +18,12 @@ __all__ = [
     "Interrupted",
     "Milestone",
     "Proof",
+    "Replan",
     "Results",
     "__version__",
     "batch",
     "ghosts",
+    "replan",
     "spread",
     "town",
 ]

@@ -15,6 +15,7 @@ mod negotiation;
 mod neighbourhood;
 mod params;
 mod portfolio;
+mod replan;
 mod simd;
 mod space;
 mod sweep;
@@ -25,6 +26,7 @@ mod traffic;
 mod visits;
 
 pub(super) use portfolio::{Task, improve, tidy};
+pub use replan::{replan, still_serves};
 
 /// `base` to an `exponent`, which is held to the range from 0 to 1. Square roots are the same on every machine, and
 /// `powf` is not.
