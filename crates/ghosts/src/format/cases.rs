@@ -143,13 +143,21 @@ mod tests {
         let sorted = "agents:\n- goal: &g !!python/tuple [2, 1]\n  start:\n  - 0\n  - 0\n- {goal: [1, 0], start: [1, 1]}\n\
                       dynamic_obstacles: {}\nmap:\n  dimensions: [3, 2]\n  obstacles:\n  - !!python/tuple [2, 0]\n";
         let flow = r#"{"map": {"dimensions": [3, 2], "obstacles": [[2, 0]]}, "agents": [{"start": [0, 0], "goal": [2, 1]}, {"start": [1, 1], "goal": [1, 0]}]}"#;
+        let pasted = YAML.replace(' ', "\u{a0}");
         let (mut course, mut yaml) = (Vec::new(), Vec::new());
         course::write(&mut course, &puzzle).unwrap();
         yaml::write_instance(&mut yaml, &puzzle).unwrap();
         let written = [course, yaml].map(|text| String::from_utf8(text).unwrap());
-        for text in
-            [COURSE, "2 3\n..@\n...\n\n2\n0 0 1 2\n1 1 0 1", YAML, sorted, flow, &written[0], &written[1]]
-        {
+        for text in [
+            COURSE,
+            "2 3\n..@\n...\n\n2\n0 0 1 2\n1 1 0 1",
+            YAML,
+            &pasted,
+            sorted,
+            flow,
+            &written[0],
+            &written[1],
+        ] {
             for title in ["", "Sample Input\n", "\nInput:\n\n", "# one\n"]
                 .into_iter()
                 .filter(|&title| text != flow || !title.contains(':'))

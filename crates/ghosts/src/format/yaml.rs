@@ -49,6 +49,8 @@ impl Document {
             }
             text.extend([line.text, "\n"]);
         }
+        // Web pages indent with no-break spaces.
+        let text = text.replace(|mark: char| mark.is_whitespace() && !mark.is_ascii(), " ");
         Ok(Self { text, lines_before })
     }
 
