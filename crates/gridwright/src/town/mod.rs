@@ -23,7 +23,7 @@ pub use game::{Game, Options};
 pub use generator::Generator;
 pub use gridwright_town::{Action, Move};
 pub use plan::{Solution, read_plan, write_plan};
-#[cfg(feature = "cli")]
+#[cfg(feature = "pages")]
 pub(crate) use plan_file::read_plan_file;
 pub use points::Points;
 pub use position::{Effect, Merge, Position};
