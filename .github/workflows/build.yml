@@ -1,4 +1,4 @@
-# Tests every push on Linux, macOS and Windows. A tag `v*` also gets binaries and wheels, as a draft release.
+# Tests every push on Linux, macOS and Windows. A tag `v*` also gets binaries, wheels and the static page, as a draft release.
 name: build
 
 on:
@@ -99,8 +99,21 @@ jobs:
           name: dist-wheel-${{ matrix.system }}
           path: dist
 
+  page:
+    if: startsWith(github.ref, 'refs/tags/v')
+    needs: test
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target wasm32-unknown-unknown
+      - run: mkdir dist && cargo xtask page -o "dist/gridwright-$GITHUB_REF_NAME.html"
+      - uses: actions/upload-artifact@v4
+        with:
+          name: dist-page
+          path: dist
+
   release:
-    needs: [binaries, wheels]
+    needs: [binaries, wheels, page]
     runs-on: ubuntu-latest
     permissions:
       contents: write

@@ -42,6 +42,7 @@ impl Args {
             "--profile",
             profile,
         ]);
+        cargo.env("CARGO_PROFILE_DEV_OPT_LEVEL", "0");
         if !cargo.arg("--target-dir").arg(&built).status()?.success() {
             let cure = format!("if it lacks the target, run `rustup target add {TARGET}` or pass --rustc");
             return Err(io::Error::other(format!("the build failed; {cure}")));
