@@ -91,6 +91,14 @@ impl<'a> Budget<'a> {
         }
     }
 
+    /// Brings the deadline forward, for work that follows the search.
+    pub fn keep_back(&mut self, time: Duration) {
+        let earlier =
+            |end: Instant| self.started + end.saturating_duration_since(self.started).saturating_sub(time);
+        self.deadline = self.deadline.map(earlier);
+        self.next_check = 0;
+    }
+
     /// Ends this budget because the search cannot go on within [`Self::memory`].
     pub fn run_out_of_memory(&mut self) {
         self.stop.get_or_insert(Stop::Memory);
@@ -260,6 +268,16 @@ mod tests {
         let limits = Limits::of_time(Duration::ZERO);
         let mut budget = Budget::new(&limits);
         assert_eq!((drain(&mut budget), budget.stop()), (1, Some(Stop::Time)));
+    }
+
+    #[test]
+    fn time_kept_back_is_not_spent() {
+        let limits = Limits::of_time(Duration::from_hours(2));
+        let mut budget = Budget::new(&limits);
+        budget.keep_back(Duration::from_hours(1));
+        assert!(budget.spend(1));
+        budget.keep_back(Duration::from_hours(2));
+        assert_eq!((budget.spend(1), budget.stop()), (false, Some(Stop::Time)));
     }
 
     #[test]

@@ -11,7 +11,7 @@
 use gridwright_base::{Budget, ProofKind};
 
 use super::Bound;
-use super::shuttle::{Crossing, is_impossible};
+use super::single_track::{Crossing, is_impossible};
 use crate::graph::{Bridges, Corridor, Instance, Node};
 
 /// The `count` corridors that look the busiest.

@@ -4,7 +4,7 @@ mod corridor;
 mod costs;
 mod cuts;
 mod queue;
-mod shuttle;
+mod single_track;
 #[cfg(test)]
 mod tests;
 mod unsolvable;

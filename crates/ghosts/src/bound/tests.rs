@@ -1,6 +1,6 @@
 use gridwright_base::{Limits, Random, Size};
 
-use super::shuttle::{Crossing, is_impossible};
+use super::single_track::{Crossing, is_impossible};
 use super::*;
 use crate::generate::Shape;
 use crate::samples::{cramped, drawn, generated, optimum};
@@ -105,7 +105,7 @@ fn best_schedule(rest: &mut [Crossing], length: u32, last: Option<(usize, u32)>)
 }
 
 #[test]
-fn the_shuttle_search_is_exact() {
+fn the_single_track_search_is_exact() {
     let (mut random, limits) = (Random::new(3), Limits::default());
     let budget = &mut Budget::new(&limits);
     for _ in 0..1000 {

@@ -151,6 +151,17 @@ impl Bridges {
         place.low == rank && place.root != rank
     }
 
+    /// How many edges are bridges.
+    pub fn count(&self) -> usize {
+        self.corridors.iter().map(|corridor| corridor.length() as usize).sum()
+    }
+
+    /// Whether the edge between two neighbours is a bridge.
+    pub fn is_bridge(&self, one: Node, other: Node) -> bool {
+        let [one, other] = [one, other].map(|node| self.rank(node));
+        self.hangs_by_bridge(one.max(other)) && self.place(one.max(other)).parent == one.min(other)
+    }
+
     /// The corridor of the bridge that `rank` hangs by.
     pub fn corridor_above(&self, rank: Rank) -> Corridor {
         self.corridors[self.corridors.partition_point(|corridor| corridor.bottom < rank)]

@@ -1,11 +1,12 @@
 //! A puzzle in the form that the crowd searches and their bounds work on: cells as numbers.
 
 mod bridges;
-mod compass;
+mod distances;
+mod flood;
 pub(crate) mod tiles;
 
 pub(crate) use bridges::{Bridges, Corridor, Rank};
-pub(crate) use compass::Compasses;
+pub(crate) use distances::DistanceTables;
 use gridwright_base::{Cell, Size};
 
 use crate::rules::{arrival, place};
@@ -23,6 +24,9 @@ pub(crate) const FAR: u32 = u32::MAX;
 
 /// For each time, where each agent stands.
 pub(crate) type Timeline = Vec<Vec<Node>>;
+
+/// Plans and timelines are turned into each other so many steps at a time, which stay in the cache.
+const TRANSPOSED_STEPS: usize = 64;
 
 pub(crate) const fn opposite(direction: Direction) -> Direction {
     3 - direction
@@ -183,15 +187,34 @@ impl Instance {
         self.starts.len()
     }
 
+    /// An agent's start and goal.
+    #[inline]
+    pub fn ends(&self, agent: usize) -> [Cell; 2] {
+        [self.starts[agent], self.goals[agent]].map(|node| self.graph.cell(node))
+    }
+
     /// The plan of `timeline`, less any last steps in which nobody moves.
     pub fn plan(&self, timeline: &[Vec<Node>]) -> Plan {
         let timeline = &timeline[..=arrival(timeline)];
-        let path = |agent: usize| timeline.iter().map(|nodes| self.graph.cell(nodes[agent])).collect();
-        Plan { paths: (0..self.agent_count()).map(path).collect() }
+        let mut paths: Vec<Vec<Cell>> =
+            self.starts.iter().map(|_| Vec::with_capacity(timeline.len())).collect();
+        for band in timeline.chunks(TRANSPOSED_STEPS) {
+            for (agent, path) in paths.iter_mut().enumerate() {
+                path.extend(band.iter().map(|nodes| self.graph.cell(nodes[agent])));
+            }
+        }
+        Plan { paths }
     }
 
     pub fn timeline(&self, plan: &Plan) -> Timeline {
-        let nodes = |time: usize| plan.paths.iter().map(|path| self.graph.node(path[time])).collect();
-        (0..=plan.makespan()).map(nodes).collect()
+        let mut timeline: Timeline = (0..=plan.makespan()).map(|_| vec![0; plan.paths.len()]).collect();
+        for (band, first) in timeline.chunks_mut(TRANSPOSED_STEPS).zip((0..).step_by(TRANSPOSED_STEPS)) {
+            for (agent, path) in plan.paths.iter().enumerate() {
+                band.iter_mut()
+                    .zip(&path[first..])
+                    .for_each(|(nodes, &cell)| nodes[agent] = self.graph.node(cell));
+            }
+        }
+        timeline
     }
 }

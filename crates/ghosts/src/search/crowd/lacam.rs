@@ -8,12 +8,10 @@ use std::hash::BuildHasher;
 use gridwright_base::{Budget, Incumbent};
 use hashbrown::{DefaultHashBuilder, HashTable};
 
+use super::params::*;
 use super::pibt::Pibt;
 use crate::Puzzle;
-use crate::graph::{Compasses, Graph, Instance, Node, Timeline, directions};
-
-/// How often a dead end sends the search back to the starts, in case an early choice was the cause.
-const RESTART_CHANCE: f64 = 0.001;
+use crate::graph::{DistanceTables, Graph, Instance, Node, Timeline, directions};
 
 struct Position {
     nodes: Vec<Node>,
@@ -25,20 +23,20 @@ struct Position {
 
 pub(super) fn seek(
     instance: &Instance,
-    compasses: &mut Compasses,
+    tables: &mut DistanceTables,
     incumbent: &mut Incumbent<Puzzle>,
     budget: &mut Budget,
 ) {
-    if let Some(timeline) = search(instance, compasses, budget) {
+    if let Some(timeline) = search(instance, tables, budget) {
         super::offer(instance, &timeline, "lacam", incumbent, budget);
     }
 }
 
-fn search(instance: &Instance, compasses: &mut Compasses, budget: &mut Budget) -> Option<Timeline> {
+fn search(instance: &Instance, tables: &mut DistanceTables, budget: &mut Budget) -> Option<Timeline> {
     let mut order: Vec<u16> = (0..instance.agent_count()).map(|agent| agent as u16).collect();
-    order.sort_by_key(|&agent| std::cmp::Reverse(compasses.distances()[usize::from(agent)]));
+    order.sort_by_key(|&agent| std::cmp::Reverse(tables.lengths()[usize::from(agent)]));
     let mut random = budget.random();
-    let mut pibt = Pibt::new(instance, compasses, budget.random());
+    let mut pibt = Pibt::new(instance, tables, budget.random());
     // The plan that is made of the positions needs as much again.
     let capacity = budget.memory() / 4 / (6 * instance.agent_count() as u64 + 160);
     let mut positions = vec![Position { nodes: instance.starts.clone(), order, parent: None, attempts: 0 }];

@@ -1,30 +1,29 @@
 //! The search for crowds: a first plan at once, then shorter plans and higher bounds until they meet.
 
-mod descent;
+mod circulation;
+mod construct;
+mod direct;
+mod horizon;
 mod joint;
 mod lacam;
+mod negotiation;
+mod occupancy;
+mod params;
 mod pibt;
-mod repair;
 mod rounds;
 mod sat;
+mod squeeze;
 mod subsets;
 #[cfg(test)]
 mod tests;
 
 use gridwright_base::{Budget, Incumbent, ProofKind};
 
-use self::repair::Ground;
-use crate::graph::{Bridges, Compasses, Instance, Node};
+use self::direct::DirectPlans;
+use self::negotiation::Context;
+use self::params::*;
+use crate::graph::{Bridges, DistanceTables, Instance, Node};
 use crate::{Puzzle, bound};
-
-/// The share of the budget that an unsettled search leaves for tidying its plan.
-const TIDYING_SHARE: f64 = 0.04;
-
-/// Tidying may take half as much work as the search did, or this much.
-const LEAST_TIDYING_EFFORT: u64 = 500_000;
-
-/// The work allowed for the first plan, in units of [`scale`].
-const FIRST_PLAN_EFFORT: u64 = 40;
 
 /// When a search has done what it was asked for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,6 +35,11 @@ enum Aim {
 impl Aim {
     fn is_met(self, incumbent: &Incumbent<Puzzle>) -> bool {
         incumbent.is_settled() || self == Self::AnyPlan && incumbent.plan().is_some()
+    }
+
+    /// Whether there is more to do, and leave to do it.
+    fn is_open(self, incumbent: &Incumbent<Puzzle>, budget: &mut Budget) -> bool {
+        !self.is_met(incumbent) && !budget.is_exhausted()
     }
 }
 
@@ -59,72 +63,121 @@ fn search(aim: Aim, incumbent: &mut Incumbent<Puzzle>, budget: &mut Budget) {
     if let Some(proof) = bound::refute(instance, bridges) {
         return incumbent.refute(proof);
     }
-    let Some(compasses) = &mut survey(instance, incumbent, budget) else { return };
-    budget.capped(FIRST_PLAN_EFFORT * scale(incumbent), |budget| {
-        lacam::seek(instance, compasses, incumbent, budget)
-    });
-    if aim == Aim::AnyPlan && aim.is_met(incumbent) {
+    let Some(tables) = &mut survey(instance, incumbent, budget) else { return };
+    let direct = &mut DirectPlans::new(instance, bridges, tables.lengths());
+    if direct.circulates() {
+        direct.run(FIRST_CIRCULATION_EFFORT * scale(incumbent), true, incumbent, budget);
+    }
+    if aim.is_open(incumbent, budget) {
+        let is_tree_like = 2 * bridges.count() > instance.graph.open_count();
+        let effort = if is_tree_like { FIRST_LACAM_EFFORT_IN_TREES } else { FIRST_LACAM_EFFORT };
+        budget.capped(effort * scale(incumbent), |budget| lacam::seek(instance, tables, incumbent, budget));
+    }
+    if incumbent.plan().is_none() {
+        direct.run(FIRST_CONSTRUCTION_EFFORT * scale(incumbent), true, incumbent, budget);
+    }
+    if aim == Aim::LeastMakespan {
+        budget.keep_back(WRITING_TIME_PER_CELL.mul_f64(plan_cells(incumbent) as f64));
+    } else if aim.is_met(incumbent) {
         return;
     }
-    let Some(ground) = &Ground::new(instance, compasses, budget) else { return };
-    if aim == Aim::AnyPlan {
-        if !rounds::search(aim, ground, bridges, compasses, incumbent, budget) {
+    if !improve(aim, instance, bridges, tables, direct, incumbent, budget) {
+        // The methods that need the least memory are left.
+        if incumbent.plan().is_none() {
+            direct.run(u64::MAX / 4, true, incumbent, budget);
+        }
+        if incumbent.plan().is_none() {
+            lacam::seek(instance, tables, incumbent, budget);
+        }
+        if !aim.is_met(incumbent) && !budget.is_exhausted() {
             budget.run_out_of_memory();
         }
-        return;
+    }
+}
+
+/// Negotiates, proves and tidies until `aim` is met or the budget ends. `false` if memory ends it instead.
+fn improve(
+    aim: Aim,
+    instance: &Instance,
+    bridges: &Bridges,
+    tables: &mut DistanceTables,
+    direct: &mut DirectPlans,
+    incumbent: &mut Incumbent<Puzzle>,
+    budget: &mut Budget,
+) -> bool {
+    let is_refined = tables.refine(usize::MAX, budget);
+    bound_by_distance(tables, incumbent);
+    if !is_refined {
+        return budget.is_exhausted();
+    }
+    let Some(context) = &Context::new(instance, tables, budget) else { return budget.is_exhausted() };
+    if aim == Aim::AnyPlan {
+        return rounds::search(aim, context, bridges, tables, direct, incumbent, budget);
     }
     let mut tidied = None;
     // Tidying seldom needs all of its share, and what it leaves goes back to the search.
     loop {
         let had_room = budget.portion(1.0 - TIDYING_SHARE, |budget| {
-            rounds::search(aim, ground, bridges, compasses, incumbent, budget)
+            rounds::search(aim, context, bridges, tables, direct, incumbent, budget)
         });
         if tidied != incumbent.value() {
             tidied = incumbent.value();
-            tidy(ground, incumbent, budget);
+            tidy(context, incumbent, budget);
         }
-        if !had_room {
-            budget.run_out_of_memory();
-        }
-        if incumbent.is_settled() || budget.is_exhausted() {
-            return;
+        if !had_room || !aim.is_open(incumbent, budget) {
+            return had_room;
         }
     }
 }
 
-/// Measures every agent's distance. The longest is the first bound.
+/// Finds every agent's way. The longest distance is the first bound.
 fn survey<'a>(
     instance: &'a Instance,
     incumbent: &mut Incumbent<Puzzle>,
     budget: &mut Budget,
-) -> Option<Compasses<'a>> {
-    let compasses = Compasses::new(instance, budget);
-    let distances = compasses.distances();
-    if let Some(agent) = (0..distances.len()).rev().max_by_key(|&agent| distances[agent]) {
-        let distance = distances[agent];
+) -> Option<DistanceTables<'a>> {
+    let mut tables = DistanceTables::new(instance, budget);
+    let is_whole = tables.lengths().len() == instance.agent_count();
+    if is_whole {
+        tables.refine(instance.agent_count().isqrt() / 4, budget);
+    }
+    bound_by_distance(&tables, incumbent);
+    is_whole.then_some(tables)
+}
+
+fn bound_by_distance(tables: &DistanceTables, incumbent: &mut Incumbent<Puzzle>) {
+    if let Some((agent, distance)) = tables.farthest() {
         incumbent.tighten(distance.into(), || {
             ProofKind::Distance
                 .because(format!("agent {agent} is {distance} steps from its goal"))
                 .agents([agent])
         });
     }
-    (distances.len() == instance.agent_count()).then_some(compasses)
 }
 
-fn tidy(ground: &Ground, incumbent: &mut Incumbent<Puzzle>, budget: &mut Budget) {
-    let Some(plan) = incumbent.plan().filter(|plan| ground.has_room(plan.makespan(), budget.memory())) else {
+fn tidy(context: &Context, incumbent: &mut Incumbent<Puzzle>, budget: &mut Budget) {
+    let memory = budget.memory().min(MAX_TIDYING_MEMORY);
+    let Some(plan) = incumbent.plan().filter(|plan| context.has_room(plan.makespan(), memory)) else {
         return;
     };
-    // The tidied plan has to be replayed, and that cannot be interrupted.
-    let cells = (plan.makespan() * plan.paths.len()) as u64;
-    let affordable = budget.nodes_left().map_or(u64::MAX, |left| left.saturating_sub(2 * cells));
-    let effort = (budget.spent() / 2).max(LEAST_TIDYING_EFFORT).max(3 * cells).min(affordable);
-    if effort > cells
-        && let Some(timeline) =
-            budget.capped(effort, |budget| repair::tidy(ground, ground.instance.timeline(plan), budget))
-    {
-        incumbent.polish(ground.instance.plan(&timeline));
+    // The tidied plan has to be replayed, and that cannot be interrupted. Its time is left aside, not only its
+    // nodes, since those of tidying can be slower than the search's.
+    let (cells, left) = (plan_cells(incumbent), budget.nodes_left().unwrap_or(u64::MAX));
+    let affordable = left.saturating_sub(2 * cells);
+    let effort = (budget.spent() / 2).max(LEAST_TIDYING_NODES).max(3 * cells).min(affordable);
+    if effort <= cells {
+        return;
     }
+    let timeline = budget.portion(affordable as f64 / left as f64, |budget| {
+        budget.capped(effort, |budget| negotiation::tidy(context, context.instance.timeline(plan), budget))
+    });
+    if let Some(timeline) = timeline {
+        incumbent.polish(context.instance.plan(&timeline));
+    }
+}
+
+fn plan_cells(incumbent: &Incumbent<Puzzle>) -> u64 {
+    incumbent.plan().map_or(0, |plan| plan.makespan() as u64 * plan.paths.len() as u64)
 }
 
 /// About the number of cells in a plan: the unit in which efforts are set.

@@ -6,9 +6,9 @@
 
 use gridwright_base::Random;
 
-use crate::graph::{Compasses, Direction, Graph, Instance, Node, STAY, directions};
+use super::occupancy::{NOBODY, Occupancy};
+use crate::graph::{Direction, DistanceTables, Graph, Instance, Node, STAY, directions};
 
-const NOBODY: u16 = u16::MAX;
 const UNDECIDED: Node = Node::MAX;
 
 /// The longest chain of pushes, which bounds the recursion.
@@ -21,13 +21,11 @@ const MAX_STEP_WORK: u64 = 1 << 21;
 pub(super) struct Pibt<'a, 'b> {
     instance: &'a Instance,
     graph: &'a Graph,
-    compasses: &'a mut Compasses<'b>,
+    tables: &'a mut DistanceTables<'b>,
     random: Random,
     now: Vec<Node>,
     next: Vec<Node>,
-    /// For each node, who stands on it now, and who will.
-    standing: Vec<u16>,
-    arriving: Vec<u16>,
+    occupancy: Occupancy,
     work: u64,
 }
 
@@ -39,23 +37,22 @@ enum Beyond {
 }
 
 impl<'a, 'b> Pibt<'a, 'b> {
-    pub fn new(instance: &'a Instance, compasses: &'a mut Compasses<'b>, random: Random) -> Self {
+    pub fn new(instance: &'a Instance, tables: &'a mut DistanceTables<'b>, random: Random) -> Self {
         let graph = &instance.graph;
         Self {
             instance,
             graph,
-            compasses,
+            tables,
             random,
             now: Vec::new(),
             next: Vec::new(),
-            standing: vec![NOBODY; graph.span()],
-            arriving: vec![NOBODY; graph.span()],
+            occupancy: Occupancy::new(graph.span(), instance.agent_count()),
             work: 0,
         }
     }
 
     pub fn take_work(&mut self) -> u64 {
-        std::mem::take(&mut self.work) + self.compasses.take_work()
+        std::mem::take(&mut self.work) + self.tables.take_work()
     }
 
     /// The positions after `now`. The first agents of `order` go to the nodes of `forced`, if they can.
@@ -65,32 +62,30 @@ impl<'a, 'b> Pibt<'a, 'b> {
         self.next.clear();
         self.next.resize(now.len(), UNDECIDED);
         self.work += now.len() as u64;
+        self.occupancy.clear();
         for (agent, &node) in now.iter().enumerate() {
-            self.standing[node as usize] = agent as u16;
+            self.occupancy.get_mut(node).standing = agent as u16;
         }
         let is_legal = order.iter().enumerate().all(|(rank, &agent)| {
             let agent = usize::from(agent);
             match forced.get(rank) {
                 Some(&node) => self.claim(agent, node),
-                None => self.next[agent] != UNDECIDED || self.choose(agent, None, 0),
+                None => {
+                    self.next[agent] != UNDECIDED || self.go_unhindered(agent) || self.choose(agent, None, 0)
+                }
             }
         });
-        for (&from, &to) in now.iter().zip(&self.next) {
-            self.standing[from as usize] = NOBODY;
-            if to != UNDECIDED {
-                self.arriving[to as usize] = NOBODY;
-            }
-        }
         is_legal.then_some(&self.next)
     }
 
     fn occupant(&self, node: Node) -> Option<usize> {
-        Some(self.standing[node as usize]).filter(|&agent| agent != NOBODY).map(usize::from)
+        Some(self.occupancy.get(node).standing).filter(|&agent| agent != NOBODY).map(usize::from)
     }
 
     fn claim(&mut self, agent: usize, node: Node) -> bool {
-        let would_trade = self.occupant(node).is_some_and(|other| self.next[other] == self.now[agent]);
-        let is_free = self.arriving[node as usize] == NOBODY && !would_trade;
+        let slot = self.occupancy.get(node);
+        let would_trade = slot.standing != NOBODY && self.next[usize::from(slot.standing)] == self.now[agent];
+        let is_free = slot.arriving == NOBODY && !would_trade;
         if is_free {
             self.settle(agent, node);
         }
@@ -98,16 +93,36 @@ impl<'a, 'b> Pibt<'a, 'b> {
     }
 
     fn settle(&mut self, agent: usize, node: Node) {
-        self.arriving[node as usize] = agent as u16;
+        self.occupancy.get_mut(node).arriving = agent as u16;
         self.next[agent] = node;
+    }
+
+    /// The usual case, which needs no ranking: `agent` is at home, or has an empty cell in the open ahead.
+    #[inline]
+    fn go_unhindered(&mut self, agent: usize) -> bool {
+        let (here, goal) = (self.now[agent], self.instance.goals[agent]);
+        if here == goal {
+            return self.claim(agent, here);
+        }
+        let nearer = self.tables.nearer(agent, here);
+        let later = nearer & nearer.wrapping_sub(1);
+        let ways = if self.random.bits() & u64::from(later != 0) == 0 { nearer } else { later };
+        let ahead = self.graph.step(here, ways.trailing_zeros() as Direction);
+        let slot = self.occupancy.get(ahead);
+        let is_clear = slot.standing == NOBODY
+            && slot.arriving == NOBODY
+            && ahead != goal
+            && self.graph.degree(ahead) == 4;
+        if is_clear {
+            self.work += 1;
+            self.settle(agent, ahead);
+        }
+        is_clear
     }
 
     /// Moves `agent`, or leaves it where it is and says that it could not give way.
     fn choose(&mut self, agent: usize, pusher: Option<usize>, chain: usize) -> bool {
         let here = self.now[agent];
-        if pusher.is_none() && here == self.instance.goals[agent] && self.claim(agent, here) {
-            return true;
-        }
         self.work += 2;
         let (mut choices, count) = self.ranked_choices(agent, pusher);
         let choices = &mut choices[..if chain < MAX_CHAIN { count } else { 0 }];
@@ -135,8 +150,8 @@ impl<'a, 'b> Pibt<'a, 'b> {
     /// Nearest to the goal first; among equals, out of the pusher's way, then empty, then by chance.
     fn ranked_choices(&mut self, agent: usize, pusher: Option<usize>) -> ([Node; 5], usize) {
         let here = self.now[agent];
-        let nearer = self.compasses.nearer(agent, here);
-        let pushers_way = pusher.map_or(0, |pusher| self.compasses.nearer(pusher, here));
+        let nearer = self.tables.nearer(agent, here);
+        let pushers_way = pusher.map_or(0, |pusher| self.tables.nearer(pusher, here));
         let chance = self.random.bits();
         let mut keys = [u32::MAX; 5];
         for direction in directions(self.graph.moves(here)) {
@@ -194,7 +209,7 @@ impl<'a, 'b> Pibt<'a, 'b> {
     }
 
     fn gains(&mut self, agent: usize, from: Node, to: Node) -> bool {
-        self.compasses.nearer(agent, from) >> self.graph.direction(from, to) & 1 != 0
+        self.tables.nearer(agent, from) >> self.graph.direction(from, to) & 1 != 0
     }
 
     /// A niche whose owner is at home offers no room.
@@ -224,8 +239,8 @@ mod tests {
     fn a_convoy_in_a_long_corridor_advances_with_bounded_work() {
         let ends: Vec<_> = (0..1000).map(|column| [(0, column), (0, column + 3000)]).collect();
         let instance = &Instance::new(&drawn(&[&".".repeat(4000)], &ends));
-        let compasses = &mut Compasses::new(instance, &mut Budget::new(&Limits::default()));
-        let mut pibt = Pibt::new(instance, compasses, Random::new(0));
+        let tables = &mut DistanceTables::new(instance, &mut Budget::new(&Limits::default()));
+        let mut pibt = Pibt::new(instance, tables, Random::new(0));
         let advanced: Vec<Node> = instance.starts.iter().map(|start| start + 1).collect();
         assert_eq!(pibt.step(&instance.starts, &Vec::from_iter(0..1000), &[]), Some(&advanced[..]));
         assert!(pibt.take_work() < MAX_STEP_WORK + 20_000);

@@ -4,11 +4,10 @@
 
 use gridwright_base::{Budget, Incumbent, ProofKind};
 
+use super::params::*;
 use super::{joint, sat};
 use crate::Puzzle;
 use crate::graph::{Instance, Timeline};
-
-const MAX_CULPRITS: usize = 64;
 
 /// What an exact search found out about some agents.
 pub(super) enum Finding {

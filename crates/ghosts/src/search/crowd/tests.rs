@@ -1,10 +1,10 @@
-use gridwright_base::{Limits, Outcome, Proof, Random, Size, Status, Stop};
+use gridwright_base::{Grid, Limits, Outcome, Proof, Random, Size, Status, Stop};
 
 use super::subsets::Finding;
 use super::*;
-use crate::generate::Shape;
+use crate::generate::{Shape, scenario};
 use crate::samples::{cramped, drawn, generated, optimum};
-use crate::{Algorithm, Plan, sum_of_costs_bound};
+use crate::{Algorithm, Maze, Plan, sum_of_costs_bound};
 
 fn crowd(puzzle: &Puzzle, limits: &Limits) -> Outcome<Plan> {
     crate::solve(puzzle, Algorithm::Crowd, limits)
@@ -96,7 +96,7 @@ fn lacam_alone_plans_every_solvable_small_puzzle() {
         let (instance, limits) = (Instance::new(&puzzle), Limits::default());
         let (incumbent, budget) =
             (&mut Incumbent::new(&puzzle, 0, Proof::default()), &mut Budget::new(&limits));
-        lacam::seek(&instance, &mut Compasses::new(&instance, budget), incumbent, budget);
+        lacam::seek(&instance, &mut DistanceTables::new(&instance, budget), incumbent, budget);
         assert!(incumbent.plan().is_some(), "{puzzle:?}");
     }
 }
@@ -138,4 +138,46 @@ fn any_shortage_of_memory_ends_the_search_with_what_it_has() {
         [0, 200 << 10, 2 << 20].map(|memory| crowd(&puzzle, &Limits { memory, ..Limits::default() }));
     assert!(outcomes.iter().all(|outcome| outcome.stop == Some(Stop::Memory)));
     assert_eq!(outcomes.map(|outcome| outcome.status), [Status::Unknown, Status::Unknown, Status::Feasible]);
+}
+
+fn floor(rows: u16, columns: u16, agents: usize, seed: u64) -> Puzzle {
+    scenario(Maze::new(Grid::filled(Size::new(rows, columns), true)), agents, seed).unwrap()
+}
+
+#[test]
+fn a_full_floor_is_sorted_in_a_few_times_its_side() {
+    for (rows, columns, holes) in [(12, 12, 0), (9, 14, 0), (12, 12, 3), (2, 20, 0)] {
+        let puzzle = floor(rows, columns, usize::from(rows * columns) - holes, 1);
+        let outcome = crowd(&puzzle, &Limits::of_nodes(1_500_000));
+        assert!(outcome.value.unwrap() <= 2 * i64::from(rows + columns), "{:?}", outcome.value);
+    }
+}
+
+#[test]
+fn a_first_plan_comes_where_agents_can_barely_pass() {
+    let arm = format!("{0}.{0}", "#".repeat(25));
+    let top = ".".repeat(51);
+    let rows: Vec<&str> = std::iter::once(&top[..]).chain([&arm[..]; 25]).collect();
+    let tee = drawn(&rows, &[[(0, 0), (0, 0)]]).maze().clone();
+    let pillars = Maze::new(Grid::from_fn(Size::new(9, 9), |cell| cell.row % 4 != 2 || cell.column % 4 != 2));
+    let limits = Limits::of_nodes(20_000_000);
+    for (maze, agents) in [(&tee, 20), (&tee, 48), (&pillars, 77)] {
+        let puzzle = scenario(maze.clone(), agents, 1).unwrap();
+        let incumbent = &mut Incumbent::new(&puzzle, 0, Proof::default());
+        first_plan(incumbent, &mut Budget::new(&limits));
+        assert!(incumbent.plan().is_some(), "{agents}");
+    }
+}
+
+#[test]
+fn a_loose_plan_is_shortened_from_above() {
+    let (puzzle, limits) = (generated(Shape::Halls, Size::new(20, 20), 60, 1), Limits::of_nodes(1_000_000));
+    let (instance, budget) = (&Instance::new(&puzzle), &mut Budget::new(&limits));
+    let incumbent = &mut Incumbent::new(&puzzle, 0, Proof::default());
+    let tables = &mut survey(instance, incumbent, budget).unwrap();
+    let bridges = &Bridges::new(&instance.graph, budget).unwrap();
+    DirectPlans::new(instance, bridges, tables.lengths()).run(500_000, true, incumbent, budget);
+    assert!(!incumbent.is_settled());
+    squeeze::Squeeze::new(&Context::new(instance, tables, budget).unwrap()).run(incumbent, budget);
+    assert!(incumbent.is_settled(), "{:?}", incumbent.value());
 }

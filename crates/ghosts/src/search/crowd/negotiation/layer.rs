@@ -1,23 +1,23 @@
-//! Who is where at one time, and the price that each cell has earned by its conflicts at that time.
+//! Who is where at one time, and the history cost that each cell has earned by its conflicts at that time.
 
 use crate::graph::tiles::Lanes;
 use crate::graph::{Direction, Node};
 
-/// What a router needs to know of a cell at a time. From the top: 9 bits of price, 3 that count the agents on
+/// What a router needs to know of a cell at a time. From the top: 9 bits of history cost, 3 that count the agents on
 /// it as far as they can, and a bit for each direction in which some agent has just left it.
 #[derive(Clone, Copy)]
 pub(super) struct Signal(pub u16);
 
 impl Signal {
-    pub const PRICE_SHIFT: u32 = 7;
+    pub const HISTORY_SHIFT: u32 = 7;
     pub const AGENTS_SHIFT: u32 = 4;
     pub const MAX_AGENTS: u16 = 7;
-    const MAX_PRICE: u16 = u16::MAX >> Self::PRICE_SHIFT;
-    const TRAFFIC: u16 = (1 << Self::PRICE_SHIFT) - 1;
+    const MAX_HISTORY: u16 = u16::MAX >> Self::HISTORY_SHIFT;
+    const TRAFFIC: u16 = (1 << Self::HISTORY_SHIFT) - 1;
 
     #[inline(always)]
-    pub fn price(self) -> u16 {
-        self.0 >> Self::PRICE_SHIFT
+    pub fn history(self) -> u16 {
+        self.0 >> Self::HISTORY_SHIFT
     }
 
     #[inline(always)]
@@ -34,7 +34,7 @@ impl Signal {
 
 /// The exact counts behind a [`Signal`] are kept apart, since routing is bound by the bytes that it reads.
 /// A tally has 3 bits for each direction of leaving, and above those 4 for the agents on the cell. A count
-/// that overflows spills into the next until the agents leave again, which only misprices paths for a while.
+/// that overflows spills into the next until the agents leave again, which only misjudges paths for a while.
 const TALLY_BITS: usize = 3;
 const TALLY_OF_AGENTS: usize = 4 * TALLY_BITS;
 
@@ -114,7 +114,7 @@ impl Layer {
         *signal = *signal & !Signal::TRAFFIC | agents << Signal::AGENTS_SHIFT | ways;
     }
 
-    /// A copy with the same prices, in which nobody is counted yet.
+    /// A copy with the same history costs, in which nobody is counted yet.
     pub fn emptied(&self) -> Self {
         let mut layer = self.clone();
         layer.tallies.fill(Lanes::ZERO);
@@ -126,23 +126,23 @@ impl Layer {
         layer
     }
 
-    /// Returns by how much the price could be raised.
-    pub fn raise_price(&mut self, place: (usize, usize), rise: u16) -> u16 {
+    /// Returns by how much the history cost could be raised.
+    pub fn raise_history(&mut self, place: (usize, usize), rise: u16) -> u16 {
         let signal = self.cell_mut(place).0;
-        let rise = rise.min(Signal::MAX_PRICE - Signal(*signal).price());
-        *signal += rise << Signal::PRICE_SHIFT;
+        let rise = rise.min(Signal::MAX_HISTORY - Signal(*signal).history());
+        *signal += rise << Signal::HISTORY_SHIFT;
         rise
     }
 
-    pub fn lower_price(&mut self, place: (usize, usize), fall: u16) {
-        *self.cell_mut(place).0 -= fall << Signal::PRICE_SHIFT;
+    pub fn lower_history(&mut self, place: (usize, usize), fall: u16) {
+        *self.cell_mut(place).0 -= fall << Signal::HISTORY_SHIFT;
     }
 
-    /// Takes one part in `2^shift`, rounded up, off every price. Returns the number of tiles held.
-    pub fn fade_prices(&mut self, shift: u32) -> usize {
+    /// Takes one part in `2^shift`, rounded up, off every history cost. Returns the number of tiles held.
+    pub fn fade_history(&mut self, shift: u32) -> usize {
         for lanes in &mut self.signals {
             for signal in &mut lanes.0 {
-                *signal -= ((Signal(*signal).price() + (1 << shift) - 1) >> shift) << Signal::PRICE_SHIFT;
+                *signal -= ((Signal(*signal).history() + (1 << shift) - 1) >> shift) << Signal::HISTORY_SHIFT;
             }
         }
         self.signals.len()

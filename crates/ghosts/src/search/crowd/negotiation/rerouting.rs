@@ -1,58 +1,43 @@
 //! Rerouting the agents in conflict, one after another.
 
 use std::collections::VecDeque;
+use std::sync::Mutex;
 
 use gridwright_base::{Budget, Random, Vectors};
 
-use super::ground::Ground;
-use super::grudges::Grudges;
-use super::kernel::Tolls;
+use super::context::Context;
+use super::flow;
+use super::kernel::FlowCosts;
 use super::region::Reach;
-use super::router::{OUT_OF_REACH, Router, Terrain};
+use super::request::Request;
+use super::rivals::ConflictHistory;
+use super::router::{Router, Terrain};
 use super::table::Table;
-use super::tolls;
 use crate::graph::{Node, Timeline};
+use crate::search::crowd::params::*;
 
-/// What a conflict costs where there is no price, and how much it adds to the price.
-const PENALTY: u16 = 64;
-const PRICE_RISE: u16 = 16;
-
-/// Above this, a price with a surcharge on it would pass the most that can be held.
-const HIGH_PRICE: u16 = 380;
-
-/// Prices lose one part in 2 to these powers: at each review, and when one is high.
-const SLOW_FADE: u32 = 6;
-const QUICK_FADE: u32 = 3;
-const LEAST_REVIEW_TURNS: usize = 200;
-
-/// How far, in cells and in steps, a new path may be from the old one.
-const RADIUS: u16 = 5;
-const DELAY: usize = 120;
-
-/// How many moves longer than the shortest a route may be in a wide search.
-const DETOUR: usize = 30;
-
-/// How many of the latest conflicts are remembered.
-const REMEMBERED: usize = 2048;
+/// Above this, a history cost with a surcharge on it would pass the most that can be held.
+const HIGH_HISTORY: u16 = 380;
 
 #[derive(Clone)]
 pub(in crate::search::crowd) struct Negotiation<'a> {
-    ground: &'a Ground<'a>,
+    context: &'a Context<'a>,
     table: Table<'a>,
-    router: Router<'a>,
-    tolls: Vec<Tolls>,
+    /// One for each thread.
+    routers: Vec<Router<'a>>,
+    flow_costs: Vec<FlowCosts>,
     reaches: Vec<Option<Reach>>,
     random: Random,
     /// Agents whose paths the table holds only as a guide, and does not count yet. The next is last.
     unplaced: Vec<usize>,
     /// Every agent in conflict, and some that were.
     suspects: Suspects,
-    grudges: Grudges,
+    rivals: ConflictHistory,
     disputes: VecDeque<[usize; 2]>,
     /// Scratch: the path in hand, and the times of its conflicts.
     path: Vec<Node>,
     times: Vec<usize>,
-    /// How many more reroutings come before tolls and prices are reviewed.
+    /// How many more reroutings come before flow costs and history costs are reviewed.
     until_review: usize,
     /// The reroutings of this round so far.
     turns: usize,
@@ -82,12 +67,12 @@ impl Suspects {
 impl<'a> Negotiation<'a> {
     /// Agents for whom `legal` has a path that ends in time keep it. No distance may exceed `horizon`.
     pub fn new(
-        ground: &'a Ground<'a>,
+        context: &'a Context<'a>,
         legal: &[Vec<Node>],
         horizon: usize,
         budget: &mut Budget,
     ) -> Option<Self> {
-        let goals = &ground.instance.goals;
+        let goals = &context.instance.goals;
         let is_kept = |agent: usize| legal.get(horizon).is_some_and(|nodes| nodes[agent] == goals[agent]);
         let is_kept: Vec<bool> = (0..goals.len()).map(is_kept).collect();
         let nodes = |time: usize| {
@@ -95,18 +80,22 @@ impl<'a> Negotiation<'a> {
                 true => legal[time][agent],
                 false => path[time.min(path.len() - 1)],
             };
-            ground.shortest.iter().enumerate().map(node).collect()
+            context.shortest.iter().enumerate().map(node).collect()
         };
+        let threads = budget.threads();
         let mut negotiation = Self {
-            ground,
-            table: Table::new(&ground.tiles, (0..=horizon).map(nodes), |agent| is_kept[agent], budget)?,
-            router: Router::new(&ground.tiles, Vectors::detect(), budget.memory()),
-            tolls: tolls::of_moving(&ground.tiles),
+            context,
+            table: Table::new(&context.tiles, (0..=horizon).map(nodes), |agent| is_kept[agent], budget)?,
+            routers: vec![
+                Router::new(&context.tiles, Vectors::detect(), budget.memory() / threads as u64);
+                threads
+            ],
+            flow_costs: flow::of_moving(&context.tiles),
             reaches: goals.iter().map(|_| None).collect(),
             random: budget.random(),
             unplaced: (0..goals.len()).filter(|&agent| !is_kept[agent]).collect(),
             suspects: Suspects { queue: VecDeque::new(), is_queued: vec![false; goals.len()] },
-            grudges: Grudges::new(goals.len()),
+            rivals: ConflictHistory::new(goals.len()),
             disputes: VecDeque::new(),
             path: Vec::new(),
             times: Vec::new(),
@@ -115,7 +104,7 @@ impl<'a> Negotiation<'a> {
             work: 0,
             wide_credit: 0,
         };
-        negotiation.unplaced.sort_by_key(|&agent| ground.distance(agent));
+        negotiation.unplaced.sort_by_key(|&agent| context.distance(agent));
         Some(negotiation)
     }
 
@@ -129,7 +118,7 @@ impl<'a> Negotiation<'a> {
 
     pub fn bytes(&self) -> u64 {
         self.table.bytes()
-            + (self.reaches.iter().flatten().count() * Reach::BYTES_PER_TILE * self.ground.tiles.count())
+            + (self.reaches.iter().flatten().count() * Reach::BYTES_PER_TILE * self.context.tiles.count())
                 as u64
     }
 
@@ -141,19 +130,43 @@ impl<'a> Negotiation<'a> {
     /// Goes on until `turns` agents in conflict have been rerouted. Returns how many conflicts
     /// are left, or `None` if the budget ended first.
     pub fn round(&mut self, turns: usize, budget: &mut Budget) -> Option<usize> {
-        while let Some(agent) = self.unplaced.pop() {
-            self.table.read_path(agent, &mut self.path);
-            self.reroute(agent, false);
-            budget.spend(std::mem::take(&mut self.work)).then_some(())?;
-        }
-        while self.turns < turns
-            && let Some(agent) = self.suspects.pop()
-        {
-            self.turns += usize::from(self.treat(agent));
+        let mut batch = Vec::new();
+        loop {
+            let size = self.batch_size();
+            while batch.len() < size
+                && let Some(agent) = self.unplaced.pop()
+            {
+                self.table.read_path(agent, &mut self.path);
+                batch.push(self.request(agent, false));
+            }
+            while batch.len() < size
+                && self.turns < turns
+                && let Some(agent) = self.suspects.pop()
+            {
+                if self.withdraw_if_in_conflict(agent) {
+                    let is_wide = self.wide_credit > 0 && self.random.chance(0.5);
+                    batch.push(self.request(agent, is_wide));
+                    self.turns += 1;
+                }
+            }
+            if batch.is_empty() {
+                break;
+            }
+            self.reroute(&mut batch, budget);
             budget.spend(std::mem::take(&mut self.work)).then_some(())?;
         }
         self.turns = 0;
         Some(self.conflict_times().len())
+    }
+
+    /// How many agents to reroute at once. They cannot see one another, so they must be few among those waiting.
+    fn batch_size(&self) -> usize {
+        let (threads, waiting) = (self.routers.len(), self.unplaced.len() + self.suspects.queue.len());
+        if threads == 1 {
+            1
+        } else {
+            threads * (waiting / WAITING_PER_REQUEST / threads).clamp(1, MAX_REQUESTS_PER_THREAD)
+        }
     }
 
     /// The time of each conflict, once for each agent in it. Suspects without one are cleared.
@@ -188,14 +201,14 @@ impl<'a> Negotiation<'a> {
     /// Brings the horizon forward. No distance may exceed it.
     pub fn shorten(&mut self, horizon: usize) {
         let is_placed = self.placed();
-        for (agent, &goal) in self.ground.instance.goals.iter().enumerate() {
+        for (agent, &goal) in self.context.instance.goals.iter().enumerate() {
             if self.table.layers[horizon].nodes[agent] != goal {
                 self.table.read_path(agent, &mut self.path);
                 if is_placed[agent] {
                     self.table.withdraw(&self.path);
                     self.unplaced.push(agent);
                 }
-                hurry(&mut self.path, horizon, &self.ground.shortest[agent]);
+                hurry(&mut self.path, horizon, &self.context.shortest[agent]);
                 self.table.write_path(agent, &self.path);
             }
         }
@@ -204,13 +217,13 @@ impl<'a> Negotiation<'a> {
 
     /// For each agent, whether the table counts its path.
     fn placed(&self) -> Vec<bool> {
-        let mut is_placed = vec![true; self.ground.instance.agent_count()];
+        let mut is_placed = vec![true; self.context.instance.agent_count()];
         self.unplaced.iter().for_each(|&agent| is_placed[agent] = false);
         is_placed
     }
 
-    /// Reroutes `agent` if it is in conflict, and says whether it was.
-    fn treat(&mut self, agent: usize) -> bool {
+    /// Takes the path of `agent` in hand. If it is in conflict, the table ceases to count it.
+    fn withdraw_if_in_conflict(&mut self, agent: usize) -> bool {
         self.table.read_path(agent, &mut self.path);
         self.work += self.path.len() as u64 / 4;
         self.times.clear();
@@ -218,76 +231,61 @@ impl<'a> Negotiation<'a> {
         if self.times.is_empty() {
             return false;
         }
-        self.raise_prices();
+        self.raise_history();
         self.table.withdraw(&self.path);
-        let (is_wide, before) = (self.wide_credit > 0 && self.random.chance(0.5), self.work);
-        self.reroute(agent, is_wide);
-        let work = (self.work - before) as i64;
-        self.wide_credit += if is_wide { -work } else { work };
         true
     }
 
-    /// Raises the price of each conflict in hand. If one nears the most that can be held, all others fall instead.
-    fn raise_prices(&mut self) {
+    /// Raises the history cost of each conflict in hand. If one nears the most that can be held, all others fall instead.
+    fn raise_history(&mut self) {
         let mut highest = 0;
         for &time in &self.times {
-            let (layer, place) = (&mut self.table.layers[time], self.ground.tiles.locate(self.path[time]));
-            layer.raise_price(place, PRICE_RISE);
-            highest = layer.signal(place).price().max(highest);
+            let (layer, place) = (&mut self.table.layers[time], self.context.tiles.locate(self.path[time]));
+            layer.raise_history(place, HISTORY_RISE);
+            highest = layer.signal(place).history().max(highest);
         }
-        if highest > HIGH_PRICE {
-            self.fade_prices(QUICK_FADE);
+        if highest > HIGH_HISTORY {
+            self.fade_history(QUICK_FADE);
         }
     }
 
-    fn fade_prices(&mut self, shift: u32) {
-        let tiles: usize = self.table.layers.iter_mut().map(|layer| layer.fade_prices(shift)).sum();
+    fn fade_history(&mut self, shift: u32) {
+        let tiles: usize = self.table.layers.iter_mut().map(|layer| layer.fade_history(shift)).sum();
         self.work += tiles as u64 / 16;
     }
 
-    /// Sets the region in which to reroute `agent`: near its old path, which is in hand. A wide one also has
-    /// every route that is not much longer than the shortest.
-    fn choose_region(&mut self, agent: usize, is_wide: bool) {
-        let (Ground { instance, tiles, .. }, horizon) = (self.ground, self.horizon());
-        for (radius, delay, is_wide) in
-            [(RADIUS, DELAY, is_wide), (RADIUS, DELAY, false), (1, DELAY / 16, false)]
-        {
-            let region = &mut self.router.region;
-            region.clear();
-            region.surround(tiles, &self.path, radius, delay);
-            region.pin(tiles, &self.path);
-            if is_wide {
-                let reach = self.reaches[agent].get_or_insert_with(|| {
-                    self.work += instance.graph.open_count() as u64 / 2;
-                    Reach::new(tiles, instance.starts[agent], instance.goals[agent])
-                });
-                region.widen(reach, self.ground.distance(agent) + DETOUR, horizon);
-            } else if let Some(reach) = &self.reaches[agent] {
-                region.confine(reach, horizon);
-            }
-            if self.router.can_sweep() {
-                return;
-            }
-        }
+    /// A request for `agent`, whose path is in hand and not counted.
+    fn request(&mut self, agent: usize, is_wide: bool) -> Request {
+        let (path, reach) = (self.path.clone(), self.reaches[agent].take());
+        Request { agent, path, is_wide, reach, random: Random::new(self.random.bits()), work: 0 }
     }
 
-    /// Enters the cheapest path for `agent`, whose old one is in hand and not counted.
-    fn reroute(&mut self, agent: usize, is_wide: bool) {
-        self.choose_region(agent, is_wide);
-        let (horizon, path) = (self.horizon(), &mut self.path);
-        self.work += self.grudges.impose(agent, &mut self.table);
-        let terrain = Terrain { table: &self.table, tolls: &self.tolls, penalty: PENALTY };
-        if let Some(work) = self.router.sweep(terrain, path[0], horizon) {
-            self.work += work;
-            if self.router.cost(horizon, path[horizon]) != OUT_OF_REACH {
-                self.router.trace(terrain, path, &mut self.random);
-            }
+    /// Enters the cheapest path for each of `batch`. Which thread finds it makes no difference.
+    fn reroute(&mut self, batch: &mut Vec<Request>, budget: &mut Budget) {
+        for request in batch.iter() {
+            self.rivals.impose(request.agent, &mut self.table);
         }
-        self.grudges.lift(&mut self.table);
-        self.work += 2 * path.len() as u64;
-        self.table.enter(agent, path);
-        self.note_rivals(agent);
-        self.review();
+        let (context, terrain) =
+            (self.context, Terrain { table: &self.table, flow_costs: &self.flow_costs, penalty: PENALTY });
+        if let [request] = &mut batch[..] {
+            request.serve(context, terrain, &mut self.routers[0]);
+        } else {
+            let queue = Mutex::new(batch.iter_mut());
+            let next = || queue.lock().expect("no thread panics while it holds the queue").next();
+            budget.parallel(&mut self.routers, |router, _| {
+                std::iter::from_fn(next).for_each(|request| request.serve(context, terrain, router));
+            });
+        }
+        self.work += self.rivals.lift(&mut self.table);
+        for Request { agent, path, is_wide, reach, work, .. } in batch.drain(..) {
+            if self.turns > 0 {
+                self.wide_credit += if is_wide { -(work as i64) } else { work as i64 };
+            }
+            (self.path, self.reaches[agent], self.work) = (path, reach, self.work + work);
+            self.table.enter(agent, &self.path);
+            self.note_rivals(agent);
+            self.review();
+        }
     }
 
     fn note_rivals(&mut self, agent: usize) {
@@ -301,26 +299,26 @@ impl<'a> Negotiation<'a> {
         rivals.dedup();
         for rival in rivals {
             self.suspects.push(rival);
-            self.grudges.note(agent, rival);
+            self.rivals.note(agent, rival);
             self.disputes.push_back([agent, rival]);
         }
         self.work += (self.times.len() * self.reaches.len() / 256) as u64;
-        self.disputes.drain(..self.disputes.len().saturating_sub(REMEMBERED));
+        self.disputes.drain(..self.disputes.len().saturating_sub(REMEMBERED_CONFLICTS));
         if !self.times.is_empty() {
             self.suspects.push(agent);
         }
     }
 
-    /// Now and then, fits the tolls to the traffic and lets old prices fade.
+    /// Now and then, fits the flow costs to the traffic and lets old history costs fade.
     fn review(&mut self) {
         self.until_review = self.until_review.saturating_sub(1);
         if self.until_review == 0 {
             let agents = self.reaches.len();
             self.until_review = (2 * agents).max(LEAST_REVIEW_TURNS);
-            self.grudges.fade();
-            self.tolls = tolls::of_traffic(&self.table);
-            self.fade_prices(SLOW_FADE);
-            self.work += (agents * self.horizon() / 8 + self.ground.instance.graph.open_count()) as u64;
+            self.rivals.fade();
+            self.flow_costs = flow::of_traffic(&self.table);
+            self.fade_history(SLOW_FADE);
+            self.work += (agents * self.horizon() / 8 + self.context.instance.graph.open_count()) as u64;
         }
     }
 }

@@ -1,12 +1,12 @@
 use gridwright_base::{Budget, Limits, Random, Size, Vectors};
 
-use super::kernel::{PRICE_FACTOR_BITS, Tolls};
+use super::kernel::{FlowCosts, HISTORY_FACTOR_BITS};
 use super::router::{OUT_OF_REACH, Router, Terrain};
 use super::table::Table;
 use super::*;
 use crate::generate::Shape;
 use crate::graph::tiles::Tiles;
-use crate::graph::{Compasses, Graph, Instance, Node, Timeline, directions};
+use crate::graph::{DistanceTables, Graph, Instance, Node, Timeline, directions};
 use crate::samples::generated;
 
 const PENALTY: u16 = 50;
@@ -20,15 +20,15 @@ fn random_walks(graph: &Graph, starts: &[Node], steps: usize, random: &mut Rando
 }
 
 /// The cost of one move, from the paths themselves rather than the table's counts.
-fn plain_cost(table: &Table, tolls: &[Tolls], time: usize, from: Node, to: Node) -> u32 {
+fn plain_cost(table: &Table, flow_costs: &[FlowCosts], time: usize, from: Node, to: Node) -> u32 {
     let moves = || table.layers[time - 1].nodes.iter().zip(&table.layers[time].nodes).skip(1);
     let standing = moves().filter(|&(_, &node)| node == to).count() as u32;
     let is_head_on = from != to && moves().any(|other| other == (&to, &from));
-    let price = u32::from(table.signal(time, to).price());
-    let conflict = (price << PRICE_FACTOR_BITS) + u32::from(PENALTY);
+    let history = u32::from(table.signal(time, to).history());
+    let conflict = (history << HISTORY_FACTOR_BITS) + u32::from(PENALTY);
     let (tile, lane) = table.tiles.locate(to);
-    let toll = u32::from(tolls[tile][table.tiles.graph.direction(to, from)].0[lane]);
-    toll + price + standing * conflict + u32::from(is_head_on) * (conflict + u32::from(PENALTY))
+    let flow_cost = u32::from(flow_costs[tile][table.tiles.graph.direction(to, from)].0[lane]);
+    flow_cost + history + standing * conflict + u32::from(is_head_on) * (conflict + u32::from(PENALTY))
 }
 
 #[test]
@@ -44,10 +44,10 @@ fn every_kernel_finds_the_costs_of_the_plain_recurrence() {
         table.read_path(0, &mut own);
         table.withdraw(&own);
         for (layer, node) in (0..=horizon).flat_map(|time| graph.open_nodes().map(move |node| (time, node))) {
-            table.layers[layer].raise_price(tiles.locate(node), random.below(30) as u16);
+            table.layers[layer].raise_history(tiles.locate(node), random.below(30) as u16);
         }
-        let tolls = tolls::tolls(tiles, |_, _| random.below(9) as u16);
-        let terrain = Terrain { table: &table, tolls: &tolls, penalty: PENALTY };
+        let flow_costs = flow::table_of(tiles, |_, _| random.below(9) as u16);
+        let terrain = Terrain { table: &table, flow_costs: &flow_costs, penalty: PENALTY };
         // A tier that the processor lacks must fall back, not fault.
         for vectors in [Vectors::Portable, Vectors::Avx2, Vectors::Avx512] {
             let mut router = Router::new(tiles, vectors, u64::MAX);
@@ -61,7 +61,7 @@ fn every_kernel_finds_the_costs_of_the_plain_recurrence() {
                 let mut path = own.clone();
                 router.trace(terrain, &mut path, &mut random);
                 let cost: u32 = (1..=horizon)
-                    .map(|time| plain_cost(&table, &tolls, time, path[time - 1], path[time]))
+                    .map(|time| plain_cost(&table, &flow_costs, time, path[time - 1], path[time]))
                     .sum();
                 assert_eq!((path[0], cost), (own[0], router.cost(horizon, own[horizon]).into()));
             }
@@ -69,7 +69,7 @@ fn every_kernel_finds_the_costs_of_the_plain_recurrence() {
     }
 }
 
-fn assert_costs(router: &Router, Terrain { table, tolls, .. }: Terrain, source: Node) {
+fn assert_costs(router: &Router, Terrain { table, flow_costs, .. }: Terrain, source: Node) {
     let (graph, far) = (table.tiles.graph, u32::from(OUT_OF_REACH));
     let mut costs = vec![far; graph.span()];
     costs[source as usize] = 0;
@@ -80,7 +80,7 @@ fn assert_costs(router: &Router, Terrain { table, tolls, .. }: Terrain, source: 
         {
             let ways = graph.neighbours(to).chain([to]).filter(|&from| before[from as usize] < far);
             let cost =
-                ways.map(|from| before[from as usize] + plain_cost(table, tolls, time, from, to)).min();
+                ways.map(|from| before[from as usize] + plain_cost(table, flow_costs, time, from, to)).min();
             costs[to as usize] = cost.unwrap_or(far);
         }
         assert!(graph.open_nodes().all(|node| u32::from(router.cost(time, node)) == costs[node as usize]));
@@ -94,10 +94,10 @@ fn a_negotiation_stays_true_through_changes_of_horizon_and_tidying_only_helps() 
     for seed in 0..4 {
         let puzzle = generated(Shape::Halls, Size::new(18, 22), 70, seed);
         let instance = &Instance::new(&puzzle);
-        let mut compasses = Compasses::new(instance, budget);
-        let longest = *compasses.distances().iter().max().unwrap() as usize;
-        let ground = &Ground::new(instance, &mut compasses, budget).unwrap();
-        let mut negotiation = Negotiation::new(ground, &[], longest, budget).unwrap();
+        let mut tables = DistanceTables::new(instance, budget);
+        let longest = *tables.lengths().iter().max().unwrap() as usize;
+        let context = &Context::new(instance, &mut tables, budget).unwrap();
+        let mut negotiation = Negotiation::new(context, &[], longest, budget).unwrap();
         negotiation.lengthen(2);
         negotiation.round(1, budget).unwrap();
         negotiation.lengthen(18);
@@ -107,8 +107,25 @@ fn a_negotiation_stays_true_through_changes_of_horizon_and_tidying_only_helps() 
             assert!(puzzle.check(&instance.plan(&negotiation.timeline())).unwrap() <= horizon);
         }
         let rough = instance.plan(&negotiation.timeline());
-        let neat = instance.plan(&tidy(ground, negotiation.timeline(), budget).unwrap());
+        let neat = instance.plan(&tidy(context, negotiation.timeline(), budget).unwrap());
         assert!(puzzle.check(&neat).unwrap() <= rough.makespan());
         assert!(neat.sum_of_costs() < rough.sum_of_costs());
     }
+}
+
+#[test]
+fn threads_that_share_a_negotiation_end_its_conflicts_the_same_way_each_time() {
+    let puzzle = generated(Shape::Halls, Size::new(30, 30), 200, 1);
+    let (instance, limits) = (&Instance::new(&puzzle), Limits { threads: 3, ..Limits::of_nodes(50_000_000) });
+    let [first, second] = [(); 2].map(|()| {
+        let budget = &mut Budget::new(&limits);
+        let mut tables = DistanceTables::new(instance, budget);
+        let horizon = tables.farthest().unwrap().1 as usize + 10;
+        let context = &Context::new(instance, &mut tables, budget).unwrap();
+        let mut negotiation = Negotiation::new(context, &[], horizon, budget).unwrap();
+        assert_eq!(negotiation.round(usize::MAX, budget), Some(0));
+        instance.plan(&negotiation.timeline())
+    });
+    assert!(puzzle.check(&first).is_ok());
+    assert_eq!(first, second);
 }

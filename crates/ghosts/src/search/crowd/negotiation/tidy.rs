@@ -9,42 +9,33 @@ use std::cmp::Reverse;
 
 use gridwright_base::{Budget, Random, Vectors};
 
-use super::ground::Ground;
+use super::context::Context;
+use super::flow;
 use super::router::{OUT_OF_REACH, Router, Terrain};
 use super::table::Table;
-use super::tolls;
 use crate::graph::{Node, Timeline};
 use crate::rules::arrival;
-
-/// The price, in moves, of crossing a goal whose owner could be home.
-const TRESPASS: u16 = 8;
-
-/// How far, in cells and in steps, a new path may be from the old one.
-const RADIUS: u16 = 4;
-const MAX_DELAY: usize = 40;
-
-/// Passes end once one saves less than one in this many of the steps that agents spend on the way.
-const WORTHWHILE_SHARE: usize = 40;
+use crate::search::crowd::params::*;
 
 /// Tidies those who wander most first, so that a short budget does the most good.
 pub(in crate::search::crowd) fn tidy(
-    ground: &Ground,
+    context: &Context,
     timeline: Timeline,
     budget: &mut Budget,
 ) -> Option<Timeline> {
-    let mut table = Table::new(&ground.tiles, timeline, |_| true, budget)?;
-    let mut router = Router::new(&ground.tiles, Vectors::detect(), budget.memory());
-    let tolls = tolls::of_moving(&ground.tiles);
+    let mut table = Table::new(&context.tiles, timeline, |_| true, budget)?;
+    let mut router = Router::new(&context.tiles, Vectors::detect(), budget.memory());
+    let flow_costs = flow::of_moving(&context.tiles);
     let (mut random, mut path) = (budget.random(), Vec::new());
     let mut wanderers = Vec::new();
-    for (agent, shortest) in ground.shortest.iter().enumerate() {
+    for (agent, shortest) in context.shortest.iter().enumerate() {
         table.read_path(agent, &mut path);
-        let goal = ground.tiles.locate(ground.instance.goals[agent]);
+        let goal = context.tiles.locate(context.instance.goals[agent]);
         for layer in table.layers.iter_mut().take(arrival(&path)).skip(shortest.len() - 1) {
-            layer.raise_price(goal, TRESPASS);
+            layer.raise_history(goal, TRESPASS);
         }
         let moves = path.windows(2).filter(|step| step[0] != step[1]).count();
-        wanderers.push((Reverse(moves + 1 - shortest.len()), agent));
+        wanderers.push((Reverse((moves + 1).saturating_sub(shortest.len())), agent));
         budget.spend(path.len() as u64 / 8).then_some(())?;
     }
     wanderers.sort_unstable();
@@ -52,13 +43,13 @@ pub(in crate::search::crowd) fn tidy(
         let (mut before, mut after) = (0, 0);
         for &(_, agent) in &wanderers {
             table.read_path(agent, &mut path);
-            let (shortest, old_arrival) = (&ground.shortest[agent], arrival(&path));
-            let trespasses = |time: usize| table.signal(time, path[time]).price() > 0;
+            let (shortest, old_arrival) = (&context.shortest[agent], arrival(&path));
+            let trespasses = |time: usize| table.signal(time, path[time]).history() > 0;
             let mut work = path.len() as u64 / 8;
             if old_arrival >= shortest.len() || (1..old_arrival).any(trespasses) {
                 let way = &mut path[..=old_arrival];
                 table.withdraw(way);
-                let terrain = Terrain { table: &table, tolls: &tolls, penalty: OUT_OF_REACH };
+                let terrain = Terrain { table: &table, flow_costs: &flow_costs, penalty: OUT_OF_REACH };
                 work += hasten(&mut router, terrain, way, shortest, &mut random);
                 table.enter(agent, way);
             }
@@ -67,7 +58,7 @@ pub(in crate::search::crowd) fn tidy(
                 return Some(table.timeline());
             }
         }
-        if (before - after) * WORTHWHILE_SHARE <= before {
+        if (before - after) * WORTHWHILE_TIDYING <= before {
             return Some(table.timeline());
         }
     }
@@ -82,9 +73,9 @@ fn hasten(
     random: &mut Random,
 ) -> u64 {
     let (tiles, end) = (terrain.table.tiles, path.len() - 1);
-    let (goal, delay) = (path[end], (path.len() - shortest.len()).min(MAX_DELAY));
+    let (goal, delay) = (path[end], path.len().saturating_sub(shortest.len()).min(TIDYING_DELAY));
     router.region.clear();
-    router.region.surround(tiles, path, RADIUS, delay);
+    router.region.surround(tiles, path, TIDYING_RADIUS, delay);
     router.region.surround(tiles, shortest, 0, delay);
     router.region.pin(tiles, path);
     let Some(work) = router.sweep(terrain, path[0], end) else { return path.len() as u64 };

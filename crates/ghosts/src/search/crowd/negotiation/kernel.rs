@@ -1,7 +1,7 @@
 //! One step of the cheapest-path recurrence, for a tile of cells at once.
 //!
 //! The cost of standing on a cell at a time is the least, over the five ways to arrive, of the cost a step
-//! earlier, the way's toll and its conflicts. Sums saturate, so `u16::MAX` means "out of reach".
+//! earlier, the way's flow cost and its conflicts. Sums saturate, so `u16::MAX` means "out of reach".
 
 use gridwright_base::Vectors;
 
@@ -10,17 +10,20 @@ use crate::graph::tiles::{COLUMNS, LANES, Lanes};
 use crate::graph::{Direction, STAY};
 
 /// For each cell of a tile, the cost of arriving from the neighbour in each direction, or of staying.
-pub(super) type Tolls = [Lanes; 5];
+pub(super) type FlowCosts = [Lanes; 5];
 
-/// A cell's price is due once from everybody on it, and `2^PRICE_FACTOR_BITS` times more for each conflict.
-pub(super) const PRICE_FACTOR_BITS: u32 = 2;
+/// A cell's history cost is due once from everybody on it, and `2^HISTORY_FACTOR_BITS` times more for each conflict.
+pub(super) const HISTORY_FACTOR_BITS: u32 = 2;
 
 /// The cost of being on a cell, and the further cost of arriving there head on against another agent, if a
-/// conflict on a cell without a price costs `penalty`.
+/// conflict on a cell without a history cost costs `penalty`.
 #[inline(always)]
 pub(super) fn rates(signal: Signal, penalty: u16) -> (u16, u16) {
-    let conflict = (signal.price() << PRICE_FACTOR_BITS).saturating_add(penalty);
-    (conflict.wrapping_mul(signal.agents()).saturating_add(signal.price()), conflict.saturating_add(penalty))
+    let conflict = (signal.history() << HISTORY_FACTOR_BITS).saturating_add(penalty);
+    (
+        conflict.wrapping_mul(signal.agents()).saturating_add(signal.history()),
+        conflict.saturating_add(penalty),
+    )
 }
 
 /// A tile that takes part in a step.
@@ -40,7 +43,7 @@ pub(super) struct Step<'a> {
     pub layer: &'a Layer,
     /// A layer that will be needed soon, to fetch into the cache.
     pub upcoming: &'a Layer,
-    pub tolls: &'a [Tolls],
+    pub flow_costs: &'a [FlowCosts],
     pub penalty: u16,
     /// The costs of every tile a step earlier.
     pub before: &'a [Lanes],
@@ -66,17 +69,17 @@ impl Step<'_> {
     #[inline(always)]
     pub fn each_tile(
         self,
-        relax: impl Fn([&Lanes; 5], &Lanes, &Tolls, u16) -> Lanes,
+        relax: impl Fn([&Lanes; 5], &Lanes, &FlowCosts, u16) -> Lanes,
         prefetch: impl Fn(&Lanes),
     ) {
-        let Self { time, jobs, layer, upcoming, tolls, penalty, before, after, log } = self;
+        let Self { time, jobs, layer, upcoming, flow_costs, penalty, before, after, log } = self;
         for job in jobs {
             let tile = job.tile as usize;
             prefetch(upcoming.signals(tile));
             let [up, left, right, down] = job.sides;
             let earlier = |tile: u32| &before[tile as usize];
             let around = [earlier(up), earlier(left), earlier(right), earlier(down), earlier(job.tile)];
-            let costs = relax(around, layer.signals(tile), &tolls[tile], penalty);
+            let costs = relax(around, layer.signals(tile), &flow_costs[tile], penalty);
             after[tile] = costs;
             log[job.entry.wrapping_add(time) as usize] = costs;
         }
@@ -85,7 +88,7 @@ impl Step<'_> {
 
 /// The plain form, written so that a compiler can vectorise it a row at a time.
 #[inline(always)]
-pub(super) fn relax(around: [&Lanes; 5], signals: &Lanes, tolls: &Tolls, penalty: u16) -> Lanes {
+pub(super) fn relax(around: [&Lanes; 5], signals: &Lanes, flow_costs: &FlowCosts, penalty: u16) -> Lanes {
     const WIDTH: usize = COLUMNS as usize;
     let [up, left, right, down, own] = around.map(|lanes| &lanes.0);
     let mut from = [[0; LANES]; 4];
@@ -105,9 +108,9 @@ pub(super) fn relax(around: [&Lanes; 5], signals: &Lanes, tolls: &Tolls, penalty
         let (presence, head_on) = rates(signal, penalty);
         let arrive = |direction: Direction| {
             let conflict = if signal.has_oncoming(direction) { head_on } else { 0 };
-            from[direction][lane].saturating_add(tolls[direction].0[lane]).saturating_add(conflict)
+            from[direction][lane].saturating_add(flow_costs[direction].0[lane]).saturating_add(conflict)
         };
-        let stay = own[lane].saturating_add(tolls[STAY].0[lane]);
+        let stay = own[lane].saturating_add(flow_costs[STAY].0[lane]);
         costs.0[lane] =
             stay.min(arrive(0)).min(arrive(1)).min(arrive(2)).min(arrive(3)).saturating_add(presence);
     }

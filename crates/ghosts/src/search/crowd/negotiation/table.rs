@@ -1,4 +1,4 @@
-//! Every agent's path, and the traffic and prices at each time.
+//! Every agent's path, and the traffic and history costs at each time.
 
 use gridwright_base::Budget;
 
@@ -120,7 +120,7 @@ impl<'a> Table<'a> {
         }
     }
 
-    /// Inserts a step after `time` in which everybody waits. It inherits the prices of `time`.
+    /// Inserts a step after `time` in which everybody waits. It inherits the history costs of `time`.
     pub fn pause(&mut self, time: usize, placed: impl Fn(usize) -> bool) {
         self.layers.insert(time + 1, self.layers[time].emptied());
         self.count_layer(time + 1, placed);

@@ -5,7 +5,7 @@
 
 use gridwright_base::{Random, Vectors};
 
-use super::kernel::{Job, Step, Tolls, rates};
+use super::kernel::{FlowCosts, Job, Step, rates};
 use super::region::Region;
 use super::table::Table;
 use crate::graph::tiles::{Lanes, Tiles};
@@ -22,8 +22,8 @@ const PREFETCHED_STEPS: usize = 3;
 #[derive(Clone, Copy)]
 pub(super) struct Terrain<'a> {
     pub table: &'a Table<'a>,
-    pub tolls: &'a [Tolls],
-    /// What a conflict costs where there is no price.
+    pub flow_costs: &'a [FlowCosts],
+    /// What a conflict costs where there is no history cost.
     pub penalty: u16,
 }
 
@@ -84,10 +84,11 @@ impl<'a> Router<'a> {
                     self.log[job.entry.wrapping_add(time) as usize] = after[job.tile as usize];
                 }
             } else {
-                let Terrain { table, tolls, penalty } = terrain;
+                let Terrain { table, flow_costs, penalty } = terrain;
                 let (jobs, layer, log) = (&self.jobs[..], &table.layers[time as usize], &mut self.log[..]);
                 let upcoming = &table.layers[(time as usize + PREFETCHED_STEPS).min(end)];
-                Step { time, jobs, layer, upcoming, tolls, penalty, before, after, log }.run(self.vectors);
+                Step { time, jobs, layer, upcoming, flow_costs, penalty, before, after, log }
+                    .run(self.vectors);
             }
             self.clear_retired();
             if time == soonest {
@@ -153,13 +154,14 @@ impl<'a> Router<'a> {
         for time in (1..path.len()).rev() {
             let node = path[time];
             let (tile, lane) = self.tiles.locate(node);
-            let (signal, tolls) = (terrain.table.layers[time].signal((tile, lane)), &terrain.tolls[tile]);
+            let (signal, flow_costs) =
+                (terrain.table.layers[time].signal((tile, lane)), &terrain.flow_costs[tile]);
             let (presence, head_on) = rates(signal, terrain.penalty);
             let came_by = |direction: Direction| {
                 let from = graph.step(node, direction);
                 let conflict = if signal.has_oncoming(direction) { head_on } else { 0 };
                 let earlier = self.cost(time - 1, from);
-                let total = earlier.saturating_add(tolls[direction].0[lane]).saturating_add(conflict);
+                let total = earlier.saturating_add(flow_costs[direction].0[lane]).saturating_add(conflict);
                 (total == cost - presence).then_some((from, earlier))
             };
             (path[time - 1], cost) = came_by(STAY)

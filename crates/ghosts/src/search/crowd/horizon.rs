@@ -1,41 +1,29 @@
 //! Choosing the horizon at which to negotiate.
 //!
 //! Most puzzles have a plan as short as the bound, so the main negotiation starts there. When it slows down,
-//! a copy of it, the *scout*, is given extra steps at the times of its conflicts until it has none: that turns
+//! a copy of it, the *probe*, is given extra steps at the times of its conflicts until it has none: that turns
 //! the progress so far into a plan. If the main negotiation stalls for long its horizon moves up towards the
 //! best plan, and down again when it succeeds. If it stalls just under the best plan, it starts afresh.
 
 use gridwright_base::{Budget, Incumbent};
 
-use super::repair::{Ground, Negotiation};
+use super::negotiation::{Context, Negotiation};
+use super::params::*;
 use super::{Aim, subsets};
 use crate::{Plan, Puzzle};
 
-/// A round reroutes as many agents as there are, or this many.
-const LEAST_TURNS: usize = 50;
-
-/// How many rounds without progress the main negotiation sits out, for each unit of patience.
-const ROUNDS_BEFORE_RISE: usize = 8;
-const ROUNDS_BEFORE_RESTART: usize = 60;
-
-/// About the most conflicts that one more step ends.
-const CONFLICTS_PER_STEP: usize = 64;
-
-const MAIN_WORK_PER_SCOUTING: u64 = 3;
-const MAX_SCOUT_SETBACKS: usize = 40;
-
-pub(super) struct Descent<'a> {
-    ground: &'a Ground<'a>,
-    main: Option<Line<'a>>,
-    scout: Option<Line<'a>>,
-    /// The work that the main negotiation is owed before the next scout.
-    owed: u64,
+pub(super) struct HorizonControl<'a> {
+    context: &'a Context<'a>,
+    main: Option<Attempt<'a>>,
+    probe: Option<Attempt<'a>>,
+    /// The work that the main negotiation is owed before the next probe.
+    credit: u64,
     /// Grows with each fresh start, and multiplies the wait for the next.
     patience: usize,
 }
 
 /// A negotiation, and how it has fared at its horizon.
-struct Line<'a> {
+struct Attempt<'a> {
     negotiation: Negotiation<'a>,
     conflicts: usize,
     /// The fewest conflicts, and the rounds since that last fell by an eighth.
@@ -45,7 +33,7 @@ struct Line<'a> {
     setbacks: usize,
 }
 
-impl<'a> Line<'a> {
+impl<'a> Attempt<'a> {
     fn new(negotiation: Negotiation<'a>) -> Self {
         Self { negotiation, conflicts: 0, fewest: usize::MAX, stalled: 0, setbacks: 0 }
     }
@@ -57,7 +45,7 @@ impl<'a> Line<'a> {
     /// Negotiates for `turns`, and offers the plan if that ends the conflicts.
     fn advance(
         &mut self,
-        ground: &Ground,
+        context: &Context,
         turns: usize,
         incumbent: &mut Incumbent<Puzzle>,
         budget: &mut Budget,
@@ -68,7 +56,7 @@ impl<'a> Line<'a> {
             (self.fewest, self.stalled) = (self.conflicts, 0);
         }
         if self.conflicts == 0 {
-            super::offer(ground.instance, &self.negotiation.timeline(), "negotiation", incumbent, budget);
+            super::offer(context.instance, &self.negotiation.timeline(), "negotiation", incumbent, budget);
         }
         Some(())
     }
@@ -91,57 +79,62 @@ impl<'a> Line<'a> {
     }
 }
 
-impl<'a> Descent<'a> {
-    pub fn new(ground: &'a Ground<'a>, patience: usize) -> Self {
-        Self { ground, main: None, scout: None, owed: 0, patience }
+impl<'a> HorizonControl<'a> {
+    pub fn new(context: &'a Context<'a>, patience: usize) -> Self {
+        Self { context, main: None, probe: None, credit: 0, patience }
     }
 
     /// The agents most often in conflict of late.
     pub fn culprits(&self) -> Vec<usize> {
-        let agents = self.ground.instance.agent_count();
+        let agents = self.context.instance.agent_count();
         self.main.as_ref().map_or(Vec::new(), |main| subsets::culprits(main.negotiation.disputes(), agents))
+    }
+
+    /// Whether the last round left more conflicts than there are agents.
+    pub fn is_swamped(&self) -> bool {
+        self.main.as_ref().is_some_and(|main| main.conflicts > self.context.instance.agent_count())
     }
 
     /// Goes on from where it stopped, until `aim` is met or the budget ends.
     pub fn run(&mut self, aim: Aim, incumbent: &mut Incumbent<Puzzle>, budget: &mut Budget) {
         while !aim.is_met(incumbent) && budget.spend(1) {
             let before = budget.spent();
-            if let Some(scout) = self.scout.take() {
-                self.scout = self.scouting_round(scout, incumbent, budget);
-                self.owed += (budget.spent() - before) * MAIN_WORK_PER_SCOUTING;
+            if let Some(probe) = self.probe.take() {
+                self.probe = self.probing_round(probe, incumbent, budget);
+                self.credit += (budget.spent() - before) * MAIN_WORK_PER_PROBING;
             } else if let Some(main) = self.main.take() {
                 self.main = self.main_round(main, incumbent, budget);
-                self.owed = self.owed.saturating_sub(budget.spent() - before);
+                self.credit = self.credit.saturating_sub(budget.spent() - before);
             } else {
-                self.main = self.begin(incumbent, budget).map(Line::new);
+                self.main = self.begin(incumbent, budget).map(Attempt::new);
                 self.patience += 1;
             }
         }
     }
 
     fn begin(&self, incumbent: &Incumbent<Puzzle>, budget: &mut Budget) -> Option<Negotiation<'a>> {
-        let (instance, horizon) = (self.ground.instance, incumbent.bound() as usize);
+        let (instance, horizon) = (self.context.instance, incumbent.bound() as usize);
         // A plan in which most agents are on time is a head start. Any other is only in the way.
         let is_close = |plan: &&Plan| {
             let late = plan.paths.iter().filter(|path| path.get(horizon) != path.last()).count();
             self.patience == 0 && late <= instance.agent_count() / 8
         };
         let legal = incumbent.plan().filter(is_close).map(|plan| instance.timeline(plan)).unwrap_or_default();
-        Negotiation::new(self.ground, &legal, horizon, budget)
+        Negotiation::new(self.context, &legal, horizon, budget)
     }
 
-    /// Returns the line, unless it is given up.
+    /// Returns the attempt, unless it is given up.
     fn main_round(
         &mut self,
-        mut main: Line<'a>,
+        mut main: Attempt<'a>,
         incumbent: &mut Incumbent<Puzzle>,
         budget: &mut Budget,
-    ) -> Option<Line<'a>> {
-        let (ground, bound, longest) = (self.ground, incumbent.bound() as usize, longest_useful(incumbent));
+    ) -> Option<Attempt<'a>> {
+        let (context, bound, longest) = (self.context, incumbent.bound() as usize, longest_useful(incumbent));
         main.move_to(main.horizon().clamp(bound, longest));
-        let turns = ground.instance.agent_count().max(LEAST_TURNS);
+        let turns = context.instance.agent_count().max(LEAST_TURNS);
         let before = main.conflicts;
-        if main.advance(ground, turns, incumbent, budget).is_none() || main.conflicts == 0 {
+        if main.advance(context, turns, incumbent, budget).is_none() || main.conflicts == 0 {
             return Some(main);
         }
         let (horizon, room) = (main.horizon(), longest - main.horizon());
@@ -151,34 +144,34 @@ impl<'a> Descent<'a> {
         let higher = horizon + (room / 3).min(horizon / 8).max(1);
         if main.negotiation.bytes() > budget.memory() / 3 {
             return None;
-        } else if room == 0 || !ground.has_room(higher, budget.memory()) {
+        } else if room == 0 || !context.has_room(higher, budget.memory()) {
             return (main.stalled < ROUNDS_BEFORE_RESTART * self.patience).then_some(main);
         } else if main.stalled >= ROUNDS_BEFORE_RISE * self.patience {
             main.move_to(higher);
-        } else if is_slow && self.owed == 0 && main.shortfall() <= room {
-            let mut scout = Line { conflicts: main.conflicts, ..Line::new(main.negotiation.clone()) };
-            scout.move_to(horizon + main.shortfall());
-            self.owed = main.negotiation.bytes() / 256;
-            budget.spend(self.owed);
-            self.scout = Some(scout);
+        } else if is_slow && self.credit == 0 && main.shortfall() <= room {
+            let mut probe = Attempt { conflicts: main.conflicts, ..Attempt::new(main.negotiation.clone()) };
+            probe.move_to(horizon + main.shortfall());
+            self.credit = main.negotiation.bytes() / 256;
+            budget.spend(self.credit);
+            self.probe = Some(probe);
         }
         Some(main)
     }
 
-    fn scouting_round(
+    fn probing_round(
         &self,
-        mut scout: Line<'a>,
+        mut probe: Attempt<'a>,
         incumbent: &mut Incumbent<Puzzle>,
         budget: &mut Budget,
-    ) -> Option<Line<'a>> {
-        let turns = (4 * scout.conflicts).min(self.ground.instance.agent_count() / 2) + LEAST_TURNS / 2;
-        if scout.advance(self.ground, turns, incumbent, budget).is_some() && scout.stalled > 0 {
-            let higher = scout.horizon() + scout.shortfall() + scout.setbacks / 4;
-            let is_worthwhile = higher <= longest_useful(incumbent) && scout.setbacks < MAX_SCOUT_SETBACKS;
-            (is_worthwhile && self.ground.has_room(higher, budget.memory())).then_some(())?;
-            scout.move_to(higher);
+    ) -> Option<Attempt<'a>> {
+        let turns = (4 * probe.conflicts).min(self.context.instance.agent_count() / 2) + LEAST_TURNS / 2;
+        if probe.advance(self.context, turns, incumbent, budget).is_some() && probe.stalled > 0 {
+            let higher = probe.horizon() + probe.shortfall() + probe.setbacks / 4;
+            let is_worthwhile = higher <= longest_useful(incumbent) && probe.setbacks < MAX_PROBE_SETBACKS;
+            (is_worthwhile && self.context.has_room(higher, budget.memory())).then_some(())?;
+            probe.move_to(higher);
         }
-        (scout.conflicts > 0).then_some(scout)
+        (probe.conflicts > 0).then_some(probe)
     }
 }
 

@@ -1,0 +1,140 @@
+//! The tuned numbers of the search for crowds. Limits that follow from a data layout stay beside it.
+
+use std::time::Duration;
+
+// Efforts, in units of about the cells of a plan: the agents times the bound.
+
+/// For LaCAM's first try. It thrashes in a maze of mostly bridges, so there it gets less.
+pub(super) const FIRST_LACAM_EFFORT: u64 = 40;
+pub(super) const FIRST_LACAM_EFFORT_IN_TREES: u64 = 5;
+/// For the first circulation, and the first construction.
+pub(super) const FIRST_CIRCULATION_EFFORT: u64 = 100;
+pub(super) const FIRST_CONSTRUCTION_EFFORT: u64 = 40;
+/// For the first round's negotiation.
+pub(super) const FIRST_ROUND_EFFORT: u64 = 16;
+
+// Sharing the budget.
+
+/// A plan is poor above this many times the bound, and far off above the second.
+pub(super) const POOR_GAP: f64 = 1.15;
+pub(super) const FAR_GAP: f64 = 2.0;
+/// The work of the direct methods for each unit of negotiation: while there is no plan, while the best is a
+/// poor circulation, and while it is otherwise poor.
+pub(super) const PLANLESS_DIRECT_SHARE: f64 = 1.0;
+pub(super) const LEADING_DIRECT_SHARE: f64 = 3.0;
+pub(super) const TRAILING_DIRECT_SHARE: f64 = 0.25;
+/// A round of fewer nodes than this is over before a thread has started.
+pub(super) const LEAST_PARALLEL_NODES: u64 = 100_000;
+/// From this many cells in a plan, threads share one negotiation. Below it each has its own.
+pub(super) const LEAST_SHARED_CELLS: u64 = 100_000;
+/// How many more bottlenecks each round examines.
+pub(super) const BOTTLENECKS_PER_ROUND: usize = 8;
+/// Up to this many agents, it is usually a few of them that hold up the rest.
+pub(super) const SMALL_CROWD: usize = 32;
+pub(super) const MAX_CULPRITS: usize = 64;
+/// The share of the budget that an unsettled search leaves for tidying its plan.
+pub(super) const TIDYING_SHARE: f64 = 0.04;
+/// Tidying may take half as much work as the search did, or this many nodes.
+pub(super) const LEAST_TIDYING_NODES: u64 = 500_000;
+/// A plan whose table would need more memory than this is not tidied: little would be done in the time.
+pub(super) const MAX_TIDYING_MEMORY: u64 = 4 << 30;
+/// What is kept back for writing each cell of the plan.
+pub(super) const WRITING_TIME_PER_CELL: Duration = Duration::from_nanos(40);
+
+// LaCAM.
+
+/// How often a dead end sends the search back to the starts, in case an early choice was the cause.
+pub(super) const RESTART_CHANCE: f64 = 0.001;
+
+// Construction.
+
+/// How far from its route an agent may step aside.
+pub(super) const SIDING_DEPTH: u32 = 4;
+/// A crowd this large, on at most this share of the cells, first goes near its goals and is then sorted there.
+pub(super) const LEAST_RELAYED_AGENTS: usize = 100;
+pub(super) const RELAY_DENSITY: f64 = 0.35;
+/// Otherwise so many agents are compared for the next delivery, with a random count of blockers below this added.
+pub(super) const DELIVERY_CANDIDATES: usize = 4;
+pub(super) const BLOCKER_NOISE: usize = 4;
+/// How many forks an agent backs past to let others out, before it swaps with each.
+pub(super) const MAX_RETREATS: usize = 3;
+
+// Circulation.
+
+/// It needs so many agents, and so many open squares of 2 × 2, for each cell.
+pub(super) const CIRCULATION_DENSITY: f64 = 0.8;
+pub(super) const CIRCULATION_SQUARES: f64 = 0.4;
+/// The annealing sweeps for each step of the first attempt, and the factor from each attempt to the next.
+pub(super) const FIRST_SWEEPS: usize = 100;
+pub(super) const SWEEPS_GROWTH: usize = 3;
+/// The first and last temperature, in units of the agents' root mean square distance.
+pub(super) const HOTTEST: f32 = 2.0;
+pub(super) const COLDEST: f32 = 0.2;
+/// Added to the mean square distance, so that the last steps are not frozen.
+pub(super) const WARMTH: f32 = 0.3;
+/// Blocks take over once a step gains less than this of the mean square distance, or of 1 if that is less.
+pub(super) const LEAST_CIRCULATION_GAIN: f64 = 0.15;
+/// In a block an agent costs its distance to this power. Below 2, the corners of a misplaced ring give way.
+pub(super) const BLOCK_COST_POWER: f32 = 1.5;
+/// How often cycles and blocks take turns before the rest is constructed.
+pub(super) const CIRCULATION_ALTERNATIONS: usize = 6;
+
+// Negotiation.
+
+/// What a conflict costs where there is no history, and how much it adds to the history cost.
+pub(super) const PENALTY: u16 = 64;
+pub(super) const HISTORY_RISE: u16 = 16;
+/// History costs lose one part in 2 to these powers: at each review, and when one is high.
+pub(super) const SLOW_FADE: u32 = 6;
+pub(super) const QUICK_FADE: u32 = 3;
+pub(super) const LEAST_REVIEW_TURNS: usize = 200;
+/// How far, in cells and in steps, a new path may be from the old one.
+pub(super) const REROUTING_RADIUS: u16 = 5;
+pub(super) const REROUTING_DELAY: usize = 120;
+/// How many moves longer than the shortest a route may be in a wide search.
+pub(super) const WIDE_DETOUR: usize = 30;
+/// Threads reroute at once one in so many of the agents that wait, and at most this many each.
+pub(super) const WAITING_PER_REQUEST: usize = 16;
+pub(super) const MAX_REQUESTS_PER_THREAD: usize = 16;
+/// How many of the latest conflicts are remembered, to choose agents for the exact searches.
+pub(super) const REMEMBERED_CONFLICTS: usize = 2048;
+/// The flow cost of any move. Then, for a cell that one agent enters at every step, those of waiting on it, of
+/// going against it and of crossing it.
+pub(super) const FLOW_MOVE: u32 = 2;
+pub(super) const FLOW_IN_THE_WAY: u32 = 32;
+pub(super) const FLOW_AGAINST: u32 = 64;
+pub(super) const FLOW_ACROSS: u32 = 16;
+pub(super) const MAX_FLOW_COST: u32 = 200;
+/// How many rivals each agent remembers.
+pub(super) const REMEMBERED_RIVALS: usize = 4;
+/// Each clash past those forgiven adds a surcharge to the history costs along the rival's path.
+pub(super) const FORGIVEN_CLASHES: u16 = 2;
+pub(super) const SURCHARGE: u16 = 8;
+pub(super) const MAX_SURCHARGE: u16 = 128;
+
+// The horizon.
+
+/// A round reroutes as many agents as there are, or this many.
+pub(super) const LEAST_TURNS: usize = 50;
+/// How many rounds without progress the main negotiation sits out, for each unit of patience.
+pub(super) const ROUNDS_BEFORE_RISE: usize = 8;
+pub(super) const ROUNDS_BEFORE_RESTART: usize = 60;
+/// About the most conflicts that one more step ends.
+pub(super) const CONFLICTS_PER_STEP: usize = 64;
+pub(super) const MAIN_WORK_PER_PROBING: u64 = 3;
+pub(super) const MAX_PROBE_SETBACKS: usize = 40;
+/// From above, the first cut is one part in so many of the gap. A cut that takes at most the quick number of
+/// rounds is doubled next time, and one that takes the slow number is halved.
+pub(super) const FIRST_CUT_PARTS: usize = 32;
+pub(super) const QUICK_CUT_ROUNDS: usize = 1;
+pub(super) const SLOW_CUT_ROUNDS: usize = 4;
+
+// Tidying.
+
+/// The cost, in moves, of crossing a goal whose owner could be home.
+pub(super) const TRESPASS: u16 = 8;
+/// How far, in cells and in steps, a new path may be from the old one.
+pub(super) const TIDYING_RADIUS: u16 = 4;
+pub(super) const TIDYING_DELAY: usize = 40;
+/// Passes end once one saves less than one in this many of the steps that agents spend on the way.
+pub(super) const WORTHWHILE_TIDYING: usize = 40;
