@@ -289,3 +289,34 @@ impl Sharing {
         lots - taken + usize::from(self.lot > 1 && taken > 0)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use gridwright_base::{Random, Size};
+
+    use super::*;
+    use crate::Points;
+    use crate::generate::Recipe;
+
+    #[test]
+    fn stars_in_lots_never_count_for_less_than_one_by_one() {
+        let (mut random, mut rounded_up) = (Random::new(1), 0);
+        for seed in 0..300 {
+            let recipe = Recipe {
+                size: Size::new(random.pick(&[1, 2, 5]), 9),
+                queue: random.below(400),
+                weights: std::array::from_fn(|_| random.pick(&[0, 0, 1, 5])),
+                stars: random.between(1, 150) as u32,
+                ..Recipe::CLASSIC
+            };
+            let odd = Points::custom(std::array::from_fn(|_| random.below(100) as u32)).unwrap();
+            let game = Game { points: random.pick(&[Points::CONTEST, odd]), ..recipe.generate(seed) };
+            let count =
+                |most_lots| Counting { most_lots, ..Counting::new(&game) }.future(&Tally::of(&game.start()));
+            let (in_lots, one_by_one) = (count(random.pick(&[1, 2, 7, LOTS])), count(game.stars));
+            assert!(in_lots >= one_by_one, "{in_lots} against {one_by_one}: {recipe:?}");
+            rounded_up += u32::from(in_lots > one_by_one);
+        }
+        assert!(rounded_up > 0);
+    }
+}

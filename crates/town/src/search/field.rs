@@ -156,3 +156,49 @@ impl Earnings {
         self.of_chain(level, level) / 2
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use gridwright_base::{Random, Size};
+
+    use super::*;
+    use crate::generate::{Recipe, weights};
+    use crate::{Action, Move};
+
+    #[test]
+    fn random_games_go_as_by_the_rules() {
+        let mut random = Random::new(1);
+        for seed in 0..200 {
+            let mix = random.pick(&[weights(&[4, 2, 1]), weights(&[0, 0, 0, 0, 0, 0, 3, 3, 1])]);
+            let size = Size::new(random.between(1, 6) as u16, random.between(1, 6) as u16);
+            let recipe = Recipe {
+                size,
+                queue: 60,
+                weights: mix,
+                filled: 0.6,
+                filled_weights: mix,
+                bombs: 20,
+                ..Recipe::CLASSIC
+            };
+            let game = recipe.generate(seed);
+            let (mut position, mut field) = (game.start(), Field::new(&game.board));
+            let earnings = Earnings::new(game.points);
+            while let moves @ [_, ..] = &position.legal_moves().collect::<Vec<Move>>()[..] {
+                let played = random.pick(moves);
+                let (effect, spot) = (position.play(played).unwrap(), field.spot(played.cell));
+                let level = effect.level.get();
+                if played.action == Action::Bomb {
+                    field.set(spot, EMPTY);
+                    assert_eq!(-earnings.bomb_cost(level), effect.points);
+                } else {
+                    assert!(played.action == Action::Put || field.star_level(spot) == level);
+                    let (mut foreseen, mut vanished) = (Vec::new(), Vec::new());
+                    let outcome = field.preview(spot, level, &mut foreseen);
+                    assert_eq!(field.build(spot, level, |spot, level| vanished.push((spot, level))), outcome);
+                    assert_eq!((earnings.of_chain(level, outcome), foreseen), (effect.points, vanished));
+                }
+                assert_eq!(field.levels(), Field::new(position.board()).levels());
+            }
+        }
+    }
+}

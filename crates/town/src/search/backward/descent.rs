@@ -166,3 +166,45 @@ impl<'a, B: Bits> Descent<'a, B> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use gridwright_base::{Grid, Limits, Size};
+
+    use super::*;
+    use crate::Game;
+    use crate::bound::Restraint;
+    use crate::generate::Recipe;
+
+    /// Every board of every layer, played forward by the rules, must end as the target's last board.
+    #[test]
+    fn every_step_back_replays() {
+        let (limits, mut replayed) = (Limits::default(), 0);
+        for seed in 0..12 {
+            let size = Size::new(1 + seed as u16 % 6, 7);
+            let game = Recipe { size, queue: 60, walls: 0.1, ..Recipe::CLASSIC }.generate(seed);
+            let (budget, mut footing) = (&mut Budget::new(&limits), Footing::new(&[], &game.start(), false));
+            let target = Target::draw(&mut footing.game, Restraint::NONE, 0.0, None, budget).unwrap();
+            let mut descent = Descent::<u64>::new(&footing, &target, Temper::USUAL);
+            descent.resume(None, 8, budget);
+            while descent.step_back(8, budget) {
+                for state in &descent.layer.states {
+                    let lattice = descent.unplayer.outlay.lattice;
+                    let holds =
+                        |cell, level: &Level| (state.cells[level.index()] & lattice.bit::<u64>(cell)).any();
+                    let board = Grid::from_fn(size, |cell| {
+                        Level::all().find(|level| holds(cell, level)).or(game.board[cell])
+                    });
+                    let rest =
+                        Game { board, queue: footing.game.queue[descent.placed..].to_vec(), ..game.clone() };
+                    let moves: Vec<Move> = descent.trail.moves_to(state.link).into_iter().rev().collect();
+                    let end = rest.replay(&moves).unwrap();
+                    assert!(end.queue().is_empty());
+                    assert_eq!(crate::bound::Tally::of(&end).on_board[1..9], target.last_board[1..9]);
+                    replayed += 1;
+                }
+            }
+        }
+        assert!(replayed > 1000, "{replayed}");
+    }
+}
