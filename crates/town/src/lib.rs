@@ -1,10 +1,11 @@
 //! Triple Town: place a known queue of tiles, with stars and bombs, for the highest score.
 //! Internal to `gridwright`: nothing here is a stable interface.
 
+mod board;
 pub mod bound;
 pub mod format;
 pub mod generate;
-pub mod learned;
+pub mod network;
 mod rules;
 mod search;
 
@@ -12,4 +13,4 @@ pub use rules::{
     Action, Board, Effect, Fault, Game, Illegal, Level, MAX_ITEMS, MAX_POINTS, MAX_SIDE, Merge, Move, Points,
     Position,
 };
-pub use search::{Algorithm, Evaluation, Options, solve};
+pub use search::{Algorithm, Evaluation, Options, params, solve};

@@ -14,7 +14,7 @@ const fn cluttered(recipe: Recipe, filled: f64, filled_weights: Weights) -> Reci
     Recipe { filled, filled_weights, ..recipe }
 }
 
-pub const FAMILIES: [(&str, Recipe); 20] = [
+pub const FAMILIES: [(&str, Recipe); 34] = [
     ("classic-6x6", Recipe::CLASSIC),
     ("long-6x6", cluttered(open([6, 6], 3000, CLASSIC, [10, 10]), 0.2, weights(&[2, 1, 1]))),
     ("flat-6x6", open([6, 6], 600, weights(&[1; 6]), [10, 10])),
@@ -35,4 +35,18 @@ pub const FAMILIES: [(&str, Recipe); 20] = [
     ("endless-4x4", open([4, 4], 3000, SLOPED, [3, 10])),
     ("gaps-9x9", open([9, 9], 1500, weights(&[1, 0, 1, 0, 1]), [5, 5])),
     ("large-20x20", cluttered(open([20, 20], 5000, SLOPED, [20, 20]), 0.3, weights(&[1; 7]))),
+    ("hard-bombs-3x3", open([3, 3], 1200, SLOPED, [9, 300])),
+    ("hard-overfull-3x5", open([3, 5], 900, CLASSIC, [3, 15])),
+    ("hard-overfull-5x5", open([5, 5], 8000, CLASSIC, [4, 6])),
+    ("hard-overfull-7x7", open([7, 7], 1200, weights(&[1; 8]), [0, 0])),
+    ("hard-strip-2x30", open([2, 30], 4000, CLASSIC, [4, 3])),
+    ("hard-line-14", open([1, 14], 300, SLOPED, [7, 30])),
+    ("hard-line-120", open([1, 120], 2000, CLASSIC, [5, 5])),
+    ("hard-walled-9x9", Recipe { walls: 0.42, ..open([9, 9], 1500, CLASSIC, [3, 3]) }),
+    ("hard-walled-15x15", Recipe { walls: 0.4, ..open([15, 15], 2500, SLOPED, [0, 0]) }),
+    ("hard-walled-28x28", Recipe { walls: 0.4, ..open([28, 28], 15_000, CLASSIC, [8, 8]) }),
+    ("hard-gaps-40x40", open([40, 40], 20_000, weights(&[99, 0, 0, 1]), [0, 0])),
+    ("hard-cluttered-7x7", cluttered(open([7, 7], 700, CLASSIC, [2, 3]), 0.85, weights(&[1; 7]))),
+    ("hard-cluttered-22x22", cluttered(open([22, 22], 5000, CLASSIC, [5, 10]), 0.75, weights(&[1; 7]))),
+    ("hard-full-22x22", cluttered(open([22, 22], 1000, CLASSIC, [5, 20]), 1.0, weights(&[3, 1, 1]))),
 ];

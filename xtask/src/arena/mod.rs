@@ -11,7 +11,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use gridwright_base::Limits;
-use gridwright_town::{Algorithm, Options, solve};
+use gridwright_town::{Algorithm, Options, params, solve};
 
 use families::FAMILIES;
 use losses::{CAUSES, losses};
@@ -37,6 +37,9 @@ pub struct Arena {
     seconds: Option<f64>,
     #[arg(long, default_value_t = 1)]
     threads: usize,
+    /// Play with another value of a number in town's search/params.rs, such as backward.LUCK=12
+    #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
+    set: Vec<(usize, f64)>,
     /// Write each game's score to this file
     #[arg(long)]
     save: Option<PathBuf>,
@@ -47,6 +50,15 @@ pub struct Arena {
 
 fn algorithm(name: &str) -> Result<Algorithm, &'static str> {
     Algorithm::ALL.iter().copied().find(|algorithm| algorithm.name() == name).ok_or("no such algorithm")
+}
+
+/// The index of a tuned number, and its value.
+fn setting(text: &str) -> Result<(usize, f64), String> {
+    let (name, value) = text.split_once('=').ok_or("write NAME=VALUE")?;
+    let names = || params::ALL.iter().map(|param| param.0);
+    let index = names().position(|known| known.eq_ignore_ascii_case(name));
+    let index = index.ok_or_else(|| format!("the names are {}", names().collect::<Vec<_>>().join(", ")))?;
+    Ok((index, value.parse().map_err(|_| format!("{value} is no number"))?))
 }
 
 struct Played {
@@ -66,6 +78,7 @@ impl Played {
 
 impl Arena {
     pub fn run(&self) -> io::Result<()> {
+        self.set.iter().for_each(|&(index, value)| params::ALL[index].1.set(value));
         let rival = self.against.as_ref().map(std::fs::read_to_string).transpose()?.unwrap_or_default();
         let entries = rival.lines().filter_map(|line| line.split_once(' '));
         let rival = entries.filter_map(|(name, score)| Some((name, score.parse().ok()?))).collect();

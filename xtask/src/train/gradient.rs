@@ -3,8 +3,9 @@
 //! The forward pass is the solver's own, in whole numbers, so what is trained is exactly what is shipped.
 
 use gridwright_base::Vectors;
-use gridwright_town::learned::{
-    ANCHORS, Bench, Clues, GAIN_ONE, INPUT_ONE, Network, Outlook, Row, TOP, TROUBLE_ONE, UNITS, slots_of,
+use gridwright_town::network::{
+    ANCHORS, Accumulator, Context, Features, GAIN_ONE, INPUT_ONE, Network, Row, TOP, TROUBLE_ONE, UNITS,
+    slots_of,
 };
 
 use super::table::Lesson;
@@ -32,7 +33,7 @@ pub struct Gradient {
     pub rows: Vec<Reals>,
 }
 
-/// The gradient of one lesson's outlook.
+/// The gradient of one lesson's context.
 struct OutlookGradient {
     shifts: [Reals; ANCHORS],
     gains: [Reals; ANCHORS],
@@ -41,12 +42,12 @@ struct OutlookGradient {
 impl OutlookGradient {
     /// Records `error` for one anchor's units, and returns the gradient of their inputs.
     #[inline(always)]
-    fn add(&mut self, outlook: &Outlook, anchor: usize, inputs: &Row, error: f32) -> Reals {
+    fn add(&mut self, context: &Context, anchor: usize, inputs: &Row, error: f32) -> Reals {
         let mut slope = Reals::ZERO;
         for unit in 0..UNITS {
             let active = f32::from(inputs.0[unit].max(0)) * (1.0 / INPUT_ONE as f32);
             slope.0[unit] =
-                error * active * f32::from(outlook.gains[anchor].0[unit]) * (2.0 / GAIN_ONE as f32);
+                error * active * f32::from(context.gains[anchor].0[unit]) * (2.0 / GAIN_ONE as f32);
             self.gains[anchor].0[unit] += error * active * active;
         }
         self.shifts[anchor].add(&slope, 1.0);
@@ -60,13 +61,13 @@ impl Gradient {
     }
 
     pub fn add(&mut self, network: &Network, lesson: &Lesson) {
-        let outlook = Outlook::new(network, &lesson.clues);
-        let mut bench = Bench::new(&lesson.frame, network, Vectors::detect());
-        bench.set_outlook(&outlook);
-        let boards = lesson.boards.chunks(lesson.frame.blank().len());
-        let common = outlook.common_trouble();
+        let context = Context::new(network, &lesson.features);
+        let mut accumulator = Accumulator::new(&lesson.geometry, network, Vectors::detect());
+        accumulator.set_context(&context);
+        let boards = lesson.boards.chunks(lesson.geometry.blank().len());
+        let common = context.common_trouble();
         let mut error_of = |(board, target)| {
-            let error: f32 = common + bench.load(board) as f32 / TROUBLE_ONE as f32 - target;
+            let error: f32 = common + accumulator.load(board) as f32 / TROUBLE_ONE as f32 - target;
             (error / lesson.scale).clamp(-LARGEST_ERROR, LARGEST_ERROR)
         };
         let mut errors: Vec<f32> = boards.clone().zip(&lesson.targets).map(&mut error_of).collect();
@@ -79,16 +80,16 @@ impl Gradient {
             || {
                 let mut shared =
                     OutlookGradient { shifts: [Reals::ZERO; ANCHORS], gains: [Reals::ZERO; ANCHORS] };
-                shared.add(&outlook, 0, &outlook.shifts[0], errors.iter().sum());
+                shared.add(&context, 0, &context.shifts[0], errors.iter().sum());
                 // Most buildings stand on every board of a layer, so their walls are done once.
                 let mut walled: Vec<(u8, u64, Reals)> = Vec::with_capacity(64);
                 for (board, &error) in boards.zip(&errors).rev() {
-                    bench.load(board);
-                    for (spot, inputs, buildings, walls) in bench.anchors() {
+                    accumulator.load(board);
+                    for (spot, inputs, buildings, walls) in accumulator.anchors() {
                         let level = board[spot];
-                        let slope = shared.add(&outlook, usize::from(level), inputs, error);
+                        let slope = shared.add(&context, usize::from(level), inputs, error);
                         for slot in slots_of(buildings) {
-                            let seen = board[lesson.frame.at(spot, slot)];
+                            let seen = board[lesson.geometry.at(spot, slot)];
                             self.rows[Network::sight(level, slot, seen)].add(&slope, 1.0);
                         }
                         match walled.iter_mut().find(|known| known.1 == walls && known.0 == level) {
@@ -102,19 +103,19 @@ impl Gradient {
                         self.rows[Network::sight(*level, slot, TOP)].add(slope, 1.0);
                     }
                 }
-                self.add_clues(&lesson.clues, &shared);
+                self.add_features(&lesson.features, &shared);
             },
         );
     }
 
     #[inline(always)]
-    fn add_clues(&mut self, clues: &Clues, outlook: &OutlookGradient) {
-        for (kind, strength) in clues.iter() {
-            let strength = f32::from(strength) / f32::from(Clues::FULL);
+    fn add_features(&mut self, features: &Features, context: &OutlookGradient) {
+        for (kind, strength) in features.iter() {
+            let strength = f32::from(strength) / f32::from(Features::FULL);
             for anchor in 0..ANCHORS {
-                let row = Network::clue(kind, anchor);
-                self.rows[row].add(&outlook.shifts[anchor], strength);
-                self.rows[row + 1].add(&outlook.gains[anchor], strength);
+                let row = Network::feature(kind, anchor);
+                self.rows[row].add(&context.shifts[anchor], strength);
+                self.rows[row + 1].add(&context.gains[anchor], strength);
             }
         }
     }

@@ -31,7 +31,7 @@ pub struct Train {
     #[arg(long, default_value_t = 0)]
     seed: u64,
     /// Where to write the weights
-    #[arg(long, default_value = "crates/town/src/learned/network.bin")]
+    #[arg(long, default_value = "crates/town/src/network/weights.bin")]
     output: PathBuf,
 }
 

@@ -7,7 +7,7 @@
 use std::collections::HashMap;
 
 use gridwright_base::{Random, Vectors};
-use gridwright_town::learned::{ANCHORS, Clues, GAIN_ONE, INPUT_ONE, Network, Row, SLOTS, TOP, UNITS};
+use gridwright_town::network::{ANCHORS, Features, GAIN_ONE, INPUT_ONE, Network, Row, SLOTS, TOP, UNITS};
 
 use super::gradient::{Gradient, Reals};
 
@@ -66,10 +66,10 @@ impl Parameters {
             }
         }
         for (kind, anchor) in
-            (0..Clues::KINDS).flat_map(|kind| (0..ANCHORS).map(move |anchor| (kind, anchor)))
+            (0..Features::KINDS).flat_map(|kind| (0..ANCHORS).map(move |anchor| (kind, anchor)))
         {
             let (group, level) =
-                if kind < Clues::LEVELLED { (kind / 9, kind as isize % 9 + 1) } else { (kind, 0) };
+                if kind < Features::LEVELLED { (kind / 9, kind as isize % 9 + 1) } else { (kind, 0) };
             for is_gain in [false, true] {
                 let role = |anchor, level| Role::Clue { group, is_gain, anchor, level };
                 let shared = match (anchor, level) {
@@ -79,7 +79,7 @@ impl Parameters {
                 };
                 let scale = if is_gain { GAIN_SCALE * GAIN_ONE as f32 } else { INPUT_ONE as f32 };
                 let sets = [[role(Some(anchor), level), shared].map(&mut place); TURNS];
-                links.push(Link { row: Network::clue(kind, anchor) + usize::from(is_gain), scale, sets });
+                links.push(Link { row: Network::feature(kind, anchor) + usize::from(is_gain), scale, sets });
             }
         }
         links.sort_by_key(|link| link.row);
@@ -154,7 +154,7 @@ fn first_weight(role: Role, random: &mut Random) -> f32 {
             let distance = (slot / 7).abs_diff(3) + (slot % 7).abs_diff(3);
             0.3 * noise / (distance * distance) as f32
         }
-        Role::Clue { group: Clues::CONSTANT, is_gain, anchor: None, .. } => match is_gain {
+        Role::Clue { group: Features::CONSTANT, is_gain, anchor: None, .. } => match is_gain {
             true => 0.5 * noise,
             false => 0.3 + 0.1 * noise,
         },

@@ -8,7 +8,9 @@ use std::rc::Rc;
 
 use gridwright_base::{Random, Vectors};
 use gridwright_town::Level;
-use gridwright_town::learned::{Bench, Change, Clues, Frame, Network, Outlook, Spot, TOP, TROUBLE_ONE};
+use gridwright_town::network::{
+    Accumulator, Change, Context, Features, Geometry, Network, Spot, TOP, TROUBLE_ONE,
+};
 
 use super::worlds;
 
@@ -28,8 +30,8 @@ const OWED: f32 = 1.5;
 
 /// The boards of one layer, each with the trouble that it should be given.
 pub struct Lesson {
-    pub frame: Rc<Frame>,
-    pub clues: Clues,
+    pub geometry: Rc<Geometry>,
+    pub features: Features,
     pub boards: Vec<u8>,
     pub targets: Vec<f32>,
     /// The usual size of an error in this game, so that hard games do not drown out easy ones.
@@ -37,7 +39,7 @@ pub struct Lesson {
 }
 
 pub struct Table {
-    frame: Rc<Frame>,
+    geometry: Rc<Geometry>,
     queue: Vec<Level>,
     placed: usize,
     star_level: u8,
@@ -68,7 +70,7 @@ struct Step {
     built: u8,
     is_put: bool,
     cost: f32,
-    /// The trouble of the board after it, without the outlook's own.
+    /// The trouble of the board after it, without the context's own.
     trouble: f32,
     rank: f32,
 }
@@ -76,17 +78,17 @@ struct Step {
 impl Table {
     pub fn new(random: &mut Random) -> Self {
         let (game, star_level) = worlds::draw(random);
-        let frame = Frame::new(game.board.size());
+        let geometry = Geometry::new(game.board.size());
         let unaided = game.queue.iter().max().map_or(0, |level| level.get()) + game.most_neighbours() - 1;
         Self {
             nodes: vec![Node {
-                board: frame.pack(&game.board),
+                board: geometry.pack(&game.board),
                 paid: 0.0,
                 estimate: 0.0,
                 outcome: f32::MAX,
                 arrival: None,
             }],
-            frame: Rc::new(frame),
+            geometry: Rc::new(geometry),
             queue: game.queue,
             placed: 0,
             star_level,
@@ -103,38 +105,38 @@ impl Table {
 
     /// Plays a stretch, adds its lessons to `pool`, and returns the costs paid.
     pub fn play(&mut self, network: &Network, pool: &mut Vec<Lesson>) -> f32 {
-        let frame = Rc::clone(&self.frame);
-        let mut bench = Bench::new(&frame, network, Vectors::detect());
+        let geometry = Rc::clone(&self.geometry);
+        let mut accumulator = Accumulator::new(&geometry, network, Vectors::detect());
         let mut layers = Vec::new();
         let mut first = 0;
-        let mut clues = self.clues(0);
-        let outlook = Outlook::new(network, &clues);
-        bench.set_outlook(&outlook);
-        let mut common = outlook.common_trouble();
+        let mut features = self.features(0);
+        let context = Context::new(network, &features);
+        accumulator.set_context(&context);
+        let mut common = context.common_trouble();
         for node in &mut self.nodes {
-            node.estimate = common + bench.load(&node.board) as f32 / TROUBLE_ONE as f32;
+            node.estimate = common + accumulator.load(&node.board) as f32 / TROUBLE_ONE as f32;
         }
         while layers.len() < STRETCH && !self.is_stuck {
-            self.use_items(&mut bench, first, common);
+            self.use_items(&mut accumulator, first, common);
             let (end, level) = (self.nodes.len(), self.queue[self.placed].get());
             self.placed += 1;
-            let next_clues = self.clues(first);
-            let outlook = Outlook::new(network, &next_clues);
-            bench.set_outlook(&outlook);
-            common = outlook.common_trouble();
+            let next_features = self.features(first);
+            let context = Context::new(network, &next_features);
+            accumulator.set_context(&context);
+            common = context.common_trouble();
             let mut steps = Vec::with_capacity(256);
             for parent in first..end {
-                bench.load(&self.nodes[parent].board);
-                bench.puts(level, |change| steps.push(self.step(parent, change, true)));
+                accumulator.load(&self.nodes[parent].board);
+                accumulator.puts(level, |change| steps.push(self.step(parent, change, true)));
             }
             self.admit(steps, end, WIDTH, f32::MAX, common);
-            layers.push((std::mem::replace(&mut clues, next_clues), first..end));
+            layers.push((std::mem::replace(&mut features, next_features), first..end));
             first = end;
             self.is_stuck = first == self.nodes.len() || self.is_walled_in(first);
         }
         self.back_up(first);
         let mut errors = Vec::new();
-        for (clues, range) in layers {
+        for (features, range) in layers {
             let nodes = self.nodes[range].iter().filter(|node| node.outcome < f32::MAX);
             errors.extend(nodes.clone().map(|node| (node.outcome - node.estimate).abs()));
             let (mut boards, mut targets) = (Vec::new(), Vec::new());
@@ -142,7 +144,13 @@ impl Table {
                 boards.extend_from_slice(&node.board);
                 targets.push(node.outcome);
             }
-            pool.push(Lesson { frame: Rc::clone(&frame), clues, boards, targets, scale: self.scale });
+            pool.push(Lesson {
+                geometry: Rc::clone(&geometry),
+                features,
+                boards,
+                targets,
+                scale: self.scale,
+            });
         }
         self.scale += 0.25 * (errors.iter().sum::<f32>() / errors.len().max(1) as f32 + 0.02 - self.scale);
         self.nodes.drain(..first);
@@ -153,16 +161,16 @@ impl Table {
         if self.nodes.is_empty() { 0.0 } else { paid }
     }
 
-    fn clues(&self, leader: usize) -> Clues {
-        Clues::new(&self.frame, &self.nodes[leader].board, &self.queue, self.placed, self.star_level)
+    fn features(&self, leader: usize) -> Features {
+        Features::new(&self.geometry, &self.nodes[leader].board, &self.queue, self.placed, self.star_level)
     }
 
     fn is_walled_in(&self, leader: usize) -> bool {
-        self.frame.spots().iter().filter(|&&spot| self.nodes[leader].board[spot] < TOP).count() < 9
+        self.geometry.spots().iter().filter(|&&spot| self.nodes[leader].board[spot] < TOP).count() < 9
     }
 
     /// Adds to the layer that starts at `first` the boards that stars and bombs lead to.
-    fn use_items(&mut self, bench: &mut Bench, first: usize, common: f32) {
+    fn use_items(&mut self, accumulator: &mut Accumulator, first: usize, common: f32) {
         let rank = |node: &Node| node.paid + node.estimate - common;
         let is_curious = self.random.chance(0.15);
         let mut parents = first..self.nodes.len();
@@ -171,20 +179,20 @@ impl Table {
             let mut has_room = round > 0;
             for parent in parents.clone() {
                 let board = &self.nodes[parent].board;
-                let empty = self.frame.spots().iter().filter(|&&spot| board[spot] == 0);
+                let empty = self.geometry.spots().iter().filter(|&&spot| board[spot] == 0);
                 let may_star = self.star_level < TOP
                     && empty
                         .clone()
-                        .any(|&spot| self.frame.star_level(board, spot, self.star_level).is_some());
+                        .any(|&spot| self.geometry.star_level(board, spot, self.star_level).is_some());
                 let room = empty.count();
                 let may_bomb = round == 0 && (is_curious || room < 3);
                 has_room |= room > 0;
                 if may_star || may_bomb {
-                    bench.load(board);
-                    bench.stars(self.star_level, |change| steps.push(self.step(parent, change, false)));
+                    accumulator.load(board);
+                    accumulator.stars(self.star_level, |change| steps.push(self.step(parent, change, false)));
                 }
                 if may_bomb {
-                    bench.bombs(|change| {
+                    accumulator.bombs(|change| {
                         if change.cleared[0].level < TOP {
                             steps.push(self.step(parent, change, false));
                         }
@@ -229,7 +237,7 @@ impl Table {
                 let mut board = self.nodes[step.parent].board.clone();
                 match step.built {
                     0 => board[step.spot] = 0,
-                    level => _ = self.frame.build(&mut board, step.spot, level, &mut cleared),
+                    level => _ = self.geometry.build(&mut board, step.spot, level, &mut cleared),
                 }
                 if self.nodes[first..].iter().all(|node| node.board != board) {
                     let paid = self.nodes[step.parent].paid + step.cost;
@@ -269,7 +277,7 @@ impl Table {
     /// The worth of the merges that the board's buildings would make if they could be moved together.
     fn owed(&self, board: &[u8]) -> f32 {
         let mut counts = [0; 10];
-        for &spot in self.frame.spots() {
+        for &spot in self.geometry.spots() {
             counts[usize::from(board[spot])] += 1;
         }
         let (mut merges, mut owed) = (0, 0.0);

@@ -3,7 +3,7 @@
 use gridwright_base::{Random, Size};
 use gridwright_town::Game;
 use gridwright_town::generate::{Recipe, Weights, weights};
-use gridwright_town::learned::TOP;
+use gridwright_town::network::TOP;
 
 /// A game, and the level from which its merges may use stars, freely.
 pub fn draw(random: &mut Random) -> (Game, u8) {

@@ -189,8 +189,8 @@ impl Counting {
     }
 
     #[inline]
-    fn stage(&self, tally: &Tally, level: usize) -> Stage<'_> {
-        Stage {
+    fn stage(&self, tally: &Tally, level: usize) -> LevelCount<'_> {
+        LevelCount {
             counting: self,
             level,
             on_board: tally.on_board[level],
@@ -204,7 +204,7 @@ impl Counting {
 
 /// One level of a count.
 #[derive(Clone, Copy)]
-struct Stage<'a> {
+struct LevelCount<'a> {
     counting: &'a Counting,
     level: usize,
     on_board: u32,
@@ -215,7 +215,7 @@ struct Stage<'a> {
     unaided: u32,
 }
 
-impl Stage<'_> {
+impl LevelCount<'_> {
     /// With `spent` stars for this level and those below.
     #[inline]
     fn given(self, spent: u32) -> Self {

@@ -4,8 +4,10 @@ mod game;
 mod level;
 mod moves;
 mod position;
+mod referee;
 
-pub use game::{Board, Fault, Game, MAX_ITEMS, MAX_SIDE};
+pub use game::{Board, Game, MAX_ITEMS, MAX_SIDE};
 pub use level::{Level, MAX_POINTS, Points};
 pub use moves::{Action, Effect, Illegal, Merge, Move};
 pub use position::Position;
+pub use referee::Fault;

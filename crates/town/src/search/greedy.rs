@@ -8,14 +8,14 @@
 
 use gridwright_base::{Budget, Incumbent};
 
+use super::evaluation::Evaluation;
 use super::evaluation::Formula;
-use super::field::{EMPTY, Earnings, Field, Spot, TOP};
-use super::{BYTES_A_MOVE, Evaluation};
+use super::kit::BYTES_A_MOVE;
+use crate::board::{EMPTY, Earnings, PaddedBoard, Spot, TOP};
 use crate::bound::Tally;
+use crate::search::params::greedy as params;
 use crate::{Action, Game, Move, Position};
 
-const CANDIDATES: usize = 12;
-const HIGHEST_BLOCKER: u8 = 3;
 /// Replaying a plan and writing it out take about as long as playing it.
 const SHARE_FOR_PLAY: f64 = 0.45;
 /// The budget is asked once in this many moves, so even a spent one gets a plan that scores.
@@ -52,8 +52,8 @@ struct Shortlists {
 }
 
 impl Shortlists {
-    fn new(field: &Field) -> Self {
-        Self { spots: Default::default(), listed: vec![0; field.levels().len()] }
+    fn new(board: &PaddedBoard) -> Self {
+        Self { spots: Default::default(), listed: vec![0; board.levels().len()] }
     }
 
     fn add(&mut self, level: u8, spot: Spot) {
@@ -87,7 +87,7 @@ struct Site {
 
 struct Player<'a> {
     queue: &'a [crate::Level],
-    field: Field,
+    board: PaddedBoard,
     earnings: Earnings,
     formula: Option<Formula>,
     /// With the empty cells as level 0.
@@ -105,8 +105,8 @@ struct Player<'a> {
 
 impl<'a> Player<'a> {
     fn new(position: &Position<'a>, formula: Option<Formula>) -> Self {
-        let field = Field::new(position.board());
-        let spots: Vec<Spot> = field.spots().rev().collect();
+        let board = PaddedBoard::new(position.board());
+        let spots: Vec<Spot> = board.spots().rev().collect();
         let mut player = Self {
             queue: position.queue(),
             earnings: Earnings::new(position.game().points),
@@ -114,9 +114,9 @@ impl<'a> Player<'a> {
             tally: Tally { on_board: [0; 10], ..Tally::of(position) },
             bombs: position.bombs(),
             score: position.score(),
-            holding: Shortlists::new(&field),
-            beside: Shortlists::new(&field),
-            field,
+            holding: Shortlists::new(&board),
+            beside: Shortlists::new(&board),
+            board,
             candidates: Vec::new(),
             vanished: Vec::new(),
             work: 0,
@@ -133,7 +133,7 @@ impl<'a> Player<'a> {
             && let Some((action, spot)) = self.choose()
         {
             self.play(action, spot);
-            plan.push(Move { action, cell: self.field.cell(spot) });
+            plan.push(Move { action, cell: self.board.cell(spot) });
             best = best.max((self.score, plan.len()));
             if plan.len().is_multiple_of(MOVES_AT_ONCE) && !budget.spend(std::mem::take(&mut self.work)) {
                 break;
@@ -166,11 +166,11 @@ impl<'a> Player<'a> {
 
     fn best_site(&mut self, level: u8) -> Option<Site> {
         self.list_sites(level);
-        self.holding.latest(EMPTY, 1, |spot| self.field.level(spot) == EMPTY, &mut self.candidates);
+        self.holding.latest(EMPTY, 1, |spot| self.board.level(spot) == EMPTY, &mut self.candidates);
         let mut best: Option<(i64, Site)> = None;
         for index in 0..self.candidates.len() {
             let spot = self.candidates[index];
-            let site = Site { spot, level, outcome: self.field.outcome(spot, level) };
+            let site = Site { spot, level, outcome: self.board.outcome(spot, level) };
             let worth = self.worth(site);
             if best.is_none_or(|(most, _)| worth > most) {
                 best = Some((worth, site));
@@ -180,12 +180,12 @@ impl<'a> Player<'a> {
     }
 
     fn list_sites(&mut self, level: u8) {
-        let field = &self.field;
+        let board = &self.board;
         let suits = |spot| {
-            field.level(spot) == EMPTY && field.sides(spot).iter().any(|&side| field.level(side) == level)
+            board.level(spot) == EMPTY && board.sides(spot).iter().any(|&side| board.level(side) == level)
         };
         self.candidates.clear();
-        self.beside.latest(level, CANDIDATES, suits, &mut self.candidates);
+        self.beside.latest(level, params::CANDIDATES.get(), suits, &mut self.candidates);
         self.work += 1 + self.candidates.len() as u64;
     }
 
@@ -193,7 +193,7 @@ impl<'a> Player<'a> {
         let score = self.score + self.earnings.of_chain(site.level, site.outcome);
         let Some(formula) = self.formula else { return score };
         let mut counts = self.tally.on_board;
-        self.field.preview(site.spot, site.level, &mut self.vanished);
+        self.board.preview(site.spot, site.level, &mut self.vanished);
         self.work += self.vanished.len() as u64;
         for (_, level) in self.vanished.drain(..) {
             counts[usize::from(level)] -= 1;
@@ -209,26 +209,26 @@ impl<'a> Player<'a> {
             |level: usize| stars > 0 && on_board[level] >= 2 && (is_last_chance || in_queue[level] == 0);
         (1..TOP).rev().filter(|&level| is_wanted(level.into())).find_map(|level| {
             self.list_sites(level);
-            self.candidates.iter().copied().find(|&spot| self.field.merging(spot) >> level == 1)
+            self.candidates.iter().copied().find(|&spot| self.board.merging(spot) >> level == 1)
         })
     }
 
     /// The low building whose place would earn `next` most by a merge, net of the bomb.
     fn blocker(&mut self, next: u8) -> Option<Spot> {
         let mut best = None;
-        for level in (1..=HIGHEST_BLOCKER).filter(|_| self.bombs > 0) {
+        for level in (1..=params::HIGHEST_BLOCKER.get()).filter(|_| self.bombs > 0) {
             self.candidates.clear();
             self.holding.latest(
                 level,
-                CANDIDATES,
-                |spot| self.field.level(spot) == level,
+                params::CANDIDATES.get(),
+                |spot| self.board.level(spot) == level,
                 &mut self.candidates,
             );
             self.work += self.candidates.len() as u64;
             for &spot in &self.candidates {
-                self.field.set(spot, EMPTY);
-                let outcome = self.field.outcome(spot, next);
-                self.field.set(spot, level);
+                self.board.set(spot, EMPTY);
+                let outcome = self.board.outcome(spot, next);
+                self.board.set(spot, level);
                 let gain = self.earnings.of_chain(next, outcome) - self.earnings.bomb_cost(level);
                 best = best.max((outcome > next && gain > 0).then_some((gain, spot)));
             }
@@ -240,12 +240,12 @@ impl<'a> Player<'a> {
         let standing = (1..=TOP).filter(|&level| self.tally.on_board[usize::from(level)] > 0);
         let level = standing.min_by_key(|&level| self.earnings.bomb_cost(level))?;
         self.candidates.clear();
-        self.holding.latest(level, 1, |spot| self.field.level(spot) == level, &mut self.candidates);
+        self.holding.latest(level, 1, |spot| self.board.level(spot) == level, &mut self.candidates);
         self.candidates.pop()
     }
 
     fn play(&mut self, action: Action, spot: Spot) {
-        let before = self.field.level(spot);
+        let before = self.board.level(spot);
         match action {
             Action::Put => {
                 let level = self.queue[0];
@@ -255,12 +255,12 @@ impl<'a> Player<'a> {
             }
             Action::Star => {
                 self.tally.stars -= 1;
-                self.build(spot, self.field.star_level(spot));
+                self.build(spot, self.board.star_level(spot));
             }
             Action::Bomb => {
                 self.bombs -= 1;
                 self.score -= self.earnings.bomb_cost(before);
-                self.field.set(spot, EMPTY);
+                self.board.set(spot, EMPTY);
             }
         }
         self.vanished.push((spot, before));
@@ -272,17 +272,17 @@ impl<'a> Player<'a> {
     }
 
     fn build(&mut self, spot: Spot, level: u8) {
-        let outcome = self.field.build(spot, level, |spot, level| self.vanished.push((spot, level)));
+        let outcome = self.board.build(spot, level, |spot, level| self.vanished.push((spot, level)));
         self.score += self.earnings.of_chain(level, outcome);
     }
 
     /// Counts a cell that has changed, and lists it and its neighbours for the levels that they now suit.
     fn enlist(&mut self, spot: Spot) {
-        let level = self.field.level(spot);
+        let level = self.board.level(spot);
         self.tally.on_board[usize::from(level)] += 1;
         self.holding.add(level, spot);
-        for side in self.field.sides(spot) {
-            match (level, self.field.level(side)) {
+        for side in self.board.sides(spot) {
+            match (level, self.board.level(side)) {
                 (EMPTY, other @ 1..=TOP) => self.beside.add(other, spot),
                 (1..=TOP, EMPTY) => self.beside.add(level, side),
                 _ => {}

@@ -7,9 +7,8 @@ use gridwright_base::{Budget, Incumbent, ProofKind};
 
 use super::exact::{Scope, Sweep, sweeper};
 use super::{Evaluation, greedy};
+use crate::search::params::lookahead as params;
 use crate::{Action, Game, Move};
-
-const DEEPEST: usize = 15;
 
 pub(super) fn solve(incumbent: &mut Incumbent<Game>, budget: &mut Budget) {
     let game = incumbent.puzzle();
@@ -32,7 +31,11 @@ pub(super) fn solve(incumbent: &mut Incumbent<Game>, budget: &mut Budget) {
             None if scope.width == usize::MAX => return,
             None => {}
         }
-        scope = Scope { width: scope.width.saturating_mul(2), depth: DEEPEST.min(scope.depth + 2), ..scope };
+        scope = Scope {
+            width: scope.width.saturating_mul(2),
+            depth: params::DEEPEST.get().min(scope.depth + 2),
+            ..scope
+        };
     }
 }
 

@@ -1,19 +1,18 @@
 //! The algorithms, and the one way to run them.
 
 mod anneal;
-mod auto;
 mod backward;
-mod beam;
-mod cuts;
+mod construct;
 mod evaluation;
 mod exact;
-mod field;
+mod forward;
 mod greedy;
+mod kit;
 mod line;
 mod lookahead;
-mod regions;
-mod shortlist;
-mod trail;
+mod param;
+pub mod params;
+mod portfolio;
 
 use gridwright_base::{Budget, Incumbent, Limits, Outcome, ProofKind};
 
@@ -21,9 +20,6 @@ pub use evaluation::Evaluation;
 
 use crate::bound::upper_bound;
 use crate::{Game, Move};
-
-/// The memory for a move in a growing plan, in the best one and as text, with a share of the game itself.
-const BYTES_A_MOVE: u64 = 64;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Algorithm {
@@ -100,14 +96,14 @@ pub fn solve(game: &Game, options: &Options, limits: &Limits) -> Outcome<Vec<Mov
     if !incumbent.is_settled() {
         let incumbent = &mut incumbent;
         match options.algorithm {
-            Algorithm::Auto => auto::solve(incumbent, budget, options.evaluation),
+            Algorithm::Auto => portfolio::solve(incumbent, budget, options.evaluation),
             Algorithm::Greedy => greedy::solve(incumbent, budget, options.evaluation),
             Algorithm::Exact => exact::solve(incumbent, budget),
             Algorithm::Lookahead => lookahead::solve(incumbent, budget),
             Algorithm::Anneal => anneal::solve(incumbent, budget),
-            Algorithm::Regions => regions::solve(incumbent, budget),
+            Algorithm::Regions => construct::solve(incumbent, budget),
             Algorithm::Backward => backward::solve(incumbent, budget),
-            Algorithm::Beam => beam::solve(incumbent, budget, options.evaluation),
+            Algorithm::Beam => forward::solve(incumbent, budget, options.evaluation),
         }
     }
     incumbent.finish(budget)

@@ -3,37 +3,21 @@
 use gridwright_base::{Budget, Incumbent};
 use hashbrown::HashMap;
 
-use super::ambition::Aim;
-use super::bits::{Lattice, Wide, Widest};
-use super::footing::{FEW_BUILDINGS, Footing};
-use super::record::{Obstacle, descend};
-use super::supply::Temper;
+use super::aspiration::{Aim, Ending};
+use super::prefix::{FEW_BUILDINGS, PlanPrefix};
+use super::restart::{Obstacle, descend};
 use super::target::Target;
+use super::timing::TimingWeights;
+use crate::board::{BitLayout, Wide, Widest};
 use crate::bound::Restraint;
-use crate::search::beam;
+use crate::search::forward;
+use crate::search::params::backward as params;
 use crate::{Game, Move};
 
 const NAME: &str = "backward";
-/// An attempt ends after this many descents, or at the second that the queue itself defeats.
-const MOST_DESCENTS: usize = 7;
-/// The nodes that a descent spends on one obstacle, for each tile of its queue. Failures add to it.
-const PATIENCE_A_TILE: u64 = 1000;
-/// Patience is cut so that this many obstacles fit in the budget, but not below `LEAST_PATIENCE`.
-const OBSTACLES_IN_BUDGET: u64 = 24;
-const LEAST_PATIENCE: u64 = 500_000;
 /// What a descent of the least width holds, and takes, for each tile of the queue.
 const BYTES_A_TILE: u64 = 1000;
 const NODES_A_TILE: u64 = 300;
-/// A descent that gives up within this many tiles has been stopped by its last board.
-const FIRST_TILES: usize = 40;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Ending {
-    Improved,
-    /// The target was worth no more than the best plan.
-    TooModest,
-    Failed,
-}
 
 /// What one thread has learned from its descents.
 #[derive(Default)]
@@ -52,62 +36,63 @@ impl Experience {
     pub fn attempt(
         &mut self,
         incumbent: &mut Incumbent<Game>,
-        mut footing: Footing,
+        mut prefix: PlanPrefix,
         aim: &Aim,
         budget: &mut Budget,
     ) -> Ending {
         let best = incumbent.value().unwrap_or(0);
         let restraint = Restraint { spare_links: aim.spare_links, ..Restraint::NONE };
-        footing.thin_out(aim.thinning, &mut budget.random());
+        prefix.thin_out(aim.thinning, &mut budget.random());
         let affordable = budget.nodes_left().map_or(u64::MAX, |left| left / NODES_A_TILE);
-        footing.game.queue.truncate(affordable.min(budget.memory() / BYTES_A_TILE) as usize);
+        prefix.game.queue.truncate(affordable.min(budget.memory() / BYTES_A_TILE) as usize);
         if let Some(step) = aim.step {
-            Target::shorten_for(&mut footing.game, step - footing.score, restraint, budget);
+            Target::shorten_for(&mut prefix.game, step - prefix.score, restraint, budget);
         }
         let (mut setbacks, mut has_lacked_a_building) = (0, false);
-        for round in 0..MOST_DESCENTS {
+        for round in 0..params::MOST_DESCENTS.get() {
             let caution = if round == 0 { aim.caution } else { 0.0 };
             let Some(mut target) =
-                Target::draw(&mut footing.game, restraint, caution, self.most_standing, budget)
+                Target::draw(&mut prefix.game, restraint, caution, self.most_standing, budget)
             else {
                 break;
             };
-            let gain = footing.score + target.points - best;
+            let gain = prefix.score + target.points - best;
             if gain <= 0 {
                 return if round == 0 { Ending::TooModest } else { Ending::Failed };
             }
             if has_lacked_a_building
-                || footing.buildings().len() > FEW_BUILDINGS as usize && budget.random().chance(0.8)
+                || prefix.buildings().len() > FEW_BUILDINGS as usize
+                    && budget.random().chance(params::SHEDDING_CHANCE.get())
             {
                 let tolerance = budget.random().pick(&[0.0, 0.02, 0.1, 0.3]);
-                footing.shed(best + gain - (tolerance * gain as f64) as i64, target.restraint, budget);
+                prefix.shed(best + gain - (tolerance * gain as f64) as i64, target.restraint, budget);
                 let lighter =
-                    Target::draw(&mut footing.game, target.restraint, 0.0, self.most_standing, budget);
-                let Some(lighter) = lighter.filter(|lighter| footing.score + lighter.points > best) else {
+                    Target::draw(&mut prefix.game, target.restraint, 0.0, self.most_standing, budget);
+                let Some(lighter) = lighter.filter(|lighter| prefix.score + lighter.points > best) else {
                     break;
                 };
                 target = lighter;
             }
             // The more often a target has failed, the likelier it is to be passed over for another.
-            let tries = self.tries.entry(footing.score + target.points).or_default();
+            let tries = self.tries.entry(prefix.score + target.points).or_default();
             if budget.random().below(*tries + 1) > 1 {
                 break;
             }
             *tries += 1;
-            match self.descend(&footing, &target, budget) {
+            match self.descend(&prefix, &target, budget) {
                 Ok(ending) => {
-                    let plan = [footing.opening, ending].concat();
+                    let plan = [prefix.opening, ending].concat();
                     incumbent.offer(plan.clone(), NAME);
-                    budget.portion(0.2, |budget| beam::play_on(incumbent, &plan, NAME, budget));
+                    budget.portion(0.2, |budget| forward::play_on(incumbent, &plan, NAME, budget));
                     self.has_arrived = true;
                     return Ending::Improved;
                 }
                 Err(Obstacle::Building(cell)) => {
-                    footing.abandon(cell);
+                    prefix.abandon(cell);
                     has_lacked_a_building = true;
                 }
                 Err(Obstacle::Tile(place)) => {
-                    self.give_way(&mut footing, &target, place);
+                    self.give_way(&mut prefix, &target, place);
                     setbacks += 1;
                 }
             }
@@ -120,38 +105,44 @@ impl Experience {
     }
 
     /// Learns that the tile at `place` stopped a descent from `target`.
-    fn give_way(&mut self, footing: &mut Footing, target: &Target, place: usize) {
-        let is_at_once = place + FIRST_TILES > footing.game.queue.len();
+    fn give_way(&mut self, prefix: &mut PlanPrefix, target: &Target, place: usize) {
+        let is_at_once = place + params::FIRST_TILES.get() > prefix.game.queue.len();
         // Level 9 piles up at the edge and is split from there, so any number of those may stand.
         let (standing, walls) = (target.standing(), target.last_board[9]);
-        if is_at_once && standing - walls > 12 && 2 * (standing - walls) > footing.game.room() - walls {
+        if is_at_once && standing - walls > 12 && 2 * (standing - walls) > prefix.game.room() - walls {
             self.most_standing = Some(walls + (standing - walls) * 3 / 4);
         }
         // Once may be bad luck. If it is not, the game may yet be played well up to there.
-        let is_known = self.obstacles.iter().any(|known| known.abs_diff(footing.placed + place) < 16);
+        let is_known = self.obstacles.iter().any(|known| known.abs_diff(prefix.placed + place) < 16);
         if is_known || is_at_once {
-            footing.game.queue.truncate(place.saturating_sub(8 << self.failures.min(2)));
+            prefix.game.queue.truncate(place.saturating_sub(8 << self.failures.min(2)));
         }
-        self.obstacles.push(footing.placed + place);
+        self.obstacles.push(prefix.placed + place);
     }
 
     fn descend(
         &self,
-        footing: &Footing,
+        prefix: &PlanPrefix,
         target: &Target,
         budget: &mut Budget,
     ) -> Result<Vec<Move>, Obstacle> {
-        let temper = if self.failures == 0 { Temper::USUAL } else { Temper::random(&mut budget.random()) };
+        let weights = if self.failures == 0 {
+            TimingWeights::USUAL
+        } else {
+            TimingWeights::random(&mut budget.random())
+        };
         // A longer game loses more by starting again.
-        let by_length =
-            PATIENCE_A_TILE * (footing.game.queue.len() as u64).clamp(200, 5000) * (32 + self.failures) / 32;
-        let by_budget = budget.nodes_left().map_or(u64::MAX, |left| left / OBSTACLES_IN_BUDGET);
-        let patience = by_length.min(by_budget.max(LEAST_PATIENCE));
-        match Lattice::new(footing.game.board.size()).bits {
-            ..=64 => descend::<u64>(footing, target, temper, patience, budget),
-            65..=128 => descend::<u128>(footing, target, temper, patience, budget),
-            129..=256 => descend::<Wide<4>>(footing, target, temper, patience, budget),
-            _ => descend::<Widest>(footing, target, temper, patience, budget),
+        let by_length = params::PATIENCE_A_TILE.get()
+            * (prefix.game.queue.len() as u64).clamp(200, 5000)
+            * (32 + self.failures)
+            / 32;
+        let by_budget = budget.nodes_left().map_or(u64::MAX, |left| left / params::OBSTACLES_IN_BUDGET.get());
+        let patience = by_length.min(by_budget.max(params::LEAST_PATIENCE.get()));
+        match BitLayout::new(prefix.game.board.size()).bits {
+            ..=64 => descend::<u64>(prefix, target, weights, patience, budget),
+            65..=128 => descend::<u128>(prefix, target, weights, patience, budget),
+            129..=256 => descend::<Wide<4>>(prefix, target, weights, patience, budget),
+            _ => descend::<Widest>(prefix, target, weights, patience, budget),
         }
     }
 }

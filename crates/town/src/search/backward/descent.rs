@@ -2,22 +2,21 @@
 
 use gridwright_base::Budget;
 
-use super::bits::Bits;
-use super::footing::Footing;
-use super::outlay::Outlay;
-use super::supply::{Supply, Temper};
+use super::placement::PlacementCost;
+use super::prefix::PlanPrefix;
 use super::target::Target;
-use super::unplay::{Entry, Layer, State, Unplayer};
-use crate::search::trail::{Link, Trail};
+use super::timing::{Timing, TimingWeights};
+use super::unplay::{BitLayer, BitState, Entry, Unplayer};
+use crate::board::Bits;
+use crate::search::kit::{Link, Trail};
+use crate::search::params::backward as params;
 use crate::{Level, Move};
 
 pub(super) const TILES_BETWEEN_SNAPSHOTS: usize = 8;
-/// How many stars in a row are tried between two tiles.
-const STARS_IN_A_ROW: usize = 7;
 
 pub(super) struct Snapshot<B> {
     pub placed: usize,
-    pub layer: Layer<B>,
+    pub layer: BitLayer<B>,
 }
 
 pub(super) struct Descent<'a, B> {
@@ -26,41 +25,42 @@ pub(super) struct Descent<'a, B> {
     pub unplayer: Unplayer<B>,
     /// How many tiles the states have yet to take back.
     pub placed: usize,
-    layer: Layer<B>,
+    layer: BitLayer<B>,
     /// A state of the last layer that had any.
-    pub last: (State<B>, Entry),
+    pub last: (BitState<B>, Entry),
     pub trail: Trail,
     /// Those taken since the descent resumed.
     pub snapshots: Vec<Snapshot<B>>,
 }
 
 impl<'a, B: Bits> Descent<'a, B> {
-    pub fn new(footing: &'a Footing, target: &'a Target, temper: Temper) -> Self {
-        let (outlay, queue) = (Outlay::<B>::new(footing, &target.quota), &footing.game.queue[..]);
-        let blank = Self::blank(&outlay);
-        let supply = Supply::new(queue, outlay.floor.count(), &target.quota, temper);
+    pub fn new(prefix: &'a PlanPrefix, target: &'a Target, weights: TimingWeights) -> Self {
+        let (placement, queue) = (PlacementCost::<B>::new(prefix, &target.quota), &prefix.game.queue[..]);
+        let blank = Self::blank(&placement);
+        let timing = Timing::new(queue, placement.floor.count(), &target.quota, weights);
         Self {
             queue,
             target,
-            unplayer: Unplayer::new(outlay, supply, blank),
+            unplayer: Unplayer::new(placement, timing, blank),
             placed: queue.len(),
-            layer: Layer::empty(),
+            layer: BitLayer::empty(),
             last: (blank, Entry::default()),
             trail: Trail::default(),
             snapshots: Vec::new(),
         }
     }
 
-    fn blank(outlay: &Outlay<B>) -> State<B> {
-        let cells = std::array::from_fn(|level| if level == 0 { outlay.floor } else { B::NONE });
-        State { cells, entry: 0, link: Link::ROOT, pending: None }
+    fn blank(placement: &PlacementCost<B>) -> BitState<B> {
+        let cells = std::array::from_fn(|level| if level == 0 { placement.floor } else { B::NONE });
+        BitState { cells, entry: 0, link: Link::ROOT, pending: None }
     }
 
     /// The width at which two runs' snapshots, their trails and the boards on offer still fit in `memory`.
     pub fn widest(&self, memory: u64) -> usize {
         let states = 2 * self.queue.len() / TILES_BETWEEN_SNAPSHOTS + 128;
-        (memory as usize / (states * (size_of::<State<B>>() + size_of::<Entry>()) + 128 * self.queue.len()))
-            .max(2)
+        (memory as usize
+            / (states * (size_of::<BitState<B>>() + size_of::<Entry>()) + 128 * self.queue.len()))
+        .max(2)
     }
 
     /// Starts again from `snapshot`, or from a new last board.
@@ -71,7 +71,7 @@ impl<'a, B: Bits> Descent<'a, B> {
         }
         let &Target { quota, last_board, .. } = self.target;
         let entry = Entry { buildings: last_board, quota, unlaid: last_board };
-        self.layer = Layer { states: vec![Self::blank(&self.unplayer.outlay)], entries: vec![entry] };
+        self.layer = BitLayer { states: vec![Self::blank(&self.unplayer.placement)], entries: vec![entry] };
         self.placed = self.queue.len();
         for level in (1..10).rev() {
             for left in (0..last_board[level]).rev() {
@@ -93,7 +93,7 @@ impl<'a, B: Bits> Descent<'a, B> {
             self.snapshots.push(Snapshot { placed: self.placed, layer: self.layer.clone() });
         }
         let mut first = 0;
-        for _ in 0..STARS_IN_A_ROW {
+        for _ in 0..params::STARS_IN_A_ROW.get() {
             self.offer_from(first, width / 2, budget, Unplayer::undo_star);
             first = self.layer.states.len();
             self.collect();
@@ -110,8 +110,8 @@ impl<'a, B: Bits> Descent<'a, B> {
     /// Takes back the stars played before the first tile, and returns the plan if a board is then the start.
     pub fn arrive(&mut self, width: usize, budget: &mut Budget) -> Option<Vec<Move>> {
         while !self.layer.states.is_empty() {
-            let is_start = |state: &&State<B>| {
-                state.cells[1..] == self.unplayer.outlay.start[1..]
+            let is_start = |state: &&BitState<B>| {
+                state.cells[1..] == self.unplayer.placement.start[1..]
                     && self.layer.entries[state.entry as usize].quota.stars == [0; 10]
             };
             if let Some(state) = self.layer.states.iter().find(is_start) {
@@ -126,7 +126,7 @@ impl<'a, B: Bits> Descent<'a, B> {
         &mut self,
         width: usize,
         budget: &mut Budget,
-        expand: impl Fn(&mut Unplayer<B>, &State<B>, &Entry),
+        expand: impl Fn(&mut Unplayer<B>, &BitState<B>, &Entry),
     ) {
         if let Some(&state) = self.layer.states.first() {
             self.last = (state, self.layer.entries[state.entry as usize]);
@@ -143,7 +143,7 @@ impl<'a, B: Bits> Descent<'a, B> {
         first: usize,
         width: usize,
         budget: &mut Budget,
-        expand: impl Fn(&mut Unplayer<B>, &State<B>, &Entry),
+        expand: impl Fn(&mut Unplayer<B>, &BitState<B>, &Entry),
     ) {
         self.unplayer.begin(width, self.placed);
         for state in &self.layer.states[first..] {
@@ -160,7 +160,7 @@ impl<'a, B: Bits> Descent<'a, B> {
         self.unplayer.choose(&mut self.layer);
         for state in &mut self.layer.states[old..] {
             if let Some((action, index)) = state.pending.take() {
-                let cell = self.unplayer.outlay.lattice.cell(index);
+                let cell = self.unplayer.placement.layout.cell(index);
                 state.link = self.trail.extend(state.link, Move { action, cell });
             }
         }
@@ -183,20 +183,21 @@ mod tests {
         for seed in 0..12 {
             let size = Size::new(1 + seed as u16 % 6, 7);
             let game = Recipe { size, queue: 60, walls: 0.1, ..Recipe::CLASSIC }.generate(seed);
-            let (budget, mut footing) = (&mut Budget::new(&limits), Footing::new(&[], &game.start(), false));
-            let target = Target::draw(&mut footing.game, Restraint::NONE, 0.0, None, budget).unwrap();
-            let mut descent = Descent::<u64>::new(&footing, &target, Temper::USUAL);
+            let (budget, mut prefix) =
+                (&mut Budget::new(&limits), PlanPrefix::new(&[], &game.start(), false));
+            let target = Target::draw(&mut prefix.game, Restraint::NONE, 0.0, None, budget).unwrap();
+            let mut descent = Descent::<u64>::new(&prefix, &target, TimingWeights::USUAL);
             descent.resume(None, 8, budget);
             while descent.step_back(8, budget) {
                 for state in &descent.layer.states {
-                    let lattice = descent.unplayer.outlay.lattice;
+                    let layout = descent.unplayer.placement.layout;
                     let holds =
-                        |cell, level: &Level| (state.cells[level.index()] & lattice.bit::<u64>(cell)).any();
+                        |cell, level: &Level| (state.cells[level.index()] & layout.bit::<u64>(cell)).any();
                     let board = Grid::from_fn(size, |cell| {
                         Level::all().find(|level| holds(cell, level)).or(game.board[cell])
                     });
                     let rest =
-                        Game { board, queue: footing.game.queue[descent.placed..].to_vec(), ..game.clone() };
+                        Game { board, queue: prefix.game.queue[descent.placed..].to_vec(), ..game.clone() };
                     let moves: Vec<Move> = descent.trail.moves_to(state.link).into_iter().rev().collect();
                     let end = rest.replay(&moves).unwrap();
                     assert!(end.queue().is_empty());

@@ -7,33 +7,30 @@
 //! An attempt draws a target and descends from it. It must arrive at the very board that it is to start
 //! from, so on a cluttered board it starts from a point of the best plan where few buildings stand.
 
-mod ambition;
+mod aspiration;
 mod attempt;
-mod bits;
 mod descent;
-mod footing;
-mod outlay;
-mod record;
-mod supply;
+mod placement;
+mod prefix;
+mod restart;
 mod target;
+mod timing;
 mod unplay;
 
 use gridwright_base::{Budget, Incumbent, Random};
 
-use super::cuts::{Cut, Cuts};
-use super::{Evaluation, beam, greedy, regions};
+use super::kit::{RestartPoint, RestartPoints};
+use super::{Evaluation, construct, forward, greedy};
+use crate::board::{BitLayout, Bits, Widest};
 use crate::bound::Counting;
+use crate::search::params::backward as params;
 use crate::{Game, Level};
-use ambition::Ambition;
-use attempt::{Ending, Experience};
-use bits::{Bits, Lattice, Widest};
-use footing::Footing;
-
-/// After this many targets in a row that would not beat the best plan, none will.
-const MOST_IDLE_DRAWS: u32 = 300;
+use aspiration::{Aspiration, Ending};
+use attempt::Experience;
+use prefix::PlanPrefix;
 
 pub(super) fn fits(game: &Game) -> bool {
-    Lattice::new(game.board.size()).bits <= Widest::CAPACITY
+    BitLayout::new(game.board.size()).bits <= Widest::CAPACITY
 }
 
 /// Whether buildings that can merge stand on the starting board.
@@ -44,13 +41,13 @@ pub(super) fn is_cluttered(game: &Game) -> bool {
 pub(super) fn solve(incumbent: &mut Incumbent<Game>, budget: &mut Budget) {
     let game = incumbent.puzzle();
     if !fits(game) {
-        return regions::solve(incumbent, budget);
+        return construct::solve(incumbent, budget);
     }
     // A descent gives nothing until it arrives, so there must be a plan to fall back on.
     if incumbent.plan().is_none_or(Vec::is_empty) {
         greedy::solve(incumbent, budget, Evaluation::default());
         if is_cluttered(game) {
-            beam::play_on(incumbent, &[], "beam", budget);
+            forward::play_on(incumbent, &[], "beam", budget);
         }
     }
     if !incumbent.is_settled() {
@@ -60,41 +57,41 @@ pub(super) fn solve(incumbent: &mut Incumbent<Game>, budget: &mut Budget) {
 
 fn retry(incumbent: &mut Incumbent<Game>, budget: &mut Budget) {
     let counting = &Counting::new(incumbent.puzzle());
-    let mut cuts = Cuts::new(incumbent, counting, budget);
+    let mut points = RestartPoints::new(incumbent, counting, budget);
     let mut random = budget.random();
-    let (mut ambition, mut experience, mut idle_draws) = (Ambition::BOLDEST, Experience::default(), 0);
-    while !incumbent.is_settled() && !budget.is_exhausted() && idle_draws < MOST_IDLE_DRAWS {
-        cuts.refresh(incumbent, counting, budget);
-        let is_late = experience.has_arrived && random.chance(0.4);
-        let cut =
-            emptiest(if is_late { late_stretch(&cuts.all, &mut random) } else { &cuts.all }, &mut random);
-        let Ok(position) = incumbent.puzzle().replay(cuts.opening(cut)) else { return };
-        budget.spend(100 + (2 * cut.kept + position.queue().len() / 8) as u64);
-        let scores = incumbent.value().unwrap_or(0)..incumbent.bound().min(cut.ceiling);
-        let aim = ambition.aim(scores, cut.buildings, experience.failures, &mut random);
-        let footing = Footing::new(cuts.opening(cut), &position, aim.may_bomb);
-        let ending = experience.attempt(incumbent, footing, &aim, budget);
-        ambition.learn(&aim, ending);
+    let (mut aspiration, mut experience, mut idle_draws) = (Aspiration::BOLDEST, Experience::default(), 0);
+    while !incumbent.is_settled() && !budget.is_exhausted() && idle_draws < params::MOST_IDLE_DRAWS.get() {
+        points.refresh(incumbent, counting, budget);
+        let is_late = experience.has_arrived && random.chance(params::LATE_START_CHANCE.get());
+        let point =
+            emptiest(if is_late { late_stretch(&points.all, &mut random) } else { &points.all }, &mut random);
+        let Ok(position) = incumbent.puzzle().replay(points.opening(point)) else { return };
+        budget.spend(100 + (2 * point.kept + position.queue().len() / 8) as u64);
+        let scores = incumbent.value().unwrap_or(0)..incumbent.bound().min(point.ceiling);
+        let aim = aspiration.aim(scores, point.buildings, experience.failures, &mut random);
+        let prefix = PlanPrefix::new(points.opening(point), &position, aim.may_bomb);
+        let ending = experience.attempt(incumbent, prefix, &aim, budget);
+        aspiration.learn(&aim, ending);
         idle_draws = if ending == Ending::TooModest { idle_draws + 1 } else { 0 };
     }
 }
 
-/// Some cuts in a row, likelier near the end, where an attempt costs least.
-fn late_stretch<'a>(cuts: &'a [Cut], random: &mut Random) -> &'a [Cut] {
-    let distance = (cuts.len() as f64 * random.fraction() * random.fraction()) as usize;
-    &cuts[cuts.len().saturating_sub(distance + 30)..cuts.len().min(cuts.len() - distance + 30)]
+/// Some points in a row, likelier near the end, where an attempt costs least.
+fn late_stretch<'a>(points: &'a [RestartPoint], random: &mut Random) -> &'a [RestartPoint] {
+    let distance = (points.len() as f64 * random.fraction() * random.fraction()) as usize;
+    &points[points.len().saturating_sub(distance + 30)..points.len().min(points.len() - distance + 30)]
 }
 
-/// One of the first few hundred `cuts`, with few buildings to arrive at.
-fn emptiest(cuts: &[Cut], random: &mut Random) -> Cut {
-    let (first, last) = (cuts[0], cuts[cuts.len() - 1]);
+/// One of the first few hundred `points`, with few buildings to arrive at.
+fn emptiest(points: &[RestartPoint], random: &mut Random) -> RestartPoint {
+    let (first, last) = (points[0], points[points.len() - 1]);
     // A lower ceiling is worth it only for a much emptier board.
     let price_of_any_loss = 6.0 * (1.0 - random.fraction() * random.fraction());
-    let difficulty = |cut: &Cut| {
-        let lost = (first.ceiling - cut.ceiling) as f64 / (first.ceiling - last.ceiling + 1).max(1) as f64;
+    let difficulty = |point: &RestartPoint| {
+        let lost = (first.ceiling - point.ceiling) as f64 / (first.ceiling - last.ceiling + 1).max(1) as f64;
         let loss = if lost > 0.0 { price_of_any_loss + 20.0 * lost } else { 0.0 };
-        let luck = if cut.buildings > 0 { 2.0 * random.fraction() } else { 0.0 };
-        (1000.0 * (f64::from(cut.buildings) + loss + luck)) as i64
+        let luck = if point.buildings > 0 { 2.0 * random.fraction() } else { 0.0 };
+        (1000.0 * (f64::from(point.buildings) + loss + luck)) as i64
     };
-    cuts.iter().take(400).copied().min_by_key(difficulty).unwrap_or(first)
+    points.iter().take(400).copied().min_by_key(difficulty).unwrap_or(first)
 }

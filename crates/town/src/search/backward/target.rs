@@ -72,7 +72,7 @@ impl Target {
         }
     }
 
-    /// Cuts the queue of `game` down to little more than it takes to earn `points`. Scores rise in jumps,
+    /// RestartPoints the queue of `game` down to little more than it takes to earn `points`. Scores rise in jumps,
     /// and the shortest game that holds a jump has the fewest obstacles.
     pub fn shorten_for(game: &mut Game, points: i64, restraint: Restraint, budget: &mut Budget) {
         let queue = std::mem::take(&mut game.queue);

@@ -4,8 +4,7 @@ use gridwright_base::Budget;
 use hashbrown::HashMap;
 
 use super::packing::{Key, Packing};
-use super::steps::{Piece, Stepper};
-use super::sweep::spend;
+use super::steps::{Piece, Stepper, spend};
 use crate::Game;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -61,12 +60,12 @@ impl<const WORDS: usize> Graph<WORDS> {
         is_played[0] = game.stars > 0;
         game.queue.iter().for_each(|level| is_played[level.index()] = true);
         let mut stepper = Stepper::new(game);
-        let mut boards = vec![packing.images(&stepper.field).key()];
+        let mut boards = vec![packing.images(&stepper.board).key()];
         let mut graph = Self { numbers: HashMap::from_iter([(boards[0], 0)]), edges: Default::default() };
         let (mut explored, mut found) = (0, Vec::new());
         while let Some(board) = boards.get(explored) {
-            packing.unpack(board, &mut stepper.field);
-            let images = packing.images(&stepper.field);
+            packing.unpack(board, &mut stepper.board);
+            let images = packing.images(&stepper.board);
             for (level, edges) in (0..).zip(&mut graph.edges) {
                 let piece = if level == 0 { Piece::Star } else { Piece::Tile(level) };
                 if is_played[usize::from(level)] {

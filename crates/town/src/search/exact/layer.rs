@@ -11,7 +11,7 @@ const NONE: u32 = u32::MAX;
 
 /// How a position was reached.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Link {
+pub(super) struct Parentage {
     /// The index of the link that reached the position before.
     pub parent: u32,
     /// Twice the step's place in the order of listing, plus one for a star.
@@ -26,7 +26,7 @@ pub(super) struct State<const WORDS: usize> {
     pub score: i64,
     /// No plan through this position scores more.
     pub promise: i64,
-    pub link: Link,
+    pub link: Parentage,
 }
 
 impl<const WORDS: usize> State<WORDS> {

@@ -3,14 +3,14 @@
 //! Sweeps through the queue grow wider until one drops no position that could beat the best plan, which is
 //! the proof. The narrow ones find that plan early, and each lowers the bound to the best that it dropped.
 
+mod bomb_table;
+mod cutting_plane;
+mod dual_tables;
 mod graph;
+mod lagrangian;
 mod layer;
-mod market;
-mod outlook;
 mod packing;
-mod polygon;
-mod prices;
-mod rations;
+mod promise;
 mod steps;
 mod sweep;
 #[cfg(test)]
@@ -23,13 +23,10 @@ use self::sweep::Sweeper;
 pub(super) use self::sweep::{Scope, Sweep};
 use super::{Evaluation, greedy};
 use crate::bound::Tally;
+use crate::search::params::exact as params;
 use crate::{Action, Game};
 
 const NAME: &str = "exact";
-const FIRST_WIDTH: usize = 4;
-const WIDENING: usize = 6;
-/// What counting may spend before prices are tried: most tiny games need far less.
-const NODES_BEFORE_PRICES: u64 = 200_000;
 /// On more cells there are too many boards to price.
 const MOST_PRICED_CELLS: usize = 8;
 
@@ -43,7 +40,7 @@ pub(super) fn solve(incumbent: &mut Incumbent<Game>, budget: &mut Budget) {
     greedy::solve(incumbent, budget, Evaluation::default());
     let Some(mut sweeper) = sweeper(game) else { return };
     if game.board.size().area() <= MOST_PRICED_CELLS && game.stars + game.bombs > 0 {
-        budget.capped(NODES_BEFORE_PRICES, |budget| widen(&mut *sweeper, incumbent, budget));
+        budget.capped(params::NODES_BEFORE_PRICES.get(), |budget| widen(&mut *sweeper, incumbent, budget));
         if !incumbent.is_settled()
             && let Some(bound) = budget.portion(0.7, |budget| sweeper.fit_prices(budget))
         {
@@ -57,7 +54,7 @@ pub(super) fn solve(incumbent: &mut Incumbent<Game>, budget: &mut Budget) {
 
 fn widen(sweeper: &mut dyn Sweep, incumbent: &mut Incumbent<Game>, budget: &mut Budget) {
     let start = incumbent.puzzle().start();
-    let mut width = FIRST_WIDTH;
+    let mut width = params::FIRST_WIDTH.get();
     while !incumbent.is_settled() && !budget.is_exhausted() {
         let pass = sweeper.pass(&start, Scope::to_the_end(width, floor(incumbent)), budget);
         if let Some(plan) = pass.best {
@@ -68,7 +65,7 @@ fn widen(sweeper: &mut dyn Sweep, incumbent: &mut Incumbent<Game>, budget: &mut 
                 ProofKind::Exhaustion.because("an exhaustive search found no position that promises more")
             });
         }
-        width = width.saturating_mul(WIDENING);
+        width = width.saturating_mul(params::WIDENING.get());
     }
 }
 

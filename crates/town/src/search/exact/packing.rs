@@ -3,7 +3,7 @@
 use gridwright_base::{Cell, Size};
 
 use super::steps::Step;
-use crate::search::field::{Field, Spot};
+use crate::board::{PaddedBoard, Spot};
 
 pub(super) const CELLS_IN_WORD: usize = 16;
 
@@ -35,19 +35,19 @@ pub(super) struct Packing<const WORDS: usize> {
 }
 
 impl<const WORDS: usize> Packing<WORDS> {
-    pub fn new(size: Size, field: &Field) -> Self {
+    pub fn new(size: Size, board: &PaddedBoard) -> Self {
         assert!(size.area() <= WORDS * CELLS_IN_WORD);
-        let mut places = vec![[0; 8]; field.levels().len()];
+        let mut places = vec![[0; 8]; board.levels().len()];
         for cell in size.cells() {
-            places[field.spot(cell)] =
+            places[board.spot(cell)] =
                 std::array::from_fn(|turn| size.index(turned(size, cell, turn)) as u16);
         }
-        Self { spots: field.spots().collect(), places }
+        Self { spots: board.spots().collect(), places }
     }
 
-    pub fn images(&self, field: &Field) -> Images<WORDS> {
+    pub fn images(&self, board: &PaddedBoard) -> Images<WORDS> {
         let mut images = Images { plain: [0; WORDS], turned: [0; 8] };
-        self.spots.iter().for_each(|&spot| self.toggle(&mut images, spot, field.level(spot)));
+        self.spots.iter().for_each(|&spot| self.toggle(&mut images, spot, board.level(spot)));
         images
     }
 
@@ -68,9 +68,9 @@ impl<const WORDS: usize> Packing<WORDS> {
         }
     }
 
-    pub fn unpack(&self, key: &Key<WORDS>, field: &mut Field) {
+    pub fn unpack(&self, key: &Key<WORDS>, board: &mut PaddedBoard) {
         for (place, &spot) in self.spots.iter().enumerate() {
-            field.set(spot, (key[place / CELLS_IN_WORD] >> (place % CELLS_IN_WORD * 4)) as u8 & 15);
+            board.set(spot, (key[place / CELLS_IN_WORD] >> (place % CELLS_IN_WORD * 4)) as u8 & 15);
         }
     }
 

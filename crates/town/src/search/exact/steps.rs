@@ -6,7 +6,9 @@
 
 use std::ops::ControlFlow;
 
-use crate::search::field::{EMPTY, Earnings, Field, Spot};
+use gridwright_base::Budget;
+
+use crate::board::{EMPTY, Earnings, PaddedBoard, Spot};
 
 /// What a step builds: a tile of the queue, by its level, or a star.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,9 +27,9 @@ pub(super) struct Step<'a> {
     pub bombs: u32,
 }
 
-/// Lists the steps from the board in `field`, always in the same order.
+/// Lists the steps from the board in `board`, always in the same order.
 pub(super) struct Stepper {
-    pub field: Field,
+    pub board: PaddedBoard,
     spots: Vec<Spot>,
     earnings: Earnings,
     removed: Vec<(Spot, u8)>,
@@ -37,11 +39,11 @@ pub(super) struct Stepper {
 
 impl Stepper {
     pub fn new(game: &crate::Game) -> Self {
-        let field = Field::new(&game.board);
+        let board = PaddedBoard::new(&game.board);
         Self {
-            spots: field.spots().collect(),
-            spared: vec![false; field.levels().len()],
-            field,
+            spots: board.spots().collect(),
+            spared: vec![false; board.levels().len()],
+            board,
             earnings: Earnings::new(game.points),
             removed: Vec::new(),
         }
@@ -55,7 +57,7 @@ impl Stepper {
     ) -> ControlFlow<()> {
         for index in 0..self.spots.len() {
             let spot = self.spots[index];
-            match self.field.level(spot) {
+            match self.board.level(spot) {
                 EMPTY => self.build(piece, spot, bombs, &mut visit)?,
                 _ if bombs > 0 => self.bomb_and_build(spot, piece, spot, bombs, &mut visit)?,
                 _ => {}
@@ -72,12 +74,12 @@ impl Stepper {
         bombs: u32,
         visit: &mut impl FnMut(&Step) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let level = self.field.level(target);
-        self.field.set(target, EMPTY);
+        let level = self.board.level(target);
+        self.board.set(target, EMPTY);
         self.removed.push((target, level));
         let flow = self.build(piece, spot, bombs - 1, visit);
         self.removed.pop();
-        self.field.set(target, level);
+        self.board.set(target, level);
         flow
     }
 
@@ -91,11 +93,11 @@ impl Stepper {
     ) -> ControlFlow<()> {
         let level = match piece {
             Piece::Tile(level) => level,
-            Piece::Star => self.field.star_level(spot),
+            Piece::Star => self.board.star_level(spot),
         };
         let bombed = self.removed.len();
         let cost: i64 = self.removed.iter().map(|&(_, level)| self.earnings.bomb_cost(level)).sum();
-        let outcome = self.field.preview(spot, level, &mut self.removed);
+        let outcome = self.board.preview(spot, level, &mut self.removed);
         let points = self.earnings.of_chain(level, outcome) - cost;
         let mut flow = visit(&Step { spot, outcome, points, removed: &self.removed, bombs: bombed as u32 });
         if bombs > 0 && outcome > level {
@@ -112,4 +114,10 @@ impl Stepper {
         self.removed.truncate(bombed);
         flow
     }
+}
+
+/// Spends `nodes`, and ends a listing of steps if the budget has ended.
+#[inline]
+pub(super) fn spend(budget: &mut Budget, nodes: u64) -> ControlFlow<()> {
+    if budget.spend(nodes) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
 }

@@ -10,15 +10,15 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use gridwright_base::Budget;
 
-use super::layer::{Layer, Link, State};
-use super::outlook::{Census, Counts, tidiness};
+use super::dual_tables::DualTables;
+use super::layer::{Layer, Parentage, State};
 use super::packing::Packing;
-use super::prices::Prices;
-use super::steps::{Piece, Stepper};
-use crate::search::field::{EMPTY, Field};
+use super::promise::{BoundCache, Census, tidiness};
+use super::steps::{Piece, Stepper, spend};
+use crate::board::{EMPTY, PaddedBoard};
 use crate::{Action, Game, Move, Position};
 
-const ROOT: Link = Link { parent: u32::MAX, step: 0 };
+const ROOT: Parentage = Parentage { parent: u32::MAX, step: 0 };
 
 #[derive(Clone, Copy)]
 pub(in crate::search) struct Scope {
@@ -49,7 +49,7 @@ pub(in crate::search) struct Pass {
 pub(in crate::search) trait Sweep {
     fn pass(&mut self, from: &Position, scope: Scope, budget: &mut Budget) -> Pass;
 
-    /// Bounds by [`Prices`] from now on, if they can be had, and returns their bound on the whole game.
+    /// Bounds by [`DualTables`] from now on, if they can be had, and returns their bound on the whole game.
     fn fit_prices(&mut self, budget: &mut Budget) -> Option<i64>;
 }
 
@@ -57,19 +57,19 @@ pub(super) struct Sweeper<'a, const WORDS: usize> {
     game: &'a Game,
     packing: Packing<WORDS>,
     stepper: Stepper,
-    counts: Counts<'a>,
-    prices: Option<Prices<WORDS>>,
+    counts: BoundCache<'a>,
+    prices: Option<DualTables<WORDS>>,
 }
 
 /// What a pass has found so far.
-struct Progress<const WORDS: usize> {
+struct PassState<const WORDS: usize> {
     current: Layer<WORDS>,
     next: Layer<WORDS>,
     placed: usize,
     /// The links of all expanded positions.
-    trail: Vec<Link>,
+    trail: Vec<Parentage>,
     best_score: i64,
-    best: Option<Link>,
+    best: Option<Parentage>,
     best_dropped: i64,
 }
 
@@ -83,7 +83,7 @@ impl<const WORDS: usize> Sweep for Sweeper<'_, WORDS> {
             prices.count_bombs(self.game, budget.spent() / 2 * 3, budget);
             prices.focus(self.game, scope.floor, budget);
         }
-        let mut progress = Progress {
+        let mut progress = PassState {
             current: Layer::default(),
             next: Layer::default(),
             placed: from.placed(),
@@ -92,7 +92,7 @@ impl<const WORDS: usize> Sweep for Sweeper<'_, WORDS> {
             best: None,
             best_dropped: i64::MIN,
         };
-        let board = self.packing.images(&Field::new(from.board())).key();
+        let board = self.packing.images(&PaddedBoard::new(from.board())).key();
         let (stars, bombs, score) = (from.stars(), from.bombs(), from.score());
         progress.current.insert(State { board, stars, bombs, score, promise: i64::MAX, link: ROOT });
         let mut flow = Continue(());
@@ -112,21 +112,21 @@ impl<const WORDS: usize> Sweep for Sweeper<'_, WORDS> {
     }
 
     fn fit_prices(&mut self, budget: &mut Budget) -> Option<i64> {
-        self.prices = Prices::fit(self.game, &self.packing, budget);
-        self.prices.as_ref().map(Prices::of_game)
+        self.prices = DualTables::fit(self.game, &self.packing, budget);
+        self.prices.as_ref().map(DualTables::of_game)
     }
 }
 
 impl<'a, const WORDS: usize> Sweeper<'a, WORDS> {
     pub fn new(game: &'a Game) -> Self {
         let stepper = Stepper::new(game);
-        let packing = Packing::new(game.board.size(), &stepper.field);
-        Self { game, packing, stepper, counts: Counts::new(game), prices: None }
+        let packing = Packing::new(game.board.size(), &stepper.board);
+        Self { game, packing, stepper, counts: BoundCache::new(game), prices: None }
     }
 
     fn expand_layer(
         &mut self,
-        progress: &mut Progress<WORDS>,
+        progress: &mut PassState<WORDS>,
         width: usize,
         budget: &mut Budget,
     ) -> ControlFlow<()> {
@@ -164,11 +164,11 @@ impl<'a, const WORDS: usize> Sweeper<'a, WORDS> {
 
     fn rank(&mut self, layer: &Layer<WORDS>, slot: u32) -> Rank {
         let state = layer.state(slot);
-        self.packing.unpack(&state.board, &mut self.stepper.field);
-        (state.promise, tidiness(&self.stepper.field), slot)
+        self.packing.unpack(&state.board, &mut self.stepper.board);
+        (state.promise, tidiness(&self.stepper.board), slot)
     }
 
-    fn most_promising(&mut self, layer: &mut Layer<WORDS>) -> Option<Link> {
+    fn most_promising(&mut self, layer: &mut Layer<WORDS>) -> Option<Parentage> {
         let mut best = None;
         while let Some(batch) = layer.next_batch() {
             best = best.max(batch.into_iter().map(|slot| self.rank(layer, slot)).max());
@@ -179,15 +179,15 @@ impl<'a, const WORDS: usize> Sweeper<'a, WORDS> {
     fn expand(
         &mut self,
         from: State<WORDS>,
-        progress: &mut Progress<WORDS>,
+        progress: &mut PassState<WORDS>,
         budget: &mut Budget,
     ) -> ControlFlow<()> {
         self.check_memory(progress, budget);
         spend(budget, self.board_cost())?;
         let parent = progress.trail.len() as u32;
         progress.trail.push(from.link);
-        self.packing.unpack(&from.board, &mut self.stepper.field);
-        let (images, census) = (self.packing.images(&self.stepper.field), Census::of(&self.stepper.field));
+        self.packing.unpack(&from.board, &mut self.stepper.board);
+        let (images, census) = (self.packing.images(&self.stepper.board), Census::of(&self.stepper.board));
         let tile = self.game.queue.get(progress.placed).map(|level| Piece::Tile(level.get()));
         for piece in tile.into_iter().chain((from.stars > 0).then_some(Piece::Star)) {
             let (layer, placed, stars) = match piece {
@@ -196,7 +196,7 @@ impl<'a, const WORDS: usize> Sweeper<'a, WORDS> {
             };
             // More bombs than there will ever be buildings are no better than that many.
             let targets = (self.game.board.size().area() + self.game.queue.len() - placed) as u32 + stars;
-            let mut link = Link { parent, step: u32::from(piece == Piece::Star) };
+            let mut link = Parentage { parent, step: u32::from(piece == Piece::Star) };
             self.stepper.for_each(piece, from.bombs, |step| {
                 let (score, bombs) = (from.score + step.points, (from.bombs - step.bombs).min(targets));
                 if score > progress.best_score {
@@ -226,10 +226,11 @@ impl<'a, const WORDS: usize> Sweeper<'a, WORDS> {
         Continue(())
     }
 
-    fn check_memory(&self, progress: &Progress<WORDS>, budget: &mut Budget) {
-        let search =
-            progress.current.bytes() + progress.next.bytes() + progress.trail.capacity() * size_of::<Link>();
-        let held = (search + self.prices.as_ref().map_or(0, Prices::bytes)) as u64;
+    fn check_memory(&self, progress: &PassState<WORDS>, budget: &mut Budget) {
+        let search = progress.current.bytes()
+            + progress.next.bytes()
+            + progress.trail.capacity() * size_of::<Parentage>();
+        let held = (search + self.prices.as_ref().map_or(0, DualTables::bytes)) as u64;
         // The cap also keeps every index within 32 bits.
         if held > budget.memory().min(16 << 30) / 4 * 3 {
             budget.run_out_of_memory();
@@ -237,11 +238,11 @@ impl<'a, const WORDS: usize> Sweeper<'a, WORDS> {
     }
 
     /// Follows the links back, then lists each step again and turns it from its key to the real board.
-    fn moves_to(&mut self, last: Link, trail: &[Link], from: &Position) -> Vec<Move> {
-        let mut links: Vec<Link> =
+    fn moves_to(&mut self, last: Parentage, trail: &[Parentage], from: &Position) -> Vec<Move> {
+        let mut links: Vec<Parentage> =
             std::iter::successors(Some(last), |link| trail.get(link.parent as usize).copied()).collect();
         links.pop();
-        let mut real = Field::new(from.board());
+        let mut real = PaddedBoard::new(from.board());
         let (mut queue, mut bombs) = (from.queue().iter(), from.bombs());
         let mut moves = Vec::new();
         for link in links.iter().rev() {
@@ -249,7 +250,7 @@ impl<'a, const WORDS: usize> Sweeper<'a, WORDS> {
             let (piece, action) =
                 tile.map_or((Piece::Star, Action::Star), |level| (Piece::Tile(level.get()), Action::Put));
             let images = self.packing.images(&real);
-            self.packing.unpack(&images.key(), &mut self.stepper.field);
+            self.packing.unpack(&images.key(), &mut self.stepper.board);
             let original = |spot| self.packing.original(&images, spot);
             let mut to_skip = link.step / 2;
             let _ = self.stepper.for_each(piece, bombs, |step| {
@@ -269,9 +270,4 @@ impl<'a, const WORDS: usize> Sweeper<'a, WORDS> {
         }
         moves
     }
-}
-
-#[inline]
-pub(super) fn spend(budget: &mut Budget, nodes: u64) -> ControlFlow<()> {
-    if budget.spend(nodes) { Continue(()) } else { Break(()) }
 }

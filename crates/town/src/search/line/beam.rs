@@ -1,7 +1,7 @@
 //! A beam search that plays a line backwards, from the last tile of the queue to the first.
 //!
 //! Going forwards, a search must guess where a building will be of use. Going backwards it has no such choice to
-//! get wrong: it splits a building into the ones that made it, wherever there is room, and the [`Market`] tells
+//! get wrong: it splits a building into the ones that made it, wherever there is room, and the [`CostModel`] tells
 //! well what the rest will cost. A building that stays to the end can be brought in at any time, on a cell
 //! beyond all those that later moves use. The search succeeds if no building is left when the queue begins.
 
@@ -10,48 +10,17 @@ use std::ops::Range;
 use gridwright_base::Budget;
 use hashbrown::{HashMap, HashSet};
 
-use super::debts::{Debts, Line, MARGIN, Merged, star_level, undo_merges};
-use super::market::Market;
-use super::merit::Merit;
-use super::weights::Weights;
-use crate::search::field::{EMPTY, Earnings, TOP};
+use super::cost_model::CostModel;
+use super::evaluation::LineEvaluation;
+use super::state::LineState;
+use super::subgoals::{Line, MARGIN, Merged, Subgoals, star_level, undo_merges};
+use super::weights::LineWeights;
+use crate::board::{EMPTY, Earnings, TOP};
+use crate::search::params::line as params;
 use crate::{Action, Game, Move};
 
-/// How many stars may follow one another, except before the first tile.
-const STARS_IN_A_ROW: usize = 2;
-/// How many cells are tried for a building that stays, or is bombed.
-const NEW_PLACES: usize = 4;
-/// This many tiles at the start of a long queue are searched up to this often, each time four times as widely.
-const OPENING_TILES: usize = 150;
-const OPENING_TRIES: u32 = 3;
 const NODES_PER_CHILD: u64 = 8;
 const NO_MOVE: u32 = u32::MAX;
-
-#[derive(Clone, Copy)]
-pub(super) struct State {
-    pub debts: Debts,
-    /// The points of the moves undone.
-    pub score: i64,
-    pub stars: u32,
-    pub bombs: u32,
-    /// The last place that those moves use.
-    pub frontier: u16,
-    /// The levels that they build there, a bit each.
-    frontier_levels: u16,
-    /// The earliest of them, in the trail.
-    link: u32,
-}
-
-impl State {
-    fn touch(&mut self, place: usize, levels: u16) {
-        if place as u16 > self.frontier {
-            (self.frontier, self.frontier_levels) = (place as u16, 0);
-        }
-        if place as u16 == self.frontier {
-            self.frontier_levels |= levels;
-        }
-    }
-}
 
 #[derive(Clone, Copy)]
 struct Undone {
@@ -68,17 +37,17 @@ enum Fate {
     Bombed,
 }
 
-pub(super) struct Beam<'a> {
+pub(super) struct LineBeam<'a> {
     game: &'a Game,
     line: &'a Line,
-    weights: &'a Weights,
+    weights: &'a LineWeights,
     width: usize,
-    merit: Merit<'a>,
+    evaluation: LineEvaluation<'a>,
     earnings: Earnings,
     /// Each move, and the index of the one after it.
     trail: Vec<(Undone, u32)>,
     /// States whose earliest move is not in the trail yet.
-    children: Vec<(State, Option<Undone>)>,
+    children: Vec<(LineState, Option<Undone>)>,
     /// Each child's merit and index.
     ranking: Vec<(f64, u32)>,
     seen: HashSet<u64>,
@@ -89,23 +58,23 @@ pub(super) struct Beam<'a> {
 pub(super) struct Finish {
     /// `None` if it got stuck.
     pub plan: Option<Vec<Move>>,
-    /// The points, tiles and cells of the moves that it had undone by then, its debts aside.
+    /// The points, tiles and cells of the moves that it had undone by then, its subgoals aside.
     pub score: i64,
     pub tiles: usize,
     pub cells: usize,
 }
 
-impl<'a> Beam<'a> {
+impl<'a> LineBeam<'a> {
     /// About the bytes that each state of the width takes for each tile of the queue.
     pub const BYTES_PER_STATE: u64 = 4 * size_of::<(Undone, u32)>() as u64;
 
-    pub fn new(game: &'a Game, line: &'a Line, weights: &'a Weights, width: usize) -> Self {
+    pub fn new(game: &'a Game, line: &'a Line, weights: &'a LineWeights, width: usize) -> Self {
         Self {
             game,
             line,
             weights,
             width,
-            merit: Merit::new(game, weights),
+            evaluation: LineEvaluation::new(game, weights),
             earnings: Earnings::new(game.points),
             trail: Vec::new(),
             children: Vec::new(),
@@ -118,16 +87,20 @@ impl<'a> Beam<'a> {
     pub fn run(mut self, budget: &mut Budget) -> Finish {
         let Game { stars, bombs, .. } = *self.game;
         let frontier = MARGIN as u16 - 1;
-        let debts = Debts::default();
+        let subgoals = Subgoals::default();
         let mut states =
-            vec![State { debts, score: 0, stars, bombs, frontier, frontier_levels: 0, link: NO_MOVE }];
-        budget.spend(50 * Market::NODES);
-        let opening = if self.weights.tiles >= 8 * OPENING_TILES { OPENING_TILES } else { 0 };
+            vec![LineState { subgoals, score: 0, stars, bombs, frontier, frontier_levels: 0, link: NO_MOVE }];
+        budget.spend(50 * CostModel::NODES);
+        let opening = if self.weights.tiles >= 8 * params::OPENING_TILES.get() {
+            params::OPENING_TILES.get()
+        } else {
+            0
+        };
         if let Err(stuck) = self.undo_tiles(&mut states, opening..self.weights.tiles, budget) {
             return stuck;
         }
         // Many runs that come this far get stuck on the first few tiles, which are cheap to search again.
-        let (merit, mut tries_left) = (self.merit.clone(), OPENING_TRIES);
+        let (evaluation, mut tries_left) = (self.evaluation.clone(), params::OPENING_TRIES.get());
         loop {
             let finish = self.undo_opening(states.clone(), opening, budget);
             tries_left -= 1;
@@ -135,21 +108,21 @@ impl<'a> Beam<'a> {
             if !is_near_miss || tries_left == 0 || budget.is_exhausted() {
                 return finish;
             }
-            (self.merit, self.width) = (merit.clone(), 4 * self.width);
+            (self.evaluation, self.width) = (evaluation.clone(), 4 * self.width);
         }
     }
 
     /// Takes back the tiles at `places` of the queue, unless it gets stuck.
     fn undo_tiles(
         &mut self,
-        states: &mut Vec<State>,
+        states: &mut Vec<LineState>,
         places: Range<usize>,
         budget: &mut Budget,
     ) -> Result<(), Finish> {
         for place in places.rev() {
             let tile = self.game.queue[place];
             self.undo_stars(states, budget);
-            budget.spend(self.merit.pass(tile, &states[0]));
+            budget.spend(self.evaluation.pass(tile, &states[0]));
             let leader = states[0];
             states.drain(..).for_each(|state| self.undo(&state, Action::Put, tile.get()));
             if !self.select(states, budget) || states.is_empty() {
@@ -160,7 +133,7 @@ impl<'a> Beam<'a> {
     }
 
     /// Takes back the first `tiles`, and the stars before them.
-    fn undo_opening(&mut self, mut states: Vec<State>, tiles: usize, budget: &mut Budget) -> Finish {
+    fn undo_opening(&mut self, mut states: Vec<LineState>, tiles: usize, budget: &mut Budget) -> Finish {
         if let Err(stuck) = self.undo_tiles(&mut states, 0..tiles, budget) {
             return stuck;
         }
@@ -170,7 +143,7 @@ impl<'a> Beam<'a> {
                 .iter()
                 .copied()
                 .chain(best)
-                .filter(|state| state.debts.is_empty())
+                .filter(|state| state.subgoals.is_empty())
                 .max_by_key(|state| state.score);
             std::mem::take(&mut states).iter().for_each(|state| self.undo_star(state));
             if !self.select(&mut states, budget) || states.is_empty() {
@@ -183,17 +156,18 @@ impl<'a> Beam<'a> {
         }
     }
 
-    fn finish(&self, state: &State, tiles: usize, plan: Option<Vec<Move>>) -> Finish {
-        let owed: i64 = state.debts.iter().map(|(_, level)| 3 * self.earnings.of_chain(level, level)).sum();
+    fn finish(&self, state: &LineState, tiles: usize, plan: Option<Vec<Move>>) -> Finish {
+        let owed: i64 =
+            state.subgoals.iter().map(|(_, level)| 3 * self.earnings.of_chain(level, level)).sum();
         Finish { plan, score: state.score - owed, tiles, cells: usize::from(state.frontier) + 1 - MARGIN }
     }
 
     /// Lets `states` compete with those that lie a few stars before them.
-    fn undo_stars(&mut self, states: &mut Vec<State>, budget: &mut Budget) {
+    fn undo_stars(&mut self, states: &mut Vec<LineState>, budget: &mut Budget) {
         let mut first_fresh = None;
-        for _ in 0..STARS_IN_A_ROW {
+        for _ in 0..params::STARS_IN_A_ROW.get() {
             let is_fresh =
-                |state: &&State| first_fresh.is_none_or(|first| (first..NO_MOVE).contains(&state.link));
+                |state: &&LineState| first_fresh.is_none_or(|first| (first..NO_MOVE).contains(&state.link));
             states.iter().filter(is_fresh).for_each(|state| self.undo_star(state));
             if self.children.is_empty() {
                 return;
@@ -208,34 +182,34 @@ impl<'a> Beam<'a> {
         }
     }
 
-    fn undo_star(&mut self, state: &State) {
+    fn undo_star(&mut self, state: &LineState) {
         if let Some(stars) = state.stars.checked_sub(1) {
-            for level in self.merit.star_levels() {
-                self.undo(&State { stars, ..*state }, Action::Star, level);
+            for level in self.evaluation.star_levels() {
+                self.undo(&LineState { stars, ..*state }, Action::Star, level);
             }
         }
     }
 
     /// Adds every state from which building `level` leads to `state`.
-    fn undo(&mut self, state: &State, action: Action, level: u8) {
+    fn undo(&mut self, state: &LineState, action: Action, level: u8) {
         let outcomes = match action {
             Action::Star => level + u8::from(level > 1)..=level + 1,
             _ => level..=TOP.min(level + 2),
         };
         for (index, (place, outcome)) in
-            state.debts.iter().enumerate().filter(|(_, debt)| outcomes.contains(&debt.1))
+            state.subgoals.iter().enumerate().filter(|(_, subgoal)| outcomes.contains(&subgoal.1))
         {
             let mut before = *state;
-            before.debts.remove(index);
+            before.subgoals.remove(index);
             self.split(before, Undone { action, place: place as u16, fate: Fate::Merged }, level, outcome);
         }
         let (line, frontier) = (self.line, usize::from(state.frontier));
-        let goal = self.merit.goal.max(level * u8::from(action == Action::Put));
+        let goal = self.evaluation.goal.max(level * u8::from(action == Action::Put));
         for outcome in outcomes.filter(|&outcome| outcome <= goal) {
             // A building that merged nothing can do with the nearest cell.
-            let count = if outcome == level { 1 } else { NEW_PLACES };
+            let count = if outcome == level { 1 } else { params::NEW_PLACES.get() };
             let is_apart = |&place: &usize| {
-                let view = state.debts.view(line, place);
+                let view = state.subgoals.view(line, place);
                 view[MARGIN] == EMPTY
                     && (outcome == TOP || view[MARGIN - 1] != outcome && view[MARGIN + 1] != outcome)
             };
@@ -245,8 +219,8 @@ impl<'a> Beam<'a> {
                 self.split(*state, Undone { action, place: place as u16, fate: Fate::Kept }, level, outcome);
             }
             let Some(bombs) = state.bombs.checked_sub(1) else { continue };
-            let before = State { bombs, score: state.score - self.earnings.bomb_cost(outcome), ..*state };
-            let leftmost = state.debts.iter().next().map_or(frontier, |(place, _)| place);
+            let before = LineState { bombs, score: state.score - self.earnings.bomb_cost(outcome), ..*state };
+            let leftmost = state.subgoals.iter().next().map_or(frontier, |(place, _)| place);
             for first in [leftmost.saturating_sub(8), frontier.saturating_sub(3)].into_iter().take(count) {
                 if let Some(place) = line.places(first).find(is_apart) {
                     self.split(
@@ -261,16 +235,16 @@ impl<'a> Beam<'a> {
     }
 
     /// Adds the states in which building `level` on a cell that is empty in `state` gives `outcome`.
-    fn split(&mut self, mut state: State, undone: Undone, level: u8, outcome: u8) {
+    fn split(&mut self, mut state: LineState, undone: Undone, level: u8, outcome: u8) {
         let place = usize::from(undone.place);
-        let view = state.debts.view(self.line, place);
+        let view = state.subgoals.view(self.line, place);
         state.score += self.earnings.of_chain(level, outcome);
         state.touch(place, (2 << outcome) - (1 << level));
         undo_merges(&view, level, outcome, |merged: Merged| {
             let mut before = state;
             let fits = merged.iter().all(|&(entry, level)| {
                 before.touch(place + entry - MARGIN, 1 << level);
-                before.debts.insert(place + entry - MARGIN, level)
+                before.subgoals.insert(place + entry - MARGIN, level)
             });
             if fits && (undone.action == Action::Put || star_level(view, merged) == level) {
                 self.add(
@@ -283,8 +257,8 @@ impl<'a> Beam<'a> {
     }
 
     #[inline]
-    fn add(&mut self, state: State, undone: Option<Undone>, has_new_debts: bool) {
-        if let Some(merit) = self.merit.of(&state, self.line, has_new_debts) {
+    fn add(&mut self, state: LineState, undone: Option<Undone>, has_new_subgoals: bool) {
+        if let Some(merit) = self.evaluation.of(&state, self.line, has_new_subgoals) {
             self.ranking.push((merit, self.children.len() as u32));
             self.children.push((state, undone));
         }
@@ -292,7 +266,7 @@ impl<'a> Beam<'a> {
 
     /// Moves the best children to `states`, with few that share one layout of high buildings.
     /// Says whether the budget allows going on.
-    fn select(&mut self, states: &mut Vec<State>, budget: &mut Budget) -> bool {
+    fn select(&mut self, states: &mut Vec<LineState>, budget: &mut Budget) -> bool {
         let by_merit = |a: &(f64, u32), b: &(f64, u32)| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1));
         self.ranking.sort_unstable_by(by_merit);
         let most_alike = (self.width / 8).max(2);
@@ -302,10 +276,10 @@ impl<'a> Beam<'a> {
                 (u64::from(state.stars) << 32 | u64::from(state.bombs)).wrapping_mul(0xD6E8_FEB8_6659_FD93);
             if states.len() == self.width {
                 break;
-            } else if !self.seen.insert(state.debts.hash(1) ^ items) {
+            } else if !self.seen.insert(state.subgoals.hash(1) ^ items) {
                 continue;
             }
-            let alike = self.layouts.entry(state.debts.hash(self.weights.high) ^ items).or_default();
+            let alike = self.layouts.entry(state.subgoals.hash(self.weights.high) ^ items).or_default();
             *alike += 1;
             if *alike <= most_alike {
                 if let Some(undone) = undone {

@@ -1,9 +1,10 @@
 //! Boards of one row or one column, where a move can set off only two merges.
 
 mod beam;
-mod debts;
-mod market;
-mod merit;
+mod cost_model;
+mod evaluation;
+mod state;
+mod subgoals;
 #[cfg(test)]
 mod tests;
 mod uniform;
@@ -11,17 +12,15 @@ mod weights;
 
 use gridwright_base::{Budget, Incumbent, ProofKind};
 
-use super::regions::{NAME, complete};
+use super::construct::{NAME, complete};
 use crate::Game;
-use beam::{Beam, Finish};
-use debts::Line;
+use crate::search::params::line as params;
+use beam::{Finish, LineBeam};
+use subgoals::Line;
 use uniform::Uniform;
-use weights::Weights;
+use weights::LineWeights;
 
-const NARROWEST: usize = 4;
 const WIDEST: usize = 1 << 14;
-/// The width doubles after this many runs, or once they have taken a quarter of what was left.
-const RUNS_PER_WIDTH: u64 = 48;
 /// About what the narrowest run takes.
 const NODES_A_TILE: u64 = 600;
 
@@ -45,12 +44,12 @@ pub(super) fn solve(incumbent: &mut Incumbent<Game>, budget: &mut Budget) {
 fn tune_and_widen(incumbent: &mut Incumbent<Game>, budget: &mut Budget) {
     let game = incumbent.puzzle();
     let (mut random, line) = (budget.random(), Line::new(&game.board));
-    let usual = Weights::first(game);
-    let (mut width, mut favourite, mut has_plan) = (NARROWEST, usual.clone(), false);
+    let usual = LineWeights::first(game);
+    let (mut width, mut favourite, mut has_plan) = (params::NARROWEST.get(), usual.clone(), false);
     while !incumbent.is_settled() && !budget.is_exhausted() {
         let mut record = None;
         let (first, share) = (budget.spent(), budget.nodes_left().map_or(u64::MAX, |left| left / 4));
-        for _ in 0..RUNS_PER_WIDTH {
+        for _ in 0..params::RUNS_PER_WIDTH.get() {
             let weights = match record {
                 None => favourite.clone(),
                 Some(_) if random.chance(0.3) => usual.varied(&mut random).varied(&mut random),
@@ -60,7 +59,7 @@ fn tune_and_widen(incumbent: &mut Incumbent<Game>, budget: &mut Budget) {
             let tiles =
                 game.queue.len().min(affordable).min(weights.tiles * random.between(90, 102) / 100 + 1);
             let weights = weights.with_tiles(tiles);
-            let finish = Beam::new(game, &line, &weights, width).run(budget);
+            let finish = LineBeam::new(game, &line, &weights, width).run(budget);
             let (fitness, fitting) = appraise(&finish, tiles, game.board.size().area());
             if Some(fitness) >= record {
                 (record, favourite) = (Some(fitness), weights.with_tiles(fitting));
@@ -75,11 +74,11 @@ fn tune_and_widen(incumbent: &mut Incumbent<Game>, budget: &mut Budget) {
                 break;
             }
         }
-        let by_memory = budget.memory() / (Beam::BYTES_PER_STATE * (favourite.tiles as u64 + 300));
+        let by_memory = budget.memory() / (LineBeam::BYTES_PER_STATE * (favourite.tiles as u64 + 300));
         // Width helps only once some weights work.
-        width = (if has_plan { 2 * width } else { width.max(4 * NARROWEST) })
+        width = (if has_plan { 2 * width } else { width.max(4 * params::NARROWEST.get()) })
             .min(by_memory as usize)
-            .clamp(NARROWEST, WIDEST);
+            .clamp(params::NARROWEST.get(), WIDEST);
     }
 }
 

@@ -1,9 +1,9 @@
 use gridwright_base::{Budget, Grid, Limits, Random, Size, Status};
 
-use super::beam::Beam;
-use super::debts::Line;
+use super::beam::LineBeam;
+use super::subgoals::Line;
 use super::uniform::Uniform;
-use super::weights::Weights;
+use super::weights::LineWeights;
 use crate::generate::{Recipe, weights};
 use crate::{Action, Algorithm, Game, Level, Options, Points, solve};
 
@@ -93,9 +93,10 @@ fn the_backward_search_scores_its_plans_as_the_referee_does() {
             ..Recipe::CLASSIC
         };
         let game = recipe.generate(seed);
-        let weights = Weights::first(&game).varied(&mut random);
+        let weights = LineWeights::first(&game).varied(&mut random);
         let weights = weights.clone().with_tiles(weights.tiles.min(game.queue.len()));
-        let finish = Beam::new(&game, &Line::new(&game.board), &weights, 4).run(&mut Budget::new(&limits));
+        let finish =
+            LineBeam::new(&game, &Line::new(&game.board), &weights, 4).run(&mut Budget::new(&limits));
         if let Some(plan) = finish.plan {
             assert_eq!(game.replay(&plan).map(|end| end.score()), Ok(finish.score), "{game:?}");
             plans += 1;

@@ -11,7 +11,7 @@
 //!
 //! The plan meets the bound whenever it plays the whole queue.
 
-use crate::search::field::TOP;
+use crate::board::TOP;
 use crate::{Action, Game, Level, Move};
 
 /// The most 2s that a gap holds with only two cells to spare.
@@ -49,7 +49,7 @@ impl<'a> Uniform<'a> {
     pub fn plan(&self) -> Vec<Move> {
         let counts = self.choices().max_by_key(|&counts| self.most_points(counts)).expect("0 is a choice");
         let spare = self.game.queue.len() - 9 * counts.threes - 3 * counts.twos;
-        let mut layout = Layout {
+        let mut layout = Construction {
             standing: vec![0; self.length],
             played: Vec::new(),
             spare,
@@ -117,7 +117,7 @@ impl<'a> Uniform<'a> {
 }
 
 /// The line between merges, with levels counted from the queue's.
-struct Layout {
+struct Construction {
     standing: Vec<u8>,
     played: Vec<usize>,
     /// Tiles that no planned merge needs. They still earn points if a merge can take them in.
@@ -125,7 +125,7 @@ struct Layout {
     twos_merge: bool,
 }
 
-impl Layout {
+impl Construction {
     /// Needs two free cells on each side.
     fn build_three(&mut self, cell: usize) {
         self.merge_ones(cell + 2);

@@ -4,7 +4,7 @@ use std::ops::Index;
 
 use gridwright_base::Random;
 
-use crate::search::field::{TOP, mass};
+use crate::board::{TOP, mass};
 use crate::{Game, Level};
 
 #[derive(Clone, Copy)]
@@ -15,31 +15,31 @@ pub(super) enum Weight {
     Premium,
     /// The same, by how many tiles of its level are made for each one in the queue.
     Scarcity,
-    /// Against having many debts at once.
-    Burden,
-    /// The margin by which the tiles to come should exceed the debts.
-    Caution,
-    /// Against debts that eat into that margin.
-    Overdraft,
+    /// Against having many subgoals at once.
+    OpenMass,
+    /// The margin by which the tiles to come should exceed the subgoals.
+    SupplyMargin,
+    /// Against subgoals that eat into that margin.
+    MarginUsed,
     /// The price of a star, against the one at which it breaks even.
     Star,
     /// The price of a bomb, in cells.
     Bomb,
     /// The price of a cell, against its share of a finished building.
     Cell,
-    /// The worth of a debt, in cells, for the tiles that it can take.
-    Appetite,
-    /// How fast that falls with the number of debts.
+    /// The worth of a subgoal, in cells, for the tiles that it can take.
+    SubgoalWorth,
+    /// How fast that falls with the number of subgoals.
     Crowding,
     /// The margin by which the queue should exceed what a building that takes stars needs.
-    Modesty,
+    QueueMargin,
 }
 
-const USUAL: [f32; Weight::Modesty as usize + 1] =
+const USUAL: [f32; Weight::QueueMargin as usize + 1] =
     [0.15, 0.25, 0.2, 0.04, 0.7, 1.0, 0.7, 1.0, 0.25, 0.5, 0.015, 0.5];
 
 #[derive(Clone, Debug)]
-pub(super) struct Weights {
+pub(super) struct LineWeights {
     values: [f32; USUAL.len()],
     /// How much of the queue is played.
     pub tiles: usize,
@@ -47,7 +47,7 @@ pub(super) struct Weights {
     pub high: u8,
 }
 
-impl Weights {
+impl LineWeights {
     pub fn first(game: &Game) -> Self {
         let highest = game.queue.iter().copied().max().map_or(1, Level::get);
         let top = TOP.min(highest + 2);
@@ -68,7 +68,9 @@ impl Weights {
 
     /// For after a run that got stuck: aim lower, and rely less on rare tiles.
     pub fn humbled(mut self) -> Self {
-        for (weight, most) in [(Weight::Modesty, 8.0), (Weight::Scarcity, 1.0), (Weight::Caution, 2.0)] {
+        for (weight, most) in
+            [(Weight::QueueMargin, 8.0), (Weight::Scarcity, 1.0), (Weight::SupplyMargin, 2.0)]
+        {
             self.values[weight as usize] = (1.3 * self[weight]).min(most);
         }
         self
@@ -90,7 +92,7 @@ impl Weights {
     }
 }
 
-impl Index<Weight> for Weights {
+impl Index<Weight> for LineWeights {
     type Output = f32;
 
     #[inline]

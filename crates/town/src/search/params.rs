@@ -1,0 +1,164 @@
+//! The tuned numbers, by algorithm. `cargo xtask arena --set NAME=VALUE` plays with other values.
+//!
+//! Nothing else may set them. What only converts work to nodes, or sizes to bytes, stands beside its code.
+
+use super::param::params;
+
+params! {
+    anneal {
+        /// The length of the first cooling. Each later one is twice as long.
+        FIRST_ROUND_NODES: u64 = 50_000;
+        /// The temperature at the start of a round, as a share of the best score. It falls to 0.
+        HEAT: f64 = 0.01;
+        /// How many rows and columns away a move may be shifted, or look for a better cell.
+        REACH: u16 = 3;
+    }
+    backward {
+        /// After this many failed descents, most attempts aim only a step above the best plan.
+        FAILURES_BEFORE_RETREAT: u64 = 2;
+        /// The largest share of the way from the best plan to the ceiling that a step goes.
+        LONGEST_STRIDE: f64 = 0.9;
+        /// Below this a step is not worth a descent, and the strides start again from the longest.
+        SHORTEST_STRIDE: f64 = 0.02;
+        /// The share of attempts that then do.
+        STEP_CHANCE: f64 = 0.8;
+        /// The share of attempts that give up some starting buildings at random.
+        THINNING_CHANCE: f64 = 0.3;
+        /// The share of attempts on a cluttered board that bomb what they give up.
+        CLEARING_CHANCE: f64 = 0.85;
+        /// The share of the way to full caution that a failure goes.
+        CAUTION_GAIN: f64 = 0.15;
+        /// An attempt ends after this many descents, or at the second that the queue itself defeats.
+        MOST_DESCENTS: usize = 7;
+        /// The nodes that a descent spends on one obstacle, for each tile of its queue. Failures add to it.
+        PATIENCE_A_TILE: u64 = 1000;
+        /// Patience is cut so that this many obstacles fit in the budget, but not below `LEAST_PATIENCE`.
+        OBSTACLES_IN_BUDGET: u64 = 24;
+        /// Patience is never cut below this.
+        LEAST_PATIENCE: u64 = 500_000;
+        /// A descent that gives up within this many tiles has been stopped by its last board.
+        FIRST_TILES: usize = 40;
+        /// The share of descents on a cluttered board that first give up the buildings of least use.
+        SHEDDING_CHANCE: f64 = 0.8;
+        /// How many stars in a row are tried between two tiles.
+        STARS_IN_A_ROW: usize = 7;
+        /// After this many targets in a row that would not beat the best plan, none will.
+        MOST_IDLE_DRAWS: u32 = 300;
+        /// The share of attempts that redo only the end of a plan, once one has arrived.
+        LATE_START_CHANCE: f64 = 0.4;
+        /// The cost of each halving of the moves that could ever split a building.
+        FEW_ARMS: f64 = 0.08;
+        /// The cost of each cell near it that its parts cannot use.
+        BLOCKED_CELL: f64 = 0.0045;
+        /// The share of its parts' costs that a building bears.
+        INHERITED: f64 = 0.65;
+        /// The most that one death adds to the cost of a place.
+        DISTRUST: f64 = 2.0;
+        /// The cost of each unit of the outline of the cells that level 9 leaves,
+        RAGGED_WALLS: f64 = 0.3;
+        /// and of the empty ones.
+        RAGGED_ROOM: f64 = 0.04;
+        /// The cost of a starting building that is missing, for each step away, at its last chance.
+        HOMING: f64 = 2.0;
+        /// The cost of a building on a cell where it can never be split.
+        STRANDED: f64 = 10.0;
+        /// How much a move that could split a building still counts for each further arm that it needs.
+        EASE_OF_AN_ARM: f64 = 0.55;
+        /// How much more a placement weighs for each halving of how common its level is.
+        RARITY: f64 = 0.25;
+        /// A descent's width until it dies.
+        FIRST_WIDTH: u64 = 16;
+        /// Frequent deaths call for a wider beam. It grows by this at each new obstacle,
+        WIDENING: f64 = 1.3;
+        /// and shrinks by this with each tile of new ground.
+        NARROWING: f64 = 0.998;
+        /// After this many deaths at one obstacle, a run that fell short may replace the furthest,
+        DEATHS_BEFORE_DETOUR: usize = 5;
+        /// with this chance.
+        DETOUR_CHANCE: f64 = 0.5;
+        /// The share of retries that keep one layout of high buildings from filling the beam.
+        RATIONING_CHANCE: f64 = 0.7;
+        /// The share of retries that blame the places of one level, and not bad luck.
+        BLAME_CHANCE: f64 = 0.6;
+        /// The cost of a building that no tile can split in time,
+        STARVING: f64 = 220.0;
+        /// and how fast it falls with the tiles that can.
+        LUCK: f64 = 16.0;
+        /// The cost of a full board. It falls with the cube of the density.
+        CROWDING: f64 = 30.0;
+    }
+    construct {
+        /// How many ready steps are looked at for one tile, at each level.
+        CHOICES: usize = 24;
+        /// Runs are made more thorough as long as this many more of them would fit.
+        RUNS_LEFT: u64 = 24;
+        /// What plain runs get before a packing of goals is searched for,
+        NODES_PER_CELL_BEFORE_PACKING: u64 = 6000;
+        /// and what that search gets between two runs.
+        NODES_PER_CELL_OF_PACKING: u64 = 2500;
+        /// How often a change to a packing is kept although it loses a goal.
+        CHANCE_OF_LOSS: f64 = 0.0002;
+        /// Of this many sampled cells, one is designed again with more care.
+        SAMPLES_PER_REFINEMENT: usize = 24;
+        /// How many cells are tried for a goal that is to be bombed.
+        THROWAWAY_SAMPLES: usize = 16;
+        /// More goals are planned for a tile that has no place, unless this many steps are waiting already.
+        MOST_PENDING: usize = 60_000;
+        /// How many cells are compared for a tile that no step takes.
+        SPARE_CELLS: usize = 32;
+    }
+    exact {
+        /// The width of the first sweep,
+        FIRST_WIDTH: usize = 4;
+        /// and how many times as wide each later one is.
+        WIDENING: usize = 6;
+        /// What counting may spend before prices are tried: most tiny games need far less.
+        NODES_BEFORE_PRICES: u64 = 200_000;
+    }
+    forward {
+        /// Stars are tried this many levels below where counting would spend them.
+        STAR_LEEWAY: u8 = 2;
+        /// Bombs are tried on boards with at most this many empty cells, and on all before every eighth tile.
+        ROOM_FOR_BOMBS: usize = 4;
+        /// Boards that agree from this level up are one bucket.
+        BUCKET_LEVEL: u8 = 4;
+        /// The width of the first sweep.
+        FIRST_WIDTH: usize = 4;
+        /// Each sweep of the whole game is up to this many times as wide as the last.
+        WIDENING: usize = 6;
+        /// The trouble of a level-1 building that vanishes without need,
+        WASTE: f64 = 1.5;
+        /// and how it grows with the level.
+        WASTE_GROWTH: f64 = 1.6;
+        /// The trouble of each doubling of the points by which a ceiling trails the best,
+        REGRET: f64 = 3.0;
+        /// and of losing the whole ceiling.
+        RUIN: f64 = 600.0;
+        /// The trouble of a bomb, when there is one for every ten tiles.
+        BOMB: f64 = 2.0;
+    }
+    greedy {
+        /// How many cells are tried for a tile.
+        CANDIDATES: usize = 12;
+        /// The highest level that is bombed to make way for a merge.
+        HIGHEST_BLOCKER: u8 = 3;
+    }
+    line {
+        /// How many stars may follow one another, except before the first tile.
+        STARS_IN_A_ROW: usize = 2;
+        /// How many cells are tried for a building that stays, or is bombed.
+        NEW_PLACES: usize = 4;
+        /// This many tiles at the start of a long queue are searched again, each time four times as widely,
+        OPENING_TILES: usize = 150;
+        /// up to this often.
+        OPENING_TRIES: u32 = 3;
+        /// The width of the first runs.
+        NARROWEST: usize = 4;
+        /// The width doubles after this many runs, or once they have taken a quarter of what was left.
+        RUNS_PER_WIDTH: u64 = 48;
+    }
+    lookahead {
+        /// The most tiles that it looks ahead.
+        DEEPEST: usize = 15;
+    }
+}
