@@ -2,6 +2,7 @@
 
 mod arena;
 mod bench;
+mod cliffs;
 mod page;
 mod signatures;
 mod train;
@@ -18,6 +19,8 @@ enum Task {
     Verify(verify::Args),
     /// Compare what every algorithm does on fixed cases with what was recorded
     Signatures(signatures::Args),
+    /// Check that more room, items, tiles or work never cost a town much of its score
+    Cliffs(cliffs::Args),
     /// Play generated town games, and compare versions of the solver
     Arena(arena::Arena),
     /// Learn the town evaluation by self-play
@@ -31,6 +34,7 @@ fn main() -> std::io::Result<()> {
         Task::Bench(bench) => bench.run(),
         Task::Verify(verify) => verify.run(),
         Task::Signatures(signatures) => signatures.run(),
+        Task::Cliffs(cliffs) => cliffs.run(),
         Task::Arena(arena) => arena.run(),
         Task::Train(train) => train.run(),
         Task::Page(page) => page.run(),

@@ -63,7 +63,12 @@ impl<'s, 'p, Puzzle: Referee> Portfolio<'s, 'p, Puzzle> {
         while turn == Turn::Paused && !incumbent.is_settled() && !budget.is_exhausted() {
             // A round takes all that is left, rather than leave the next one less than twice its own length.
             turn = match budget.nodes_left() {
-                Some(left) if left / 3 < nodes => self.round(incumbent, budget),
+                Some(left) if left / 3 < nodes => {
+                    let before = budget.spent();
+                    let turn = self.round(incumbent, budget);
+                    // If no stage can use what is left, another round would go the same way.
+                    if budget.spent() == before { Turn::Retired } else { turn }
+                }
                 _ => budget.capped(nodes, |budget| self.round(incumbent, budget)),
             };
             nodes = nodes.saturating_mul(self.rounds.growth);
@@ -144,6 +149,16 @@ mod tests {
     #[test]
     fn rounds_grow_and_the_last_takes_the_rest() {
         assert_eq!(turns(|_, _| Turn::Paused), [[50, 200, 1000]; 2]);
+    }
+
+    #[test]
+    fn stages_that_find_the_rest_too_short_end_the_run() {
+        let mut portfolio = Portfolio::new(Rounds { first: 100, growth: 4, leader_bonus: 1.0 });
+        portfolio.add(1.0, |_, _| Turn::Paused);
+        let limits = Limits::of_nodes(2500);
+        let mut budget = Budget::new(&limits);
+        portfolio.run(&mut Incumbent::new(&Highest, 10, Proof::default()), &mut budget);
+        assert_eq!((budget.spent(), budget.stop()), (0, None));
     }
 
     #[test]

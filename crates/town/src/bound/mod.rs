@@ -28,16 +28,18 @@ pub struct Bound {
 
 /// The tightest bound that needs no search.
 pub fn upper_bound(game: &Game) -> Bound {
-    let bound = |walls| Argument::about(game, walls, Restraint::NONE).conclusion();
-    let walled = bound(Walls::Stay);
+    let walled = Argument::about(game, Walls::Stay, Restraint::NONE).conclusion();
+    with_a_wall_bombed(game).filter(|open| open.score > walled.score).unwrap_or(walled)
+}
+
+/// A bound on the plans that bomb a starting building of level 9, if there can be any.
+pub(crate) fn with_a_wall_bombed(game: &Game) -> Option<Bound> {
     if game.bombs == 0 || !game.board.values().contains(&Some(Level::TOP)) {
-        return walled;
+        return None;
     }
-    let open = bound(Walls::Fall);
-    match open.score - game.points.bomb_cost(Level::TOP) {
-        score if score > walled.score => Bound { score, reason: open.reason + "; less one bomb on level 9" },
-        _ => walled,
-    }
+    let open = Argument::about(game, Walls::Fall, Restraint::NONE).conclusion();
+    let score = open.score - game.points.bomb_cost(Level::TOP);
+    Some(Bound { score, reason: open.reason + "; less one bomb on level 9" })
 }
 
 /// What a count may be asked to do without, to give an easier aim than the bound.

@@ -27,6 +27,13 @@ impl Game {
         }
         Ok(position)
     }
+
+    /// The legal beginning of `plan` that scores most; the longest, if several do.
+    pub(crate) fn best_prefix<'a>(&self, plan: &'a [Move]) -> &'a [Move] {
+        let mut position = self.start();
+        let scores = plan.iter().map_while(|&played| position.play(played).ok().map(|_| position.score()));
+        &plan[..scores.zip(1..).max().map_or(0, |(_, length)| length)]
+    }
 }
 
 impl Referee for Game {

@@ -4,9 +4,9 @@
 //! merges as far as it did, goes to the best cell nearby; a bomb without a target is dropped. So every
 //! trial is a legal plan. Late moves are changed most often, since they are cheap to replay and break least.
 
-use gridwright_base::{Budget, Cell, Incumbent, Random};
+use gridwright_base::{Budget, Cell, Incumbent, Random, Turn};
 
-use super::{Evaluation, greedy};
+use super::kit::offer_revision;
 use crate::board::{EMPTY, Earnings, PaddedBoard, Spot, TOP};
 use crate::search::params::anneal as params;
 use crate::{Action, Game, Move};
@@ -14,25 +14,30 @@ use crate::{Action, Game, Move};
 /// The bytes for each move of the plan: two drafts, their snapshots and the incumbent's copies.
 const BYTES_FOR_MOVE: u64 = 96;
 
-pub(super) fn solve(incumbent: &mut Incumbent<Game>, budget: &mut Budget) {
-    let game = incumbent.puzzle();
-    greedy::solve(incumbent, budget, Evaluation::default());
-    let longest = game.queue.len() as u64
-        + u64::from(game.stars)
-        + u64::from(game.bombs.min(game.stars + game.queue.len() as u32));
-    if longest * BYTES_FOR_MOVE > budget.memory() {
-        return budget.run_out_of_memory();
-    }
-    incumbent.race(budget, 0..budget.threads(), |_, incumbent, budget| {
-        let mut round = params::FIRST_ROUND_NODES.get();
-        while !incumbent.is_settled() && !budget.is_exhausted() {
-            let nodes = budget
-                .nodes_left()
-                .map_or(round, |left| round.min(left.max(params::FIRST_ROUND_NODES.get())));
-            budget.capped(nodes, |budget| cool(incumbent, nodes, budget));
-            round = round.saturating_mul(2);
+#[derive(Default)]
+pub(super) struct Anneal {
+    /// For each thread, the nodes of its next round.
+    rounds: Vec<u64>,
+}
+
+impl Anneal {
+    pub fn resume(&mut self, incumbent: &mut Incumbent<Game>, budget: &mut Budget) -> Turn {
+        let (game, shortest) = (incumbent.puzzle(), params::FIRST_ROUND_NODES.get());
+        let builds = game.queue.len() as u64 + u64::from(game.stars);
+        if (builds + builds.min(game.bombs.into())) * BYTES_FOR_MOVE > budget.memory() {
+            budget.run_out_of_memory();
+            return Turn::Retired;
         }
-    });
+        self.rounds.resize(budget.threads(), shortest);
+        incumbent.race(budget, &mut self.rounds, |round, incumbent, budget| {
+            while !incumbent.is_settled() && !budget.is_exhausted() {
+                let nodes = budget.nodes_left().map_or(*round, |left| left.max(shortest).min(*round));
+                budget.capped(nodes, |budget| cool(incumbent, nodes, budget));
+                *round = nodes.saturating_mul(2);
+            }
+        });
+        Turn::Paused
+    }
 }
 
 /// One round, from the incumbent's plan.
@@ -50,7 +55,7 @@ fn cool(incumbent: &mut Incumbent<Game>, nodes: u64, budget: &mut Budget) {
         if draft.score > best {
             best = draft.score;
             budget.spend(2 * draft.intents.len() as u64);
-            incumbent.offer(draft.plan(), "anneal");
+            offer_revision(incumbent, draft.plan(), best, "anneal");
         }
     }
 }

@@ -29,19 +29,16 @@ pub(super) fn solve(incumbent: &mut Incumbent<Game>, budget: &mut Budget, evalua
             return;
         }
         let Ok(position) = incumbent.puzzle().replay(&opening) else { continue };
-        let plan = budget.portion(SHARE_FOR_PLAY, |budget| finish(&position, opening, evaluation, budget));
+        let plan = budget.portion(SHARE_FOR_PLAY, |budget| {
+            Player::new(&position, evaluation.formula()).finish(opening, budget)
+        });
         incumbent.offer(plan, "greedy");
     }
 }
 
 /// Extends `plan`, which leads to `position`, for as long as that pays.
-pub(super) fn finish(
-    position: &Position,
-    plan: Vec<Move>,
-    evaluation: Evaluation,
-    budget: &mut Budget,
-) -> Vec<Move> {
-    Player::new(position, evaluation.formula()).finish(plan, budget)
+pub(super) fn complete(position: &Position, plan: Vec<Move>, budget: &mut Budget) -> Vec<Move> {
+    Player::new(position, None).finish(plan, budget)
 }
 
 /// For each level, cells that may suit it, the latest last. Stale ones are dropped when they are met.

@@ -6,14 +6,13 @@
 use gridwright_base::{Budget, Incumbent, ProofKind};
 
 use super::exact::{Scope, Sweep, sweeper};
-use super::{Evaluation, greedy};
 use crate::search::params::lookahead as params;
 use crate::{Action, Game, Move};
 
 pub(super) fn solve(incumbent: &mut Incumbent<Game>, budget: &mut Budget) {
     let game = incumbent.puzzle();
-    let given = incumbent.plan().cloned().unwrap_or_default();
-    greedy::solve(incumbent, budget, Evaluation::default());
+    let given =
+        incumbent.plan().filter(|_| incumbent.algorithm() != Some("greedy")).cloned().unwrap_or_default();
     let Some(mut sweeper) = sweeper(game) else { return };
     let mut scope = Scope { width: 8, depth: 3, floor: 0 };
     while !incumbent.is_settled() && !budget.is_exhausted() {

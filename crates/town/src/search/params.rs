@@ -5,6 +5,34 @@
 use super::param::params;
 
 params! {
+    portfolio {
+        /// The length of the first round, for each thread,
+        FIRST_ROUND_NODES: u64 = 3_000_000;
+        /// and how many times as long each later one is.
+        ROUND_GROWTH: u64 = 5;
+        /// Multiplies the weight of the stage that last made a notable gain.
+        LEADER_BONUS: f64 = 4.0;
+        /// The weight of `exact` when a proof looks affordable,
+        EXACT_IN_REACH: f64 = 100.0;
+        /// and otherwise on up to twelve cells.
+        EXACT_TINY: f64 = 3.0;
+        /// The weight of `regions`, and of the search on a line,
+        REGIONS: f64 = 1.5;
+        /// and of either on a large board.
+        REGIONS_LARGE: f64 = 8.0;
+        /// The weight of descents through a whole game.
+        BACKWARD: f64 = 10.0;
+        /// The weight of descents in episodes.
+        EPISODES: f64 = 6.0;
+        /// The weight of `beam`.
+        BEAM: f64 = 1.5;
+        /// An opening that clears a crowded board plays at most this share of the queue,
+        LONGEST_OPENING: f64 = 0.15;
+        /// and is of use if it triples the empty cells, to at least this many.
+        LEAST_CLEARED: usize = 25;
+        /// The weight of each stage that picks up a plan's last points.
+        FINISHING: f64 = 0.3;
+    }
     anneal {
         /// The length of the first cooling. Each later one is twice as long.
         FIRST_ROUND_NODES: u64 = 50_000;
@@ -86,8 +114,84 @@ params! {
         LUCK: f64 = 16.0;
         /// The cost of a full board. It falls with the cube of the density.
         CROWDING: f64 = 30.0;
+        /// The cost of each tile's wait in a building's difficulty,
+        DIFFICULTY: f64 = 0.03;
+        /// and the most that it comes to.
+        IMPOSSIBLE: f64 = 300.0;
+        /// The share of its first proportion of spare tiles that a descent tries to keep in hand,
+        RESERVE: f64 = 0.7;
+        /// and the cost of straying from that.
+        WASTE_PACE: f64 = 5.0;
+        /// It aims to have none this many tiles before the start.
+        WASTE_FREE_TILES: f64 = 20.0;
+        /// The cost of a level whose tiles to come are all spare.
+        WASTE_DUE: f64 = 12.0;
+        /// After a failure, the share of descents through a whole game that may waste tiles,
+        WASTE_CHANCE: f64 = 0.2;
+        /// and the most that their queue is lengthened for that.
+        MOST_WASTE: f64 = 0.2;
+        /// The worth of the bombs in hand. It grows with the root of their number, and of the tiles to come.
+        BOMBS_KEPT: f64 = 0.6;
+        /// A window of the board has this many cells for each building that stands at the end.
+        CELLS_A_BUILDING: usize = 5;
+    }
+    episodes {
+        /// The fewest tiles that a goal takes. A shorter stretch can seldom be played without leftovers.
+        FEWEST_TILES: f64 = 12.0;
+        /// The difficulty for each tile that a goal can have without waiting for its rare tiles,
+        EASY: f64 = 0.6;
+        /// and the most that it may have at first.
+        HARDEST: f64 = 0.75;
+        /// A failure takes that limit halfway to its own difficulty, and multiplies it by this.
+        RETREAT: f64 = 0.95;
+        /// Starting again multiplies it by this.
+        FORGIVENESS: f64 = 1.1;
+        /// The share of its points that a goal at the limit is marked down by.
+        RISK: f64 = 0.05;
+        /// The least share of its mass that an episode has to spare,
+        LEAST_WASTE: f64 = 0.03;
+        /// what each new attempt adds to that,
+        MORE_WASTE: f64 = 0.1;
+        /// and how much more the longest stretch of an attempt has.
+        MOST_WASTE: f64 = 0.6;
+        /// The tiles that an agenda expects to lose between two goals.
+        TILES_BETWEEN: f64 = 10.0;
+        /// How many agendas are made by first fit,
+        FRESH_STARTS: usize = 6;
+        /// and how many changes to the best are tried.
+        TRIALS: usize = 6000;
+        /// The largest share of its points that a change may lose.
+        TOLERANCE: f64 = 0.3;
+        /// An agenda is played if this many times its points would beat the best plan.
+        OPTIMISM: f64 = 1.15;
+        /// After this many agendas in a row that would not, the turn ends.
+        MOST_IDLE_AGENDAS: u32 = 4;
+        /// The most goals in one episode.
+        GOALS_AT_ONCE: usize = 3;
+        /// Goals join an episode only up to this many tiles in all.
+        TILES_AT_ONCE: f64 = 500.0;
+        /// Up to this many tiles that spoil the start of an episode are set aside.
+        MOST_SET_ASIDE: usize = 4;
+        /// What the last bomb is worth for waste, as a share of the dearest goal.
+        BOMB_WORTH: f64 = 0.03;
+        /// How often an episode is tried before its first goal is given up.
+        ATTEMPTS: usize = 3;
+        /// The nodes of one attempt,
+        NODES_AN_ATTEMPT: u64 = 200_000;
+        /// and those that each of its tiles adds.
+        NODES_A_TILE_OF_ATTEMPT: u64 = 3000;
+        /// A descent's width until it dies.
+        WIDTH: u64 = 6;
+        /// The nodes that it spends on one obstacle,
+        PATIENCE: u64 = 400_000;
+        /// but no more than this for each tile behind it.
+        PATIENCE_A_TILE: u64 = 2000;
+        /// The share of the turn that playing on after the last goal may take.
+        COMPLETION_SHARE: f64 = 0.1;
     }
     construct {
+        /// The most cells that are sampled for one goal.
+        MOST_SAMPLES: u32 = 1024;
         /// How many ready steps are looked at for one tile, at each level.
         CHOICES: usize = 24;
         /// Runs are made more thorough as long as this many more of them would fit.

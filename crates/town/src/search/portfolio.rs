@@ -1,94 +1,219 @@
-//! `auto`: chooses the algorithms that suit a game, and shares the time between them.
+//! Which algorithms play a game, on which part of its board, and for what share of the time.
 //!
-//! They take turns, each starting from the best plan so far. A short first round settles most games, and
-//! gives the rest a plan early.
+//! This is the only file that names more than one algorithm. A new one is a module with a `resume` method,
+//! and a line in [`stages`].
 
-use gridwright_base::{Budget, Incumbent};
+use gridwright_base::{Budget, Incumbent, Portfolio, Rounds, Turn};
 
-use super::{Evaluation, anneal, backward, construct, exact, forward, greedy};
-use crate::Game;
+use super::anneal::Anneal;
+use super::backward::{self, Backward, Episodes};
+use super::construct::{self, Construct};
+use super::evaluation::Evaluation;
+use super::exact::{self, Endgame, Exact};
+use super::forward::{self, Forward};
+use super::kit::Completion;
+use super::line::{self, LineSearch};
+use super::options::Algorithm;
+use super::params::portfolio as params;
+use super::window::{Subgame, Window};
+use super::{greedy, lookahead};
+use crate::{Action, Board, Game, Level};
 
-const FIRST_ROUND_NODES: u64 = 4_000_000;
-const ROUND_GROWTH: u64 = 25;
+/// What is planned for when there is no limit.
+const UNLIMITED_NODES: u64 = 1 << 30;
+/// About what one run of `regions` takes for a tile. A shorter round would only cut it short.
+const NODES_A_TILE: u64 = 40;
+/// About the least that a beam takes for a tile, in either direction.
+const BEAM_NODES_A_TILE: u64 = 600;
 
-#[derive(Clone, Copy)]
-enum Stage {
-    Exact,
-    Regions,
-    Beam,
-    Backward,
-    Endgame,
-    Anneal,
+type Resume<'a> = Box<dyn FnMut(&mut Incumbent<Game>, &mut Budget) -> Turn + 'a>;
+
+/// A weight and a stage.
+type Entrant<'a> = (f64, Resume<'a>);
+
+/// The entrant for an algorithm's `resume` method.
+macro_rules! entrant {
+    ($weight:expr, $algorithm:expr) => {{
+        let mut algorithm = $algorithm;
+        let resume: Resume = Box::new(move |incumbent, budget| algorithm.resume(incumbent, budget));
+        ($weight, resume)
+    }};
 }
 
-pub(super) fn solve(incumbent: &mut Incumbent<Game>, budget: &mut Budget, evaluation: Evaluation) {
-    let game = incumbent.puzzle();
-    greedy::solve(incumbent, budget, evaluation);
-    if !backward::fits(game) {
-        return construct::solve(incumbent, budget);
-    }
-    let mut nodes = FIRST_ROUND_NODES * budget.threads() as u64;
-    while !incumbent.is_settled() && !budget.is_exhausted() {
-        let stages = stages(game, budget.nodes_left().unwrap_or(nodes));
-        let mut round = |budget: &mut Budget| play_round(&stages, incumbent, budget, evaluation);
-        let is_last = budget.nodes_left().is_some_and(|left| left / 4 < nodes);
-        if is_last {
-            round(budget)
-        } else {
-            budget.capped(nodes, round)
-        }
-        nodes = nodes.saturating_mul(ROUND_GROWTH);
-    }
-}
-
-/// The stages for `game` in their order, each with its weight, when there is time for `nodes` in all.
-fn stages(game: &Game, nodes: u64) -> Vec<(Stage, f64)> {
-    let size = game.board.size();
-    let is_line = size.rows.min(size.columns) == 1;
-    let is_large = size.area() > if is_line { 60 } else { 144 };
-    let when = |holds: bool, weight: f64| if holds { weight } else { 0.0 };
-    let exact = match game.room() {
-        _ if exact::estimate(game) <= nodes => 100.0,
-        ..=12 => 4.0,
-        room => when(room <= 25, 0.3),
-    };
-    let regions = match game.room() {
-        _ if is_large => 15.0,
-        121.. => 3.0,
-        room => when(is_line || room >= 80, 0.3),
-    };
-    let stages = [
-        (Stage::Exact, exact),
-        (Stage::Regions, regions),
-        // On a cluttered board, `backward` starts from a point of the beam's plan.
-        (Stage::Beam, when(backward::is_cluttered(game), 1.0)),
-        (Stage::Backward, 10.0),
-        (Stage::Beam, 1.5),
-        (Stage::Endgame, 0.4),
-        (Stage::Anneal, 0.4),
-    ];
-    stages.into_iter().filter(|&(_, weight)| weight > 0.0).collect()
-}
-
-/// Runs each stage on its share. What one leaves unused goes to the later ones.
-fn play_round(
-    stages: &[(Stage, f64)],
+pub(super) fn solve(
     incumbent: &mut Incumbent<Game>,
-    budget: &mut Budget,
+    algorithm: Algorithm,
     evaluation: Evaluation,
+    budget: &mut Budget,
 ) {
-    for (index, &(stage, weight)) in stages.iter().enumerate() {
-        if incumbent.is_settled() || budget.is_exhausted() {
-            break;
+    let game = incumbent.puzzle();
+    let is_given = incumbent.plan().is_some_and(|plan| !plan.is_empty());
+    if algorithm == Algorithm::Exact
+        && is_given
+        && budget.nodes_left().is_some_and(|left| left < exact::estimate(game))
+    {
+        budget.portion(0.5, |budget| Endgame.resume(incumbent, budget));
+    }
+    // Every search has this plan to fall back on. Where `regions` is sure to beat it, it is kept short.
+    let empty = game.board.values().iter().filter(|cell| cell.is_none()).count();
+    let is_roomy =
+        !backward::fits(game.board.size()) && 2 * empty > game.board.size().area() && !is_line(game);
+    let is_brief = is_roomy && matches!(algorithm, Algorithm::Auto | Algorithm::Regions);
+    budget.portion(if is_brief { 0.1 } else { 1.0 }, |budget| greedy::solve(incumbent, budget, evaluation));
+    match algorithm {
+        _ if incumbent.is_settled() => {}
+        Algorithm::Greedy => {}
+        Algorithm::Exact => _ = Exact::new(game).resume(incumbent, budget),
+        Algorithm::Lookahead => lookahead::solve(incumbent, budget),
+        Algorithm::Anneal => _ = Anneal::default().resume(incumbent, budget),
+        Algorithm::Auto | Algorithm::Beam | Algorithm::Backward | Algorithm::Regions => {
+            if let Some(room) = &Window::without_walls(game) {
+                take_turns(&room.game, Some(&Subgame::new(room)), incumbent, algorithm, evaluation, budget);
+            }
+            take_turns(game, None, incumbent, algorithm, evaluation, budget);
         }
-        let share = weight / stages[index..].iter().map(|later| later.1).sum::<f64>();
-        budget.portion(share, |budget| match stage {
-            Stage::Exact => exact::solve(incumbent, budget),
-            Stage::Regions => construct::solve(incumbent, budget),
-            Stage::Beam => forward::solve(incumbent, budget, evaluation),
-            Stage::Backward => backward::solve(incumbent, budget),
-            Stage::Endgame => exact::improve_endgame(incumbent, budget),
-            Stage::Anneal => anneal::solve(incumbent, budget),
+    }
+}
+
+/// Runs the stages of `algorithm` on `game`, which is the incumbent's own, or that of `room`.
+fn take_turns(
+    game: &Game,
+    room: Option<&Subgame>,
+    incumbent: &mut Incumbent<Game>,
+    algorithm: Algorithm,
+    evaluation: Evaluation,
+    budget: &mut Budget,
+) {
+    if incumbent.is_settled() || budget.is_exhausted() {
+        return;
+    }
+    let nodes = budget.nodes_left().unwrap_or(UNLIMITED_NODES);
+    let window = window(game, algorithm, nodes);
+    let subgame = window.as_ref().map(Subgame::new);
+    let cleared = if algorithm == Algorithm::Auto { cleared(game, budget) } else { None };
+    let after_clearing = cleared.as_ref().map(Subgame::new);
+    let mut entrants = stages(game, subgame.as_ref(), algorithm, evaluation, nodes);
+    if let Some((cleared, subgame)) = cleared.as_ref().zip(after_clearing.as_ref()) {
+        let later = stages(&cleared.game, None, algorithm, evaluation, nodes);
+        entrants.iter_mut().for_each(|entrant| entrant.0 /= 2.0);
+        entrants.splice(..0, later.into_iter().map(|entrant| within(subgame, entrant)));
+    }
+    let mut portfolio = Portfolio::new(Rounds {
+        first: params::FIRST_ROUND_NODES.get().max(NODES_A_TILE * game.queue.len() as u64),
+        growth: params::ROUND_GROWTH.get(),
+        leader_bonus: params::LEADER_BONUS.get(),
+    });
+    for (weight, mut resume) in entrants {
+        portfolio.add(weight, move |incumbent, budget| match room {
+            Some(room) => room.turn(incumbent, |inner| resume(inner, budget)),
+            None => resume(incumbent, budget),
         });
     }
+    portfolio.run(incumbent, budget);
+}
+
+/// The game after a few greedy moves without stars, if they make much room on a crowded board. Merges of
+/// large groups do, which the searches shun as waste.
+fn cleared(game: &Game, budget: &mut Budget) -> Option<Window> {
+    let empty = |board: &Board| board.values().iter().filter(|cell| cell.is_none()).count() as i64;
+    let wanted = (3 * empty(&game.board)).max(params::LEAST_CLEARED.get() as i64);
+    if wanted > game.room().into() {
+        return None;
+    }
+    let tiles = (game.queue.len() as f64 * params::LONGEST_OPENING.get()) as usize;
+    let start = Game { board: game.board.clone(), queue: game.queue[..tiles].to_vec(), stars: 0, ..*game };
+    let mut opening = budget.portion(0.05, |budget| greedy::complete(&start.start(), Vec::new(), budget));
+    let (mut position, mut room, mut best) = (start.start(), empty(&game.board), (0, 0));
+    for (&played, length) in opening.iter().zip(1..) {
+        let merged: usize = position.play(played).ok()?.merges.iter().map(|merge| merge.cells.len()).sum();
+        room += if played.action == Action::Bomb { 1 } else { merged as i64 - 1 };
+        if room > best.0 {
+            best = (room, length);
+        }
+    }
+    opening.truncate(best.1);
+    (best.0 >= wanted).then(|| Window::after(game, opening))
+}
+
+fn within<'a>(subgame: &'a Subgame, (weight, mut resume): Entrant<'a>) -> Entrant<'a> {
+    (weight, Box::new(move |outer, budget| subgame.turn(outer, |inner| resume(inner, budget))))
+}
+
+/// The part of the board that the beams play on, if the whole is too large for them or more than they need.
+fn window(game: &Game, algorithm: Algorithm, nodes: u64) -> Option<Window> {
+    match algorithm {
+        Algorithm::Beam => Window::emptiest(game, forward::fits),
+        Algorithm::Auto if BEAM_NODES_A_TILE * game.queue.len() as u64 > nodes => None,
+        Algorithm::Auto | Algorithm::Backward => Window::emptiest(game, backward::board_for(game)),
+        _ => None,
+    }
+}
+
+/// The stages in their order, when there is time for `nodes` in all.
+fn stages<'a>(
+    game: &'a Game,
+    subgame: Option<&'a Subgame>,
+    algorithm: Algorithm,
+    evaluation: Evaluation,
+    nodes: u64,
+) -> Vec<Entrant<'a>> {
+    let size = game.board.size();
+    let when = |holds: bool, weight: f64| if holds { weight } else { 0.0 };
+    let runs = |named: Algorithm| algorithm == named || algorithm == Algorithm::Auto;
+    let is_auto = algorithm == Algorithm::Auto;
+    let is_large = size.area() > if is_line(game) { 60 } else { 144 };
+    let is_cluttered = game.board.values().iter().flatten().any(|&level| level != Level::TOP);
+    let has_time_for_beams = !is_auto || !is_large || BEAM_NODES_A_TILE * game.queue.len() as u64 <= nodes;
+    let exact = match game.room() {
+        _ if exact::estimate(game) <= nodes => params::EXACT_IN_REACH.get(),
+        ..=12 => params::EXACT_TINY.get(),
+        room => when(room <= 25, params::FINISHING.get()),
+    };
+    let regions = match is_large && !is_line(game) || construct::packs(game) {
+        true => params::REGIONS_LARGE.get(),
+        false => params::REGIONS.get(),
+    };
+    let line = if is_large { params::REGIONS_LARGE.get() } else { params::REGIONS.get() };
+    let backward = when(runs(Algorithm::Backward) && has_time_for_beams, params::BACKWARD.get());
+    let episodes = when(runs(Algorithm::Backward) && has_time_for_beams, params::EPISODES.get());
+    let beam = when(forward::fits(size) && has_time_for_beams, params::BEAM.get());
+    let finishing = when(is_auto && backward::fits(size), params::FINISHING.get());
+    let completion: Completion = if forward::fits(size) { forward::complete } else { greedy::complete };
+    // An open board loses nothing by a window. A cluttered one loses the buildings outside.
+    let plays_whole =
+        backward::fits(size) && (subgame.is_none() || is_cluttered || game.room() < size.area() as u32);
+    let mut stages = vec![
+        (
+            when(runs(Algorithm::Regions) && is_line(game), params::FINISHING.get()),
+            Box::new(line::construct) as Resume,
+        ),
+        entrant!(when(is_auto, exact), Exact::new(game)),
+        entrant!(when(runs(Algorithm::Regions), regions), Construct::new(greedy::complete)),
+        entrant!(when(runs(Algorithm::Regions) && is_line(game), line), LineSearch::new(greedy::complete)),
+        // On a cluttered board, `backward` starts from a point of the beam's plan.
+        entrant!(when(runs(Algorithm::Backward) && is_cluttered, beam), Forward::new(evaluation)),
+    ];
+    if let Some(subgame) = subgame {
+        let entrant = match algorithm {
+            Algorithm::Beam => entrant!(params::BEAM.get(), Forward::new(evaluation)),
+            _ => entrant!(
+                if plays_whole { backward / 2.0 } else { backward },
+                Backward::new(forward::complete)
+            ),
+        };
+        stages.push(within(subgame, entrant));
+    }
+    stages.extend([
+        // Episodes give up their turn when they promise nothing, and the next stage gains most by that.
+        entrant!(episodes, Episodes::new(completion)),
+        entrant!(when(plays_whole, backward), Backward::new(completion)),
+        entrant!(when(runs(Algorithm::Beam), beam), Forward::new(evaluation)),
+        entrant!(finishing, Endgame),
+        entrant!(finishing, Anneal::default()),
+    ]);
+    stages
+}
+
+fn is_line(game: &Game) -> bool {
+    game.board.size().rows.min(game.board.size().columns) == 1
 }

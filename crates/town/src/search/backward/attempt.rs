@@ -3,25 +3,26 @@
 use gridwright_base::{Budget, Incumbent};
 use hashbrown::HashMap;
 
-use super::aspiration::{Aim, Ending};
+use super::NAME;
+use super::aspiration::{Aim, Aspiration, Ending};
 use super::prefix::{FEW_BUILDINGS, PlanPrefix};
-use super::restart::{Obstacle, descend};
+use super::restart::{Effort, Obstacle, descend};
 use super::target::Target;
 use super::timing::TimingWeights;
-use crate::board::{BitLayout, Wide, Widest};
 use crate::bound::Restraint;
-use crate::search::forward;
+use crate::search::kit::{Completion, offer_completed};
 use crate::search::params::backward as params;
 use crate::{Game, Move};
 
-const NAME: &str = "backward";
 /// What a descent of the least width holds, and takes, for each tile of the queue.
 const BYTES_A_TILE: u64 = 1000;
 const NODES_A_TILE: u64 = 300;
 
 /// What one thread has learned from its descents.
-#[derive(Default)]
 pub(super) struct Experience {
+    completion: Completion,
+    /// The most nodes that a turn has had.
+    longest_turn: u64,
     pub failures: u64,
     pub has_arrived: bool,
     /// How many buildings a last board may have, once a crowded one has stopped a descent.
@@ -33,6 +34,30 @@ pub(super) struct Experience {
 }
 
 impl Experience {
+    pub fn new(completion: Completion) -> Self {
+        let (obstacles, tries) = Default::default();
+        Self {
+            completion,
+            longest_turn: 0,
+            failures: 0,
+            has_arrived: false,
+            most_standing: None,
+            obstacles,
+            tries,
+        }
+    }
+
+    /// What failed for want of time is worth another try in a much longer turn. What is known of the
+    /// board's room is kept.
+    pub fn begin_turn(&mut self, aspiration: &mut Aspiration, budget: &Budget) {
+        let nodes = budget.nodes_left().unwrap_or(u64::MAX);
+        if nodes / 2 > self.longest_turn {
+            (self.longest_turn, self.failures, *aspiration) = (nodes, 0, Aspiration::BOLDEST);
+            self.obstacles.clear();
+            self.tries.values_mut().for_each(|tries| *tries /= 2);
+        }
+    }
+
     pub fn attempt(
         &mut self,
         incumbent: &mut Incumbent<Game>,
@@ -79,14 +104,26 @@ impl Experience {
                 break;
             }
             *tries += 1;
-            match self.descend(&prefix, &target, budget) {
+            let length = prefix.game.queue.len();
+            let mut random = budget.random();
+            if self.failures > 0 && random.chance(params::WASTE_CHANCE.get()) {
+                let more = (length as f64 * params::MOST_WASTE.get() * random.fraction()) as usize;
+                prefix
+                    .game
+                    .queue
+                    .extend(incumbent.puzzle().queue.iter().skip(prefix.placed + length).take(more));
+                target.allow_waste(&prefix.game, random.between(0, 3));
+            }
+            let descended = self.descend(&prefix, &target, budget);
+            prefix.game.queue.truncate(length);
+            match descended {
                 Ok(ending) => {
                     let plan = [prefix.opening, ending].concat();
-                    incumbent.offer(plan.clone(), NAME);
-                    budget.portion(0.2, |budget| forward::play_on(incumbent, &plan, NAME, budget));
+                    offer_completed(incumbent, plan, NAME, (self.completion, 0.2), budget);
                     self.has_arrived = true;
                     return Ending::Improved;
                 }
+                Err(_) if budget.is_exhausted() => break,
                 Err(Obstacle::Building(cell)) => {
                     prefix.abandon(cell);
                     has_lacked_a_building = true;
@@ -138,11 +175,7 @@ impl Experience {
             / 32;
         let by_budget = budget.nodes_left().map_or(u64::MAX, |left| left / params::OBSTACLES_IN_BUDGET.get());
         let patience = by_length.min(by_budget.max(params::LEAST_PATIENCE.get()));
-        match BitLayout::new(prefix.game.board.size()).bits {
-            ..=64 => descend::<u64>(prefix, target, weights, patience, budget),
-            65..=128 => descend::<u128>(prefix, target, weights, patience, budget),
-            129..=256 => descend::<Wide<4>>(prefix, target, weights, patience, budget),
-            _ => descend::<Widest>(prefix, target, weights, patience, budget),
-        }
+        let effort = Effort { width: params::FIRST_WIDTH.get(), patience, patience_a_tile: patience };
+        descend(prefix, target, weights, None, effort, budget)
     }
 }

@@ -2,6 +2,7 @@
 
 use gridwright_base::Budget;
 
+use super::guide::{Guide, Surroundings};
 use super::placement::PlacementCost;
 use super::prefix::PlanPrefix;
 use super::target::Target;
@@ -22,7 +23,7 @@ pub(super) struct Snapshot<B> {
 pub(super) struct Descent<'a, B> {
     queue: &'a [Level],
     target: &'a Target,
-    pub unplayer: Unplayer<B>,
+    pub unplayer: Unplayer<'a, B>,
     /// How many tiles the states have yet to take back.
     pub placed: usize,
     layer: BitLayer<B>,
@@ -34,14 +35,20 @@ pub(super) struct Descent<'a, B> {
 }
 
 impl<'a, B: Bits> Descent<'a, B> {
-    pub fn new(prefix: &'a PlanPrefix, target: &'a Target, weights: TimingWeights) -> Self {
+    pub fn new(
+        prefix: &'a PlanPrefix,
+        target: &'a Target,
+        weights: TimingWeights,
+        surroundings: Option<Surroundings<'a>>,
+    ) -> Self {
         let (placement, queue) = (PlacementCost::<B>::new(prefix, &target.quota), &prefix.game.queue[..]);
         let blank = Self::blank(&placement);
         let timing = Timing::new(queue, placement.floor.count(), &target.quota, weights);
+        let guide = surroundings.map(|around| Guide::new(around, prefix.game.board.size(), placement.floor));
         Self {
             queue,
             target,
-            unplayer: Unplayer::new(placement, timing, blank),
+            unplayer: Unplayer::new(placement, timing, guide, blank),
             placed: queue.len(),
             layer: BitLayer::empty(),
             last: (blank, Entry::default()),
@@ -58,9 +65,9 @@ impl<'a, B: Bits> Descent<'a, B> {
     /// The width at which two runs' snapshots, their trails and the boards on offer still fit in `memory`.
     pub fn widest(&self, memory: u64) -> usize {
         let states = 2 * self.queue.len() / TILES_BETWEEN_SNAPSHOTS + 128;
-        (memory as usize
-            / (states * (size_of::<BitState<B>>() + size_of::<Entry>()) + 128 * self.queue.len()))
-        .max(2)
+        let bytes = states as u64 * (size_of::<BitState<B>>() + size_of::<Entry>()) as u64
+            + 128 * self.queue.len() as u64;
+        (memory / bytes).clamp(2, 1 << 24) as usize
     }
 
     /// Starts again from `snapshot`, or from a new last board.
@@ -69,12 +76,18 @@ impl<'a, B: Bits> Descent<'a, B> {
             (self.placed, self.layer) = (snapshot.placed, snapshot.layer.clone());
             return;
         }
-        let &Target { quota, last_board, .. } = self.target;
-        let entry = Entry { buildings: last_board, quota, unlaid: last_board };
-        self.layer = BitLayer { states: vec![Self::blank(&self.unplayer.placement)], entries: vec![entry] };
+        let &Target { quota, last_board, ref pinned, .. } = self.target;
+        let (mut state, mut unlaid) = (Self::blank(&self.unplayer.placement), last_board);
+        for &(cell, level) in pinned {
+            let bit: B = self.unplayer.placement.layout.bit(cell);
+            (state.cells[0], state.cells[level]) = (state.cells[0] & !bit, state.cells[level] | bit);
+            unlaid[level] -= 1;
+        }
+        self.layer =
+            BitLayer { states: vec![state], entries: vec![Entry { buildings: last_board, quota, unlaid }] };
         self.placed = self.queue.len();
         for level in (1..10).rev() {
-            for left in (0..last_board[level]).rev() {
+            for left in (0..unlaid[level]).rev() {
                 // Of many of one level, only the last few are worth much choice.
                 let width = if left > 3 { width.div_ceil(8) } else { width };
                 self.replace_layer(width, budget, |unplayer, state, entry| {
@@ -84,7 +97,7 @@ impl<'a, B: Bits> Descent<'a, B> {
         }
     }
 
-    /// Takes back some stars and one tile, unless the beam has died or has no tile left.
+    /// Takes back some stars, perhaps a bomb, and one tile, unless the beam has died or has no tile left.
     pub fn step_back(&mut self, width: usize, budget: &mut Budget) -> bool {
         if self.placed == 0 || self.layer.states.is_empty() {
             return false;
@@ -101,8 +114,14 @@ impl<'a, B: Bits> Descent<'a, B> {
                 break;
             }
         }
+        let level = self.queue[self.placed - 1].index();
+        if self.target.quota.bombs > 0 {
+            self.offer_from(0, width.div_ceil(2), budget, |unplayer, state, entry| {
+                unplayer.undo_bomb(state, entry, level)
+            });
+            self.collect();
+        }
         self.placed -= 1;
-        let level = self.queue[self.placed].index();
         self.replace_layer(width, budget, |unplayer, state, entry| unplayer.undo_put(state, entry, level));
         true
     }
@@ -126,7 +145,7 @@ impl<'a, B: Bits> Descent<'a, B> {
         &mut self,
         width: usize,
         budget: &mut Budget,
-        expand: impl Fn(&mut Unplayer<B>, &BitState<B>, &Entry),
+        expand: impl Fn(&mut Unplayer<'a, B>, &BitState<B>, &Entry),
     ) {
         if let Some(&state) = self.layer.states.first() {
             self.last = (state, self.layer.entries[state.entry as usize]);
@@ -143,7 +162,7 @@ impl<'a, B: Bits> Descent<'a, B> {
         first: usize,
         width: usize,
         budget: &mut Budget,
-        expand: impl Fn(&mut Unplayer<B>, &BitState<B>, &Entry),
+        expand: impl Fn(&mut Unplayer<'a, B>, &BitState<B>, &Entry),
     ) {
         self.unplayer.begin(width, self.placed);
         for state in &self.layer.states[first..] {
@@ -179,14 +198,19 @@ mod tests {
     /// Every board of every layer, played forward by the rules, must end as the target's last board.
     #[test]
     fn every_step_back_replays() {
-        let (limits, mut replayed) = (Limits::default(), 0);
-        for seed in 0..12 {
+        let (limits, mut replayed, mut bombs, mut wide_merges) = (Limits::default(), 0, 0, 0);
+        for seed in 0..24 {
             let size = Size::new(1 + seed as u16 % 6, 7);
             let game = Recipe { size, queue: 60, walls: 0.1, ..Recipe::CLASSIC }.generate(seed);
             let (budget, mut prefix) =
                 (&mut Budget::new(&limits), PlanPrefix::new(&[], &game.start(), false));
-            let target = Target::draw(&mut prefix.game, Restraint::NONE, 0.0, None, budget).unwrap();
-            let mut descent = Descent::<u64>::new(&prefix, &target, TimingWeights::USUAL);
+            prefix.game.queue.truncate(if seed < 12 { 60 } else { 45 });
+            let mut target = Target::draw(&mut prefix.game, Restraint::NONE, 0.0, None, budget).unwrap();
+            if seed >= 12 {
+                prefix.game.queue = game.queue.clone();
+                target.allow_waste(&prefix.game, 1);
+            }
+            let mut descent = Descent::<u64>::new(&prefix, &target, TimingWeights::USUAL, None);
             descent.resume(None, 8, budget);
             while descent.step_back(8, budget) {
                 for state in &descent.layer.states {
@@ -203,9 +227,12 @@ mod tests {
                     assert!(end.queue().is_empty());
                     assert_eq!(crate::bound::Tally::of(&end).on_board[1..9], target.last_board[1..9]);
                     replayed += 1;
+                    let first = rest.start().play(moves[0]).unwrap();
+                    bombs += u32::from(moves.iter().any(|played| played.action == crate::Action::Bomb));
+                    wide_merges += u32::from(first.merges.iter().any(|merge| merge.cells.len() > 2));
                 }
             }
         }
-        assert!(replayed > 1000, "{replayed}");
+        assert!(replayed > 1000 && bombs > 10 && wide_merges > 10, "{replayed}, {bombs}, {wide_merges}");
     }
 }

@@ -10,56 +10,78 @@
 mod aspiration;
 mod attempt;
 mod descent;
+mod difficulty;
+mod episodes;
+mod guide;
 mod placement;
 mod prefix;
+mod quota;
 mod restart;
+mod scale;
 mod target;
 mod timing;
 mod unplay;
 
-use gridwright_base::{Budget, Incumbent, Random};
+use gridwright_base::{Budget, Incumbent, Random, Size, Turn};
 
-use super::kit::{RestartPoint, RestartPoints};
-use super::{Evaluation, construct, forward, greedy};
+use super::kit::{Completion, RestartPoint, RestartPoints};
+use crate::Game;
 use crate::board::{BitLayout, Bits, Widest};
-use crate::bound::Counting;
+use crate::bound::{Counting, Restraint};
 use crate::search::params::backward as params;
-use crate::{Game, Level};
 use aspiration::{Aspiration, Ending};
 use attempt::Experience;
+pub(super) use episodes::Episodes;
 use prefix::PlanPrefix;
+use target::Target;
 
-pub(super) fn fits(game: &Game) -> bool {
-    BitLayout::new(game.board.size()).bits <= Widest::CAPACITY
+const NAME: &str = "backward";
+
+pub(super) fn fits(size: Size) -> bool {
+    BitLayout::new(size).bits <= Widest::CAPACITY
 }
 
-/// Whether buildings that can merge stand on the starting board.
-pub(super) fn is_cluttered(game: &Game) -> bool {
-    game.board.values().iter().flatten().any(|&level| level != Level::TOP)
+/// Tells the boards that are no larger than a descent through `game` has use for. Each word of a bitboard
+/// takes its time.
+pub(super) fn board_for(game: &Game) -> impl Fn(Size) -> bool {
+    let standing = Target::counted(game, Restraint::NONE).standing() as usize;
+    let cells = params::CELLS_A_BUILDING.get() * standing;
+    let bits = [128, 256].into_iter().find(|&bits| cells <= bits).unwrap_or(Widest::CAPACITY);
+    move |size| BitLayout::new(size).bits <= bits
 }
 
-pub(super) fn solve(incumbent: &mut Incumbent<Game>, budget: &mut Budget) {
-    let game = incumbent.puzzle();
-    if !fits(game) {
-        return construct::solve(incumbent, budget);
+/// Descents through the whole of a game, or the rest of it.
+pub(super) struct Backward {
+    completion: Completion,
+    /// What each thread has learned.
+    workers: Vec<(Aspiration, Experience)>,
+}
+
+impl Backward {
+    pub fn new(completion: Completion) -> Self {
+        Self { completion, workers: Vec::new() }
     }
-    // A descent gives nothing until it arrives, so there must be a plan to fall back on.
-    if incumbent.plan().is_none_or(Vec::is_empty) {
-        greedy::solve(incumbent, budget, Evaluation::default());
-        if is_cluttered(game) {
-            forward::play_on(incumbent, &[], "beam", budget);
-        }
-    }
-    if !incumbent.is_settled() {
-        incumbent.race(budget, 0..budget.threads(), |_, incumbent, budget| retry(incumbent, budget));
+
+    pub fn resume(&mut self, incumbent: &mut Incumbent<Game>, budget: &mut Budget) -> Turn {
+        self.workers
+            .resize_with(budget.threads(), || (Aspiration::BOLDEST, Experience::new(self.completion)));
+        incumbent.race(budget, &mut self.workers, |(aspiration, experience), incumbent, budget| {
+            experience.begin_turn(aspiration, budget);
+            retry(aspiration, experience, incumbent, budget);
+        });
+        Turn::Paused
     }
 }
 
-fn retry(incumbent: &mut Incumbent<Game>, budget: &mut Budget) {
+fn retry(
+    aspiration: &mut Aspiration,
+    experience: &mut Experience,
+    incumbent: &mut Incumbent<Game>,
+    budget: &mut Budget,
+) {
     let counting = &Counting::new(incumbent.puzzle());
     let mut points = RestartPoints::new(incumbent, counting, budget);
-    let mut random = budget.random();
-    let (mut aspiration, mut experience, mut idle_draws) = (Aspiration::BOLDEST, Experience::default(), 0);
+    let (mut random, mut idle_draws) = (budget.random(), 0);
     while !incumbent.is_settled() && !budget.is_exhausted() && idle_draws < params::MOST_IDLE_DRAWS.get() {
         points.refresh(incumbent, counting, budget);
         let is_late = experience.has_arrived && random.chance(params::LATE_START_CHANCE.get());

@@ -7,7 +7,8 @@
 use gridwright_base::Random;
 
 use super::prefix::PlanPrefix;
-use super::target::Quota;
+use super::quota::Quota;
+use super::scale::{HOPELESS, scaled};
 use super::timing::{ByArms, TimingCost};
 use crate::board::{BitLayout, Bits};
 use crate::bound::Tally;
@@ -16,14 +17,6 @@ use crate::search::params::backward as params;
 
 /// Once a level will be laid no more often than this, a building on its starting cell is expected to stay.
 const SETTLING_CHANCES: u32 = 12;
-
-/// The cost of a board that can no longer become the starting one.
-pub(super) const HOPELESS: i64 = 1 << 50;
-
-/// Costs are summed as whole numbers.
-pub(super) fn scaled(cost: f64) -> i64 {
-    (cost * 65_536.0) as i64
-}
 
 pub(super) struct PlacementCost<B> {
     pub layout: BitLayout,

@@ -3,11 +3,12 @@
 use gridwright_base::{Budget, Cell, Random};
 
 use super::descent::{Descent, Snapshot, TILES_BETWEEN_SNAPSHOTS};
+use super::guide::Surroundings;
 use super::prefix::PlanPrefix;
 use super::target::Target;
 use super::timing::TimingWeights;
 use super::unplay::{BitState, Entry};
-use crate::board::Bits;
+use crate::board::{BitLayout, Bits, Wide, Widest};
 use crate::search::params::backward as params;
 use crate::{Level, Move};
 
@@ -33,30 +34,56 @@ struct FurthestRun<B> {
 /// Where to try again.
 #[derive(Default)]
 struct Retry {
-    /// How many of the record's snapshots it keeps. With none, it lays the last board afresh.
+    /// How many of the furthest run's snapshots it keeps. With none, it lays the last board afresh.
     kept: usize,
     /// How often to double the width, until it is past the obstacle.
     doublings: usize,
 }
 
-/// A plan that meets `target`, unless one obstacle holds the search up for more than `patience` nodes, or
-/// its pace is far too slow for the budget.
-pub(super) fn descend<B: Bits>(
+/// How hard a descent tries.
+#[derive(Clone, Copy)]
+pub(super) struct Effort {
+    /// Of the beam until it dies, if the budget allows.
+    pub width: u64,
+    /// The nodes that it spends on one obstacle, but no more than `patience_a_tile` for each tile behind it.
+    pub patience: u64,
+    pub patience_a_tile: u64,
+}
+
+/// A plan that meets `target`, unless one obstacle outlasts the search's patience, or its pace is far too
+/// slow for the budget.
+pub(super) fn descend(
     prefix: &PlanPrefix,
     target: &Target,
     weights: TimingWeights,
-    patience: u64,
+    surroundings: Option<Surroundings>,
+    effort: Effort,
     budget: &mut Budget,
 ) -> Result<Vec<Move>, Obstacle> {
-    let mut descent = Descent::<B>::new(prefix, target, weights);
+    match BitLayout::new(prefix.game.board.size()).bits {
+        ..=64 => persist(Descent::<u64>::new(prefix, target, weights, surroundings), prefix, effort, budget),
+        65..=128 => {
+            persist(Descent::<u128>::new(prefix, target, weights, surroundings), prefix, effort, budget)
+        }
+        129..=256 => {
+            persist(Descent::<Wide<4>>::new(prefix, target, weights, surroundings), prefix, effort, budget)
+        }
+        _ => persist(Descent::<Widest>::new(prefix, target, weights, surroundings), prefix, effort, budget),
+    }
+}
+
+fn persist<B: Bits>(
+    mut descent: Descent<B>,
+    prefix: &PlanPrefix,
+    effort: Effort,
+    budget: &mut Budget,
+) -> Result<Vec<Move>, Obstacle> {
     let widest = descent.widest(budget.memory());
     // On a long game with little time, a narrow descent that arrives beats a wide one that does not.
     let nodes_a_width = NODES_A_PLACE * (1 + prefix.game.queue.len() * B::CAPACITY / 64) as u64;
-    let narrowest = budget
-        .nodes_left()
-        .map_or(params::FIRST_WIDTH.get(), |left| (left / nodes_a_width).clamp(3, params::FIRST_WIDTH.get()))
-        as f64;
-    let mut record =
+    let narrowest =
+        budget.nodes_left().map_or(u64::MAX, |left| left / nodes_a_width).max(3).min(effort.width) as f64;
+    let mut leader =
         FurthestRun { placed: usize::MAX, last: descent.last, snapshots: Vec::new(), trail_length: 0 };
     let (mut random, began) = (budget.random(), budget.spent());
     let (mut usual_width, mut retry, mut deaths, mut deadline) = (narrowest, Retry::default(), 0, 0);
@@ -64,9 +91,9 @@ pub(super) fn descend<B: Bits>(
     loop {
         descent.unplayer.salt = random.bits();
         let mut width = ((usual_width as usize) << retry.doublings).min(widest);
-        descent.resume(record.snapshots[..retry.kept].last(), width, budget);
+        descent.resume(leader.snapshots[..retry.kept].last(), width, budget);
         while descent.step_back(width, budget) {
-            if descent.placed + 2 * TILES_BETWEEN_SNAPSHOTS < record.placed {
+            if descent.placed + 2 * TILES_BETWEEN_SNAPSHOTS < leader.placed {
                 descent.unplayer.top.is_rationed = false;
                 usual_width = (usual_width * params::NARROWING.get()).max(narrowest);
                 width = (width * 7 / 8).max(usual_width as usize).min(widest);
@@ -77,28 +104,30 @@ pub(super) fn descend<B: Bits>(
         }
         // A run that fell short may still be the way round an obstacle that has proved hard.
         if deaths > params::DEATHS_BEFORE_DETOUR.get()
-            && descent.placed > record.placed + 64
+            && descent.placed > leader.placed + 64
             && random.chance(params::DETOUR_CHANCE.get())
         {
-            record.placed = usize::MAX;
+            leader.placed = usize::MAX;
         }
         if descent.placed + TILES_BETWEEN_SNAPSHOTS < furthest {
+            let behind = (1 + prefix.game.queue.len() - descent.placed) as u64;
+            let patience = effort.patience.min(effort.patience_a_tile.saturating_mul(behind));
             // The more work a descent holds, the longer it is worth keeping.
             (furthest, deadline) = (descent.placed, budget.spent() + patience + (budget.spent() - began) / 2);
         }
-        if descent.placed + TILES_BETWEEN_SNAPSHOTS < record.placed {
+        if descent.placed + TILES_BETWEEN_SNAPSHOTS < leader.placed {
             deaths = 0;
             usual_width = (usual_width * params::WIDENING.get()).min(widest as f64);
         }
-        record.keep_further(&mut descent, retry.kept);
+        leader.keep_further(&mut descent, retry.kept);
         let (spent, done) = (budget.spent() - began, (1 + prefix.game.queue.len() - furthest) as u64);
-        let is_too_slow = spent > patience
+        let is_too_slow = spent > effort.patience
             && budget.nodes_left().is_some_and(|left| spent / done * furthest as u64 > left + left / 2);
         if budget.spent() >= deadline || is_too_slow || budget.is_exhausted() {
-            return Err(record.obstacle(&descent));
+            return Err(leader.obstacle(&descent));
         }
         deaths += 1;
-        retry = record.plan_retry(&mut descent, &prefix.game.queue, deaths, &mut random);
+        retry = leader.plan_retry(&mut descent, &prefix.game.queue, deaths, &mut random);
     }
 }
 

@@ -5,10 +5,13 @@
 
 use std::ops::Range;
 
+use gridwright_base::Vectors;
 use hashbrown::HashMap;
 
-use super::placement::{HOPELESS, PlacementCost};
-use super::target::Quota;
+use super::guide::Guide;
+use super::placement::PlacementCost;
+use super::quota::Quota;
+use super::scale::HOPELESS;
 use super::timing::{Timing, TimingCost};
 use crate::Action;
 use crate::board::Bits;
@@ -65,9 +68,13 @@ struct Unmove {
     action: Action,
     level: usize,
     top: usize,
+    /// How many tiles beyond three its one merge takes.
+    extra: u32,
 }
 
-pub(super) struct Unplayer<B> {
+pub(super) struct Unplayer<'a, B> {
+    vectors: Vectors,
+    guide: Option<Guide<'a, B>>,
     pub placement: PlacementCost<B>,
     timing: Timing,
     /// Varies the choice between layouts from one attempt to the next.
@@ -86,11 +93,18 @@ pub(super) struct Unplayer<B> {
     work: u64,
 }
 
-impl<B: Bits> Unplayer<B> {
-    pub fn new(placement: PlacementCost<B>, timing: Timing, state: BitState<B>) -> Self {
+impl<'a, B: Bits> Unplayer<'a, B> {
+    pub fn new(
+        placement: PlacementCost<B>,
+        timing: Timing,
+        guide: Option<Guide<'a, B>>,
+        state: BitState<B>,
+    ) -> Self {
         let (top, timing_costs, entry_by_hash) = Default::default();
         let offered = BitLayer::empty();
         Self {
+            vectors: Vectors::detect().min(Vectors::Avx2),
+            guide,
             placement,
             timing,
             salt: 0,
@@ -108,6 +122,7 @@ impl<B: Bits> Unplayer<B> {
     /// The nodes of work done since the last call.
     pub fn take_nodes(&mut self) -> u64 {
         1 + std::mem::take(&mut self.work) / 2
+            + self.guide.as_ref().map_or(0, |guide| guide.difficulty.take_nodes())
     }
 
     /// Starts a layer of at most `width` boards, each with `placed` tiles behind it.
@@ -132,15 +147,42 @@ impl<B: Bits> Unplayer<B> {
     /// Offers `after` with one more building of the last board, wherever it would not have merged.
     pub fn lay(&mut self, after: &BitState<B>, mut entry: Entry, level: usize) {
         entry.unlaid[level] -= 1;
+        let cells = match level {
+            9 if after.cells[9].count() > 3 => {
+                self.placement.layout.beside(after.cells[9] | !self.placement.floor)
+            }
+            _ => self.placement.floor,
+        };
+        self.lay_on(after, entry, level, cells & self.quiet_cells(after, level), None);
+    }
+
+    /// Offers every board on which a bomb leads to `after`, by taking what a tile of `level` has just made.
+    /// Any other bomb could have fallen earlier.
+    pub fn undo_bomb(&mut self, after: &BitState<B>, entry: &Entry, level: usize) {
+        let Some(bombs) = entry.quota.bombs.checked_sub(1) else { return };
+        for bombed in (level..10).take(3) {
+            let Some(quota) = entry.quota.wasting(bombed, 1) else { return };
+            let mut entry = Entry { quota: Quota { bombs, ..quota }, ..*entry };
+            entry.buildings[bombed] += 1;
+            let cells = self.quiet_cells(after, bombed);
+            // A tile that merged nothing is lifted again at once, so one cell is as good as another.
+            let cells = if bombed == level { cells.each().next().unwrap_or(B::NONE) } else { cells };
+            self.lay_on(after, entry, bombed, cells, Some(Action::Bomb));
+        }
+    }
+
+    /// The empty cells of `state` where `level` would not merge.
+    fn quiet_cells(&self, state: &BitState<B>, level: usize) -> B {
+        let layout = self.placement.layout;
+        let merging = layout.merging(state.cells[level]) | layout.beside(self.placement.abandoned[level]);
+        if level == 9 { state.cells[0] } else { state.cells[0] & !merging }
+    }
+
+    fn lay_on(&mut self, after: &BitState<B>, entry: Entry, level: usize, cells: B, action: Option<Action>) {
         let cost = self.enter(after, entry, B::NONE);
         let (cost, open) = self.cost_from(cost, self.placement.floor, level + 1..10);
-        let layout = self.placement.layout;
-        let allowed = match level {
-            9 if after.cells[9].count() > 3 => layout.beside(after.cells[9] | !self.placement.floor),
-            9 => self.placement.floor,
-            _ => !layout.merging(after.cells[level]) & !layout.beside(self.placement.abandoned[level]),
-        };
-        for cell in (after.cells[0] & allowed).each() {
+        for cell in cells.each() {
+            self.state.pending = action.map(|action| (action, cell.lowest()));
             self.toggle(level, cell);
             self.finish(cost, open, level + 1);
             self.toggle(level, cell);
@@ -149,9 +191,16 @@ impl<B: Bits> Unplayer<B> {
 
     /// Offers every board on which a tile of `level` leads to `after`.
     pub fn undo_put(&mut self, after: &BitState<B>, entry: &Entry, level: usize) {
-        let links = (level..9).take(4).take_while(|&merged| entry.quota.by_tiles(merged) > 0).count();
+        let has_spare = entry.quota.has_spare();
+        let links =
+            (level..9).take(4).take_while(|&merged| has_spare || entry.quota.by_tiles(merged) > 0).count();
         for top in (level..=level + links).filter(|&top| entry.buildings[top] > 0) {
-            self.undo(after, *entry, Unmove { action: Action::Put, level, top });
+            self.undo(after, *entry, Unmove { action: Action::Put, level, top, extra: 0 });
+        }
+        if has_spare && links > 0 && entry.buildings[level + 1] > 0 {
+            for extra in 1..=2 {
+                self.undo(after, *entry, Unmove { action: Action::Put, level, top: level + 1, extra });
+            }
         }
     }
 
@@ -159,10 +208,10 @@ impl<B: Bits> Unplayer<B> {
     pub fn undo_star(&mut self, after: &BitState<B>, entry: &Entry) {
         for level in (1..9).filter(|&level| entry.quota.stars[level] > 0) {
             if entry.buildings[level + 1] > 0 && entry.quota.merges[level] > 0 {
-                self.undo(after, *entry, Unmove { action: Action::Star, level, top: level + 1 });
+                self.undo(after, *entry, Unmove { action: Action::Star, level, top: level + 1, extra: 0 });
             }
             if level == 1 && entry.buildings[1] > 0 {
-                self.undo(after, *entry, Unmove { action: Action::Star, level, top: level });
+                self.undo(after, *entry, Unmove { action: Action::Star, level, top: level, extra: 0 });
             }
         }
     }
@@ -177,9 +226,16 @@ impl<B: Bits> Unplayer<B> {
         }
         entry.buildings[step.top] -= 1;
         entry.quota.stars[step.level] -= u32::from(step.action == Action::Star);
-        for level in step.level..step.top {
+        for level in (step.level..step.top).rev() {
             entry.buildings[level] += 2;
-            entry.quota.merges[level] -= 1;
+            // With its star struck off, a star's merge counts as a tile's.
+            let Some(quota) = entry.quota.merging(level) else { return };
+            entry.quota = quota;
+        }
+        if step.extra > 0 {
+            let Some(quota) = entry.quota.wasting(step.level, step.extra) else { return };
+            entry.quota = quota;
+            entry.buildings[step.level] += step.extra;
         }
         // Taking a settled building away leaves other counts to the queue than taking a loose one.
         let settled = self.placement.settled(step.top, played, entry.chances(step.top));
@@ -191,7 +247,10 @@ impl<B: Bits> Unplayer<B> {
                 self.toggle(step.top, cell);
                 if step.action == Action::Put || self.would_star(cell, step) {
                     let (cost, open) = self.cost_from(cost, open, step.top..step.top + 1);
-                    self.lay_arms(step.level..step.top, cell, cost, open);
+                    match step.extra {
+                        0 => self.lay_arms(step.level..step.top, cell, cost, open),
+                        _ => self.lay_wide_merge(step, cell, cost, open),
+                    }
                 }
                 self.toggle(step.top, cell);
             }
@@ -209,17 +268,18 @@ impl<B: Bits> Unplayer<B> {
         let parts = (1..10).map(|level| {
             u64::from(loose[level] << 16 | entry.buildings[level]) << 32 | u64::from(entry.quota.stars[level])
         });
-        let index = *self.entry_by_hash.entry(parts.fold(0, mix)).or_insert_with(|| {
-            self.work += 40;
-            self.timing_costs.push(self.timing.timing_cost(
-                self.placed,
-                &entry.buildings,
-                &loose,
-                &entry.quota,
-            ));
-            self.offered.entries.push(entry);
-            self.timing_costs.len() as u32 - 1
-        });
+        let index =
+            *self.entry_by_hash.entry(parts.fold(entry.quota.bombs.into(), mix)).or_insert_with(|| {
+                self.work += 40;
+                self.timing_costs.push(self.timing.timing_cost(
+                    self.placed,
+                    &entry.buildings,
+                    &loose,
+                    &entry.quota,
+                ));
+                self.offered.entries.push(entry);
+                self.timing_costs.len() as u32 - 1
+            });
         self.work += 3;
         self.state = BitState { entry: index, pending: None, ..*after };
         self.timing_costs[index as usize].anywhere
@@ -266,14 +326,58 @@ impl<B: Bits> Unplayer<B> {
         }
     }
 
+    /// Lays the buildings of a merge of four or five around `cell`.
+    fn lay_wide_merge(&mut self, step: Unmove, cell: B, cost: i64, open: B) {
+        let sides = self.placement.layout.beside(cell);
+        if !(sides & (self.state.cells[step.level] | self.placement.abandoned[step.level])).any() {
+            self.lay_spurs(step.level, 2 + step.extra, (cell, sides), cost, open);
+        }
+    }
+
+    /// Lays `count` buildings in ones and twos that do not touch, each on one of the `sides` of `cell`.
+    fn lay_spurs(&mut self, level: usize, count: u32, (cell, mut sides): (B, B), cost: i64, open: B) {
+        if !self.top.wants(cost) {
+            return;
+        }
+        if count == 0 {
+            return self.finish(cost, open, level + 1);
+        }
+        let layout = self.placement.layout;
+        let usable = self.state.cells[0]
+            & !cell
+            & !layout.beside(self.state.cells[level] | self.placement.abandoned[level]);
+        for first in (sides & usable).each() {
+            sides = sides & !first;
+            let seconds = if count > 1 { layout.beside(first) & usable } else { B::NONE };
+            for spur in seconds.each().map(|second| first | second).chain([first]) {
+                self.toggle(level, spur);
+                self.lay_spurs(level, count - spur.count(), (cell, sides), cost, open);
+                self.toggle(level, spur);
+            }
+        }
+    }
+
     /// Adds the cost of `levels`, and returns it with the cells that they leave open.
+    #[inline(never)]
+    fn cost_from(&mut self, cost: i64, open: B, levels: Range<usize>) -> (i64, B) {
+        // Most of the work is counting bits, which plain x86 has no instruction for.
+        self.vectors.run(
+            #[inline(always)]
+            || self.sum_levels(cost, open, levels),
+        )
+    }
+
     #[inline(always)]
-    fn cost_from(&mut self, mut cost: i64, mut open: B, levels: Range<usize>) -> (i64, B) {
+    fn sum_levels(&mut self, mut cost: i64, mut open: B, levels: Range<usize>) -> (i64, B) {
         let (entry, timing_cost) =
             (&self.offered.entries[self.state.entry as usize], &self.timing_costs[self.state.entry as usize]);
         for level in levels.rev() {
             let chances = entry.chances(level);
             cost += self.placement.of_level(level, self.state.cells[level], open, timing_cost, chances);
+            if let Some(guide) = &self.guide {
+                cost += guide.of_level(level, self.state.cells[level], open, &entry.quota);
+                self.work += u64::from(entry.buildings[level] / 2);
+            }
             open = open & !self.state.cells[level];
             let is_homing = (self.placement.start[level] & !self.state.cells[level]).any();
             self.work += u64::from(1 + entry.buildings[level] / 4 + 2 * u32::from(is_homing))

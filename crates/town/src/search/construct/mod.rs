@@ -21,54 +21,50 @@ mod supply;
 #[cfg(test)]
 mod tests;
 
-use gridwright_base::{Budget, Incumbent};
+use gridwright_base::{Budget, Incumbent, Turn};
 
-use super::{Evaluation, greedy, line};
+use super::kit::{Completion, NODES_TO_REPLAY, offer_completed};
+use crate::Game;
 use crate::board::{PaddedBoard, TOP, mass};
 use crate::search::params::construct as params;
-use crate::{Game, Move};
 use packing::GoalPacking;
-use playout::NODES_TO_REPLAY;
 use strategy::Strategy;
 
-pub(super) const NAME: &str = "regions";
+const NAME: &str = "regions";
 /// What greedy play at the end costs for each move before it, which the referee then replays twice.
 const NODES_TO_COMPLETE: u64 = 16;
-const NODES_BEFORE_LINE_SEARCH: u64 = 100_000_000;
 /// What a run holds beside its plan.
 const BYTES_A_CELL: u64 = 40;
 
-/// Plays any game; a line also gets the searches that only a line allows.
-pub(super) fn solve(incumbent: &mut Incumbent<Game>, budget: &mut Budget) {
-    let board = &incumbent.puzzle().board;
-    if board.size().rows > 1 && board.size().columns > 1 {
-        return build(incumbent, budget);
-    }
-    line::construct(incumbent);
-    // The line's search gives nothing until it has been through the whole queue.
-    budget.portion(0.05, |budget| greedy::solve(incumbent, budget, Evaluation::default()));
-    // Only designs make use of the buildings that a line starts with.
-    let share = if board.values().iter().all(Option::is_none) { 0.05 } else { 0.4 };
-    budget
-        .capped(NODES_BEFORE_LINE_SEARCH, |budget| budget.portion(share, |budget| build(incumbent, budget)));
-    line::solve(incumbent, budget);
+pub(super) struct Construct {
+    completion: Completion,
+    /// One for each thread.
+    workers: Vec<ConstructWorker>,
 }
 
-fn build(incumbent: &mut Incumbent<Game>, budget: &mut Budget) {
-    // Half of the memory is for the plans.
-    let affordable = budget.memory() / 2 / (BYTES_A_CELL * incumbent.puzzle().board.size().area() as u64);
-    let threads = (affordable as usize).clamp(1, budget.threads());
-    incumbent.race(budget, 0..threads, |_, incumbent, budget| match tile_to_pack(incumbent.puzzle()) {
-        Some(tile) => {
-            let nodes =
-                params::NODES_PER_CELL_BEFORE_PACKING.get() * incumbent.puzzle().board.size().area() as u64;
-            let strategy = budget.capped(nodes, |budget| retry(incumbent, budget));
-            pack(tile, strategy, incumbent, budget);
-        }
-        None => {
-            retry(incumbent, budget);
-        }
-    });
+impl Construct {
+    pub fn new(completion: Completion) -> Self {
+        Self { completion, workers: Vec::new() }
+    }
+
+    pub fn resume(&mut self, incumbent: &mut Incumbent<Game>, budget: &mut Budget) -> Turn {
+        let game = incumbent.puzzle();
+        // Half of the memory is for the plans.
+        let affordable = budget.memory() / 2 / (BYTES_A_CELL * game.board.size().area() as u64);
+        let threads = affordable.clamp(1, budget.threads() as u64) as usize;
+        self.workers
+            .resize_with(threads, || ConstructWorker::new(game, self.completion, budget.random().bits()));
+        incumbent.race(budget, &mut self.workers, |worker, incumbent, budget| match tile_to_pack(game) {
+            Some(tile) => worker.pack(tile, incumbent, budget),
+            None => worker.retry(incumbent, budget),
+        });
+        Turn::Paused
+    }
+}
+
+/// Whether the game is one of packing goals, which no other algorithm does well.
+pub(super) fn packs(game: &Game) -> bool {
+    tile_to_pack(game).is_some()
 }
 
 /// The level of a queue of one level, if the board is too small for it and each goal takes the longest chain.
@@ -80,60 +76,85 @@ fn tile_to_pack(game: &Game) -> Option<u8> {
     (is_crowded && is_uniform && chain > 2 && tile + chain <= TOP).then_some(tile)
 }
 
-/// Takes turns at improving a packing and playing the game by it.
-fn pack(tile: u8, mut strategy: Strategy, incumbent: &mut Incumbent<Game>, budget: &mut Budget) {
-    let game = incumbent.puzzle();
-    let order = strategy.spots(game);
-    let mut packing =
-        GoalPacking::new(PaddedBoard::new(&game.board), &order, tile, tile + game.most_neighbours(), budget);
-    while !incumbent.is_settled() && !budget.is_exhausted() {
-        let nodes = params::NODES_PER_CELL_OF_PACKING.get() * order.len() as u64;
-        budget.portion(0.7, |budget| budget.capped(nodes, |budget| packing.improve(budget)));
-        strategy.seed = budget.random().bits();
-        attempt(incumbent, &strategy, &packing.order(), budget);
-    }
+struct ConstructWorker {
+    completion: Completion,
+    /// The highest score of a run, and its strategy.
+    best: (i64, Strategy),
+    /// The strategies to play before any more are drawn, the next last.
+    waiting: Vec<Strategy>,
+    packing: Option<GoalPacking>,
 }
 
-/// Plays the game again and again, varying the best strategy so far, which it returns.
-fn retry(incumbent: &mut Incumbent<Game>, budget: &mut Budget) -> Strategy {
-    let mut random = budget.random();
-    let mut strategy = Strategy::first(incumbent.puzzle(), random.bits());
-    let (mut best, mut rivals) = ((i64::MIN, strategy.clone()), strategy.rivals().to_vec());
-    while !incumbent.is_settled() && !budget.is_exhausted() {
-        let (before, samples) = (budget.spent(), strategy.samples);
-        let score = attempt(incumbent, &strategy, &strategy.spots(incumbent.puzzle()), budget);
-        if score >= best.0 {
-            best = (score, strategy);
+impl ConstructWorker {
+    fn new(game: &Game, completion: Completion, seed: u64) -> Self {
+        let first = Strategy::first(game, seed);
+        let waiting = first.rivals().into_iter().chain([first.clone()]).collect();
+        Self { completion, best: (i64::MIN, first), waiting, packing: None }
+    }
+
+    /// Takes turns at improving a packing and playing the game by it.
+    fn pack(&mut self, tile: u8, incumbent: &mut Incumbent<Game>, budget: &mut Budget) {
+        let game = incumbent.puzzle();
+        let cells = game.board.size().area() as u64;
+        let mut packing = self.packing.take().unwrap_or_else(|| {
+            budget.capped(params::NODES_PER_CELL_BEFORE_PACKING.get() * cells, |budget| {
+                self.retry(incumbent, budget)
+            });
+            let (board, order) = (PaddedBoard::new(&game.board), self.best.1.spots(game));
+            GoalPacking::new(board, &order, tile, tile + game.most_neighbours(), budget)
+        });
+        let was_in_time = !budget.is_exhausted();
+        while !incumbent.is_settled() && !budget.is_exhausted() {
+            let nodes = params::NODES_PER_CELL_OF_PACKING.get() * cells;
+            budget.portion(0.7, |budget| budget.capped(nodes, |budget| packing.improve(budget)));
+            let strategy = Strategy { seed: budget.random().bits(), ..self.best.1.clone() };
+            self.attempt(incumbent, &strategy, &packing.order(), budget);
         }
-        strategy = rivals.pop().unwrap_or_else(|| best.1.varied(&mut random));
-        let has_time =
-            budget.nodes_left().is_none_or(|left| left > params::RUNS_LEFT.get() * (budget.spent() - before));
-        strategy.samples = if has_time && rivals.is_empty() { (2 * samples).min(1024) } else { samples };
+        self.packing = was_in_time.then_some(packing);
     }
-    best.1
-}
 
-/// Offers the plan of one strategy, and returns what it scored before any greedy play.
-fn attempt(incumbent: &mut Incumbent<Game>, strategy: &Strategy, order: &[u32], budget: &mut Budget) -> i64 {
-    let game = incumbent.puzzle();
-    let playout = run::play(game, strategy, order, budget);
-    let best = incumbent.value().unwrap_or(-1);
-    let has_time =
-        budget.nodes_left().is_none_or(|left| left > NODES_TO_COMPLETE * playout.plan.len() as u64);
-    if playout.has_tiles_left() && has_time && playout.score > best - best / 16 {
-        complete(playout.plan, incumbent, budget);
-    } else if playout.score > best {
-        budget.spend(NODES_TO_REPLAY * playout.plan.len() as u64);
-        incumbent.offer(playout.plan, NAME);
+    /// Plays the game again and again, varying the best strategy so far.
+    fn retry(&mut self, incumbent: &mut Incumbent<Game>, budget: &mut Budget) {
+        let (mut random, mut samples) = (budget.random(), self.best.1.samples);
+        while !incumbent.is_settled() && !budget.is_exhausted() {
+            let is_waiting = !self.waiting.is_empty();
+            let strategy =
+                Strategy { samples, ..self.waiting.pop().unwrap_or_else(|| self.best.1.varied(&mut random)) };
+            let before = budget.spent();
+            let score = self.attempt(incumbent, &strategy, &strategy.spots(incumbent.puzzle()), budget);
+            if is_waiting && budget.is_exhausted() {
+                self.waiting.push(strategy.clone());
+            }
+            if score >= self.best.0 {
+                self.best = (score, strategy);
+            }
+            let has_time = budget
+                .nodes_left()
+                .is_none_or(|left| left > params::RUNS_LEFT.get() * (budget.spent() - before));
+            if has_time && self.waiting.is_empty() {
+                samples = (2 * samples).min(params::MOST_SAMPLES.get());
+            }
+        }
     }
-    playout.score
-}
 
-/// Offers `plan`, with greedy play in whatever room it leaves.
-pub(super) fn complete(mut plan: Vec<Move>, incumbent: &mut Incumbent<Game>, budget: &mut Budget) {
-    budget.spend(NODES_TO_COMPLETE / 2 * plan.len() as u64);
-    if let Ok(position) = incumbent.puzzle().replay(&plan) {
-        plan = budget.portion(0.5, |budget| greedy::finish(&position, plan, Evaluation::default(), budget));
+    /// Offers the plan of one strategy, and returns what it scored before its completion.
+    fn attempt(
+        &self,
+        incumbent: &mut Incumbent<Game>,
+        strategy: &Strategy,
+        order: &[u32],
+        budget: &mut Budget,
+    ) -> i64 {
+        let playout = run::play(incumbent.puzzle(), strategy, order, budget);
+        let (best, moves) = (incumbent.value().unwrap_or(-1), playout.plan.len() as u64);
+        let has_time = budget.nodes_left().is_none_or(|left| left > NODES_TO_COMPLETE * moves);
+        if playout.has_tiles_left() && has_time && playout.score > best - best / 16 {
+            budget.spend(NODES_TO_COMPLETE / 4 * moves);
+            offer_completed(incumbent, playout.plan, NAME, (self.completion, 0.5), budget);
+        } else if playout.score > best {
+            budget.spend(NODES_TO_REPLAY * moves);
+            incumbent.offer(playout.plan, NAME);
+        }
+        playout.score
     }
-    incumbent.offer(plan, NAME);
 }

@@ -3,11 +3,9 @@
 use gridwright_base::Budget;
 
 use crate::board::{EMPTY, Earnings, PaddedBoard, Spot};
-use crate::search::kit::BYTES_A_MOVE;
+use crate::search::kit::{BYTES_A_MOVE, NODES_TO_REPLAY};
 use crate::{Action, Game, Level, Move};
 
-/// What the referee takes for a move, which cannot be interrupted.
-pub(super) const NODES_TO_REPLAY: u64 = 2;
 /// The budget is asked what it has left once in this many moves.
 const MOVES_AT_ONCE: usize = 1 << 16;
 

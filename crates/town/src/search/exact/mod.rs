@@ -16,12 +16,12 @@ mod sweep;
 #[cfg(test)]
 mod tests;
 
-use gridwright_base::{Budget, Incumbent, ProofKind};
+use gridwright_base::{Budget, Incumbent, ProofKind, Turn};
 
 use self::packing::CELLS_IN_WORD;
 use self::sweep::Sweeper;
 pub(super) use self::sweep::{Scope, Sweep};
-use super::{Evaluation, greedy};
+use super::kit::offer_revision;
 use crate::bound::Tally;
 use crate::search::params::exact as params;
 use crate::{Action, Game};
@@ -30,70 +30,92 @@ const NAME: &str = "exact";
 /// On more cells there are too many boards to price.
 const MOST_PRICED_CELLS: usize = 8;
 
-/// Searches the whole game, after the end of a given plan if the whole looks out of reach.
-pub(super) fn solve(incumbent: &mut Incumbent<Game>, budget: &mut Budget) {
-    let game = incumbent.puzzle();
-    let has_plan = incumbent.plan().is_some_and(|plan| !plan.is_empty());
-    if has_plan && budget.nodes_left().is_some_and(|nodes| nodes < estimate(game)) {
-        budget.portion(0.5, |budget| improve_endgame(incumbent, budget));
-    }
-    greedy::solve(incumbent, budget, Evaluation::default());
-    let Some(mut sweeper) = sweeper(game) else { return };
-    if game.board.size().area() <= MOST_PRICED_CELLS && game.stars + game.bombs > 0 {
-        budget.capped(params::NODES_BEFORE_PRICES.get(), |budget| widen(&mut *sweeper, incumbent, budget));
-        if !incumbent.is_settled()
-            && let Some(bound) = budget.portion(0.7, |budget| sweeper.fit_prices(budget))
-        {
-            incumbent.tighten(bound, || {
-                ProofKind::Lagrangian.because("the best play with stars and bombs bought at a price")
-            });
-        }
-    }
-    widen(&mut *sweeper, incumbent, budget);
+/// The search of the whole game.
+pub(super) struct Exact<'a> {
+    game: &'a Game,
+    /// Made at the first turn.
+    sweeper: Option<Box<dyn Sweep + 'a>>,
+    /// Of the next sweep.
+    width: usize,
+    is_priced: bool,
 }
 
-fn widen(sweeper: &mut dyn Sweep, incumbent: &mut Incumbent<Game>, budget: &mut Budget) {
-    let start = incumbent.puzzle().start();
-    let mut width = params::FIRST_WIDTH.get();
-    while !incumbent.is_settled() && !budget.is_exhausted() {
-        let pass = sweeper.pass(&start, Scope::to_the_end(width, floor(incumbent)), budget);
-        if let Some(plan) = pass.best {
-            incumbent.offer(plan, NAME);
-        }
-        if let Some(bound) = pass.bound {
-            incumbent.tighten(bound, || {
-                ProofKind::Exhaustion.because("an exhaustive search found no position that promises more")
+impl<'a> Exact<'a> {
+    pub fn new(game: &'a Game) -> Self {
+        Self { game, sweeper: None, width: params::FIRST_WIDTH.get(), is_priced: false }
+    }
+
+    pub fn resume(&mut self, incumbent: &mut Incumbent<Game>, budget: &mut Budget) -> Turn {
+        let game = self.game;
+        let Some(mut sweeper) = self.sweeper.take().or_else(|| sweeper(game)) else { return Turn::Retired };
+        if !self.is_priced && game.board.size().area() <= MOST_PRICED_CELLS && game.stars + game.bombs > 0 {
+            budget.capped(params::NODES_BEFORE_PRICES.get(), |budget| {
+                self.widen(&mut *sweeper, incumbent, budget)
             });
+            if !incumbent.is_settled()
+                && let Some((bound, is_final)) =
+                    budget.portion(0.7, |budget| Some((sweeper.fit_prices(budget)?, budget.stop().is_none())))
+            {
+                let proof =
+                    || ProofKind::Lagrangian.because("the best play with stars and bombs bought at a price");
+                incumbent.tighten(bound, proof);
+                (self.is_priced, self.width) = (is_final, params::FIRST_WIDTH.get());
+            }
         }
-        width = width.saturating_mul(params::WIDENING.get());
+        self.widen(&mut *sweeper, incumbent, budget);
+        self.sweeper = Some(sweeper);
+        Turn::Paused
+    }
+
+    fn widen(&mut self, sweeper: &mut dyn Sweep, incumbent: &mut Incumbent<Game>, budget: &mut Budget) {
+        let start = self.game.start();
+        while !incumbent.is_settled() && !budget.is_exhausted() {
+            let pass = sweeper.pass(&start, Scope::to_the_end(self.width, floor(incumbent)), budget);
+            if let Some(plan) = pass.best {
+                incumbent.offer(plan, NAME);
+            }
+            if let Some(bound) = pass.bound {
+                let proof = || {
+                    ProofKind::Exhaustion.because("an exhaustive search found no position that promises more")
+                };
+                incumbent.tighten(bound, proof);
+                self.width = self.width.saturating_mul(params::WIDENING.get());
+            }
+        }
     }
 }
 
 /// Searches ever longer endings of the incumbent's plan, ever more widely. It proves nothing until the
-/// ending is the whole game, and returns then.
-pub(super) fn improve_endgame(incumbent: &mut Incumbent<Game>, budget: &mut Budget) {
-    let game = incumbent.puzzle();
-    let Some(mut sweeper) = sweeper(game) else { return };
-    let (mut tiles, mut width) = (2, 64_usize);
-    while !incumbent.is_settled() && !budget.is_exhausted() {
-        let mut plan = incumbent.plan().cloned().unwrap_or_default();
-        let puts = (0..plan.len()).rev().filter(|&index| plan[index].action == Action::Put);
-        let kept = puts.clone().nth(tiles).map_or(0, |index| index + 1);
-        plan.truncate(kept);
-        let Ok(position) = game.replay(&plan) else { return };
-        budget.spend(kept as u64);
-        let pass = sweeper.pass(&position, Scope::to_the_end(width, floor(incumbent)), budget);
-        if let Some(ending) = pass.best {
-            plan.extend(ending);
-            incumbent.offer(plan, NAME);
-        } else if kept == 0 {
-            return;
-        } else {
-            tiles += tiles.div_ceil(3);
-            if pass.bound != incumbent.value() {
-                width = width.saturating_mul(2);
+/// ending is the whole game, and returns then. Each turn starts short again, since the plan may be new.
+pub(super) struct Endgame;
+
+impl Endgame {
+    pub fn resume(&mut self, incumbent: &mut Incumbent<Game>, budget: &mut Budget) -> Turn {
+        let game = incumbent.puzzle();
+        let Some(mut sweeper) = sweeper(game) else { return Turn::Retired };
+        let (mut tiles, mut width) = (2, 64_usize);
+        while !incumbent.is_settled() && !budget.is_exhausted() {
+            let mut plan = incumbent.plan().cloned().unwrap_or_default();
+            let puts = (0..plan.len()).rev().filter(|&index| plan[index].action == Action::Put);
+            let kept = puts.clone().nth(tiles).map_or(0, |index| index + 1);
+            plan.truncate(kept);
+            let Ok(position) = game.replay(&plan) else { break };
+            budget.spend(kept as u64);
+            let pass = sweeper.pass(&position, Scope::to_the_end(width, floor(incumbent)), budget);
+            if let Some(ending) = pass.best {
+                plan.extend(ending);
+                let score = game.replay(&plan).map_or(0, |end| end.score());
+                offer_revision(incumbent, plan, score, NAME);
+            } else if kept == 0 {
+                break;
+            } else {
+                tiles += tiles.div_ceil(3);
+                if pass.bound != incumbent.value() {
+                    width = width.saturating_mul(2);
+                }
             }
         }
+        Turn::Paused
     }
 }
 

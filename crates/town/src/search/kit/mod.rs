@@ -1,11 +1,13 @@
 //! What the algorithms share. Nothing here knows any of them.
 
 mod logarithm;
+mod offer;
 mod restart_points;
 mod selection;
 mod trail;
 
 pub(super) use logarithm::doublings;
+pub(super) use offer::{Completion, NODES_TO_REPLAY, offer_completed, offer_revision};
 pub(super) use restart_points::{RestartPoint, RestartPoints};
 pub(super) use selection::{Candidate, TopK};
 pub(super) use trail::{Link, Trail};

@@ -1,0 +1,36 @@
+//! `cargo xtask cliffs`: looks for towns on which `auto` does much worse than it plainly could.
+
+mod properties;
+
+use std::io;
+
+use properties::{comparisons, is_cliff, recipe};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[arg(long, default_value_t = 50)]
+    games: u64,
+    /// The seed of the first game; each later one takes the next
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// The work that `auto` gets for a game
+    #[arg(long, default_value_t = 20_000_000)]
+    nodes: u64,
+}
+
+impl Args {
+    pub fn run(self) -> io::Result<()> {
+        let (mut made, mut cliffs) = (0, 0);
+        for seed in self.seed..self.seed + self.games {
+            for (change, score, rival) in comparisons(seed, self.nodes) {
+                made += 1;
+                if is_cliff(score, rival) {
+                    cliffs += 1;
+                    println!("seed {seed}, {change}: {score} against {rival}, on {:?}", recipe(seed));
+                }
+            }
+        }
+        println!("{cliffs} cliffs in {made} comparisons");
+        if cliffs == 0 { Ok(()) } else { Err(io::Error::other("`auto` fell more than 2% short")) }
+    }
+}
