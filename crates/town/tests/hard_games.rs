@@ -1,0 +1,77 @@
+//! Games on which the outline of the board misleads, or counting promises far too much.
+
+use gridwright_base::{Cell, Grid, Limits, Outcome, Size, Status};
+use gridwright_town::generate::{Recipe, weights};
+use gridwright_town::{Action, Algorithm, Game, Level, Move, Options, solve};
+
+fn run(game: &Game, algorithm: Algorithm, nodes: u64) -> Outcome<Vec<Move>> {
+    solve(game, &Options { algorithm, ..Options::default() }, &Limits::of_nodes(nodes))
+}
+
+/// `game` in the middle of a large wall.
+fn walled_in(game: &Game) -> Game {
+    let inner = |cell: Cell| Cell::new(cell.row.wrapping_sub(11), cell.column.wrapping_sub(17));
+    let board = Grid::from_fn(Size::new(40, 40), |cell| {
+        game.board.get(inner(cell)).copied().unwrap_or(Some(Level::TOP))
+    });
+    Game { board, ..game.clone() }
+}
+
+#[test]
+fn a_room_in_a_large_wall_is_proved_as_the_bare_room_is() {
+    // Counting proves the first, and only a search the second.
+    for recipe in [
+        Recipe { queue: 300, ..Recipe::CLASSIC },
+        Recipe { size: Size::new(2, 3), queue: 60, bombs: 1, stars: 0, ..Recipe::CLASSIC },
+    ] {
+        let game = recipe.generate(1);
+        let [bare, walled] = [&game, &walled_in(&game)].map(|game| run(game, Algorithm::Auto, 20_000_000));
+        assert_eq!((walled.status, walled.value), (Status::Optimal, bare.value));
+    }
+}
+
+#[test]
+fn a_short_game_on_a_large_board_is_played_in_a_corner() {
+    let game = Recipe { size: Size::new(60, 60), queue: 200, ..Recipe::CLASSIC }.generate(1);
+    assert_eq!(run(&game, Algorithm::Auto, 20_000_000).status, Status::Optimal);
+    for algorithm in [Algorithm::Backward, Algorithm::Beam] {
+        assert_ne!(run(&game, algorithm, 1_000_000).algorithm, "regions");
+    }
+}
+
+#[test]
+fn a_full_board_is_cleared_and_then_built_on() {
+    let recipe = Recipe {
+        size: Size::new(22, 22),
+        queue: 600,
+        filled: 1.0,
+        filled_weights: weights(&[4, 1, 1]),
+        ..Recipe::CLASSIC
+    };
+    let [auto, greedy] = [Algorithm::Auto, Algorithm::Greedy]
+        .map(|algorithm| run(&recipe.generate(1), algorithm, 10_000_000).value.unwrap());
+    assert!(auto > greedy * 3 / 2, "{auto} against {greedy}");
+}
+
+#[test]
+fn a_tiny_board_bombs_its_way_to_high_levels() {
+    let recipe = Recipe {
+        size: Size::new(3, 3),
+        queue: 600,
+        weights: weights(&[4, 3, 2, 1]),
+        stars: 7,
+        bombs: 150,
+        ..Recipe::CLASSIC
+    };
+    let game = recipe.generate(1);
+    let [backward, beam] =
+        [Algorithm::Backward, Algorithm::Beam].map(|algorithm| run(&game, algorithm, 10_000_000));
+    assert!(backward.value > beam.value, "{:?} against {:?}", backward.value, beam.value);
+    assert!(backward.plan.unwrap().iter().any(|played| played.action == Action::Bomb));
+}
+
+#[test]
+fn a_finishing_touch_leaves_the_credit_with_the_search_that_did_the_work() {
+    let game = Recipe { size: Size::new(3, 5), queue: 900, ..Recipe::CLASSIC }.generate(1);
+    assert_eq!(run(&game, Algorithm::Auto, 8_000_000).algorithm, "backward");
+}
