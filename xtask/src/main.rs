@@ -4,6 +4,7 @@ mod arena;
 mod bench;
 mod cliffs;
 mod page;
+mod results;
 mod signatures;
 mod train;
 mod verify;
@@ -23,6 +24,8 @@ enum Task {
     Cliffs(cliffs::Args),
     /// Play generated town games, and compare versions of the solver
     Arena(arena::Arena),
+    /// Measure the sum of costs on MovingAI's instances, and rewrite docs/results.md
+    Results(results::Args),
     /// Learn the town evaluation by self-play
     Train(train::Train),
     /// Build the static page, which holds the solvers as WebAssembly
@@ -36,6 +39,7 @@ fn main() -> std::io::Result<()> {
         Task::Signatures(signatures) => signatures.run(),
         Task::Cliffs(cliffs) => cliffs.run(),
         Task::Arena(arena) => arena.run(),
+        Task::Results(results) => results.run(),
         Task::Train(train) => train.run(),
         Task::Page(page) => page.run(),
     }

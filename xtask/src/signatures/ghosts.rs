@@ -1,8 +1,8 @@
 //! Mazes for the searches of a few ghosts, and crowds that need each stage of the search for many.
 
-use gridwright_base::{Limits, Size};
+use gridwright_base::{Limits, Outcome, Size};
 use gridwright_ghosts::generate::{Recipe, Shape, scenario};
-use gridwright_ghosts::{Algorithm, solve};
+use gridwright_ghosts::{Algorithm, Objective, Options, Plan, Puzzle, solve, solve_with};
 
 const NODES: u64 = 6_000_000;
 
@@ -23,22 +23,49 @@ const CASES: &[(Shape, u16, usize, &[Algorithm], usize)] = &[
     (Shape::Halls, 100, 300, &[Algorithm::Auto], 1),
 ];
 
+/// The same for the other objectives: the joint search, the cores, the prices, and a negotiation on two threads.
+const COST_NODES: u64 = 1_500_000;
+const COST_CASES: &[(Shape, u16, usize, Objective, usize)] = &[
+    (Shape::Tree, 16, 3, Objective::SumOfCosts, 1),
+    (Shape::Halls, 24, 30, Objective::SumOfCosts, 1),
+    (Shape::Halls, 20, 100, Objective::SumOfCosts, 1),
+    (Shape::Halls, 20, 100, Objective::SumOfCosts, 2),
+    (Shape::Loops, 16, 12, Objective::MakespanThenCosts, 1),
+];
+
 pub(super) fn lines() -> Vec<String> {
     let mut lines = Vec::new();
     for &(shape, side, ghosts, algorithms, threads) in CASES {
-        let maze = Recipe { shape, size: Size::new(side, side), ghosts }.maze(1);
-        let puzzle = scenario(maze, ghosts, 1).expect("the agents fit");
         for &algorithm in algorithms {
-            let outcome = solve(&puzzle, algorithm, &Limits { threads, ..Limits::of_nodes(NODES) });
-            let cells = outcome.plan.iter().flat_map(|plan| &plan.paths).flatten();
-            let name = format!("{}-{side}-{ghosts}", shape.name());
-            lines.push(super::line(
-                &name,
-                algorithm.name(),
-                &outcome,
-                cells.flat_map(|cell| [cell.row, cell.column]),
-            ));
+            let limits = Limits { threads, ..Limits::of_nodes(NODES) };
+            lines.push(line(shape, side, ghosts, algorithm.name(), |puzzle| {
+                solve(puzzle, algorithm, &limits)
+            }));
         }
     }
+    for &(shape, side, ghosts, objective, threads) in COST_CASES {
+        let (options, limits) =
+            (Options { objective, ..Options::default() }, Limits { threads, ..Limits::of_nodes(COST_NODES) });
+        let method = format!("{}/{threads}", objective.name());
+        lines.push(line(shape, side, ghosts, &method, |puzzle| solve_with(puzzle, &options, &limits).0));
+    }
     lines
+}
+
+fn line(
+    shape: Shape,
+    side: u16,
+    ghosts: usize,
+    method: &str,
+    solve: impl Fn(&Puzzle) -> Outcome<Plan>,
+) -> String {
+    let maze = Recipe { shape, size: Size::new(side, side), ghosts }.maze(1);
+    let outcome = solve(&scenario(maze, ghosts, 1).expect("the agents fit"));
+    let cells = outcome.plan.iter().flat_map(|plan| &plan.paths).flatten();
+    super::line(
+        &format!("{}-{side}-{ghosts}", shape.name()),
+        method,
+        &outcome,
+        cells.flat_map(|cell| [cell.row, cell.column]),
+    )
 }

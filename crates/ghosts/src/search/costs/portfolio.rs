@@ -246,6 +246,9 @@ impl<'s, 'p, 'a> Search<'s, 'p, 'a> {
         if self.task.is_certified {
             weights[1] = params::LEADING_WEIGHT;
         }
+        if !Cores::suits(&self.best) {
+            weights[0] = 0.0;
+        }
         let joint = if Joint::suits(self.instance, self.space) { params::CLOSING_WEIGHT } else { 0.0 };
         let weights = [weights[0], weights[1], joint];
         std::array::from_fn(|prover| if has_no_memory[prover] { 0.0 } else { weights[prover] })

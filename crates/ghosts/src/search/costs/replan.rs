@@ -235,7 +235,7 @@ fn route(
     });
     let (moves, mut path) = (router.distances.shortest(agent) as u16, Path::new());
     for limit in limits {
-        let query = Query { agent, step: DELAY_COST, limit: limit.saturating_add(moves), detour: usize::MAX };
+        let query = Query::exact(agent, DELAY_COST, limit.saturating_add(moves));
         if router.route(traffic, query, &mut path, random) {
             return Some(path);
         }

@@ -45,6 +45,10 @@ pub(super) struct Cores<'a> {
 }
 
 impl<'a> Cores<'a> {
+    pub fn suits(best: &Best) -> bool {
+        best.paths().iter().all(|path| path.len() <= MAX_ARRIVAL)
+    }
+
     pub fn new(space: &'a Space, best: &Best, shortest: &[usize], random: Random) -> Self {
         let mut search = Search::new(space, best.paths().to_vec(), shortest, random);
         let delay = |agent: usize| Counter {
