@@ -2,6 +2,7 @@
 
 mod budget;
 mod clock;
+mod goal;
 mod grid;
 mod history;
 mod incumbent;
@@ -15,11 +16,12 @@ pub mod text;
 mod vectors;
 
 pub use budget::Budget;
+pub use goal::Goal;
 pub use grid::{Cell, Grid, Size};
 pub use history::Milestone;
-pub use incumbent::{Goal, Incumbent, Referee};
-pub use limits::{Cancel, Limits, Observer, Progress};
-pub use outcome::{Outcome, Status, Stop};
+pub use incumbent::{Incumbent, Referee};
+pub use limits::{Cancel, Limits, Observer, Progress, Stop};
+pub use outcome::{Outcome, Status};
 pub use portfolio::{Portfolio, Rounds, Turn};
 pub use proof::{Proof, ProofKind};
 pub use random::Random;

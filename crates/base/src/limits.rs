@@ -45,6 +45,17 @@ impl Limits {
     }
 }
 
+/// The limit that ended a search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    Time,
+    Nodes,
+    Memory,
+    Cancelled,
+    /// The plan came as close to the bound as was asked.
+    Gap,
+}
+
 /// A switch that makes every search holding a clone of it return its best plan so far.
 #[derive(Clone, Debug, Default)]
 pub struct Cancel(Arc<AtomicBool>);

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::{Milestone, Proof};
+use crate::{Milestone, Proof, Stop};
 
 /// What is known of a puzzle when its search ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,17 +26,6 @@ impl Status {
             Self::Unknown => "unknown",
         }
     }
-}
-
-/// The limit that ended a search.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stop {
-    Time,
-    Nodes,
-    Memory,
-    Cancelled,
-    /// The plan came as close to the bound as was asked.
-    Gap,
 }
 
 #[derive(Clone, Debug)]

@@ -24,6 +24,11 @@ pub(crate) struct Glyph {
 }
 
 impl Screen {
+    /// `size` is the terminal's rows and columns, if there is one.
+    pub fn new(colour: bool, size: Option<(u16, u16)>) -> Self {
+        Self { colour, size: size.map(|(rows, columns)| Size::new(rows, columns)) }
+    }
+
     /// The board and the lines under it, which fit the screen without wrapping.
     pub(crate) fn frame(self, board: Size, glyph: impl Fn(Cell) -> Glyph, captions: &[String]) -> String {
         let shown = self.size.map_or(board, |screen| {

@@ -62,7 +62,7 @@ fn line(
     let maze = Recipe { shape, size: Size::new(side, side), ghosts }.maze(1);
     let outcome = solve(&scenario(maze, ghosts, 1).expect("the agents fit"));
     let cells = outcome.plan.iter().flat_map(|plan| &plan.paths).flatten();
-    super::line(
+    super::line::line(
         &format!("{}-{side}-{ghosts}", shape.name()),
         method,
         &outcome,

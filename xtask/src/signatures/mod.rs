@@ -4,12 +4,11 @@
 //! only the speed or the layout, and one that moves them shows which algorithm it touched.
 
 mod ghosts;
+mod line;
 mod town;
 
 use std::io;
 use std::path::Path;
-
-use gridwright_base::Outcome;
 
 /// Runs a puzzle's cases, and gives a line for each.
 type Lines = fn() -> Vec<String>;
@@ -54,19 +53,4 @@ impl Args {
             ))),
         }
     }
-}
-
-/// One run as a line. `numbers` spells out its plan.
-fn line<Plan>(
-    case: &str,
-    algorithm: &str,
-    outcome: &Outcome<Plan>,
-    numbers: impl Iterator<Item = u16>,
-) -> String {
-    // FNV-1a, since the standard library's hashes may change between versions.
-    let plan =
-        numbers.fold(0x811c_9dc5_u32, |hash, number| (hash ^ u32::from(number)).wrapping_mul(0x0100_0193));
-    let value = outcome.value.map_or("none".into(), |value| value.to_string());
-    let Outcome { bound, nodes, algorithm: finder, .. } = outcome;
-    format!("{case} {algorithm}: value {value} by {finder}, bound {bound}, nodes {nodes}, plan {plan:08x}")
 }

@@ -37,7 +37,7 @@ pub(super) fn lines() -> Vec<String> {
             let moves = outcome.plan.iter().flatten();
             let numbers =
                 moves.flat_map(|played| [played.action as u16, played.cell.row, played.cell.column]);
-            lines.push(super::line(name, algorithm.name(), &outcome, numbers));
+            lines.push(super::line::line(name, algorithm.name(), &outcome, numbers));
         }
     }
     lines

@@ -2,12 +2,9 @@
 
 use gridwright_base::text::{InputError, Line, Reader, Word};
 
+use super::known::{KNOWN_FORMATS, unknown};
 use super::{contest, course, movingai, yaml};
 use crate::Puzzle;
-
-const KNOWN_FORMATS: &str = "the formats read are the contest's, which opens with `width height ghosts`; the \
-    course project's, with `rows columns` and rows of `.` and `@`; YAML, with `map` and `agents`; and MovingAI's, \
-    as `--map MAP --scen SCENARIO`";
 
 /// The cases of a file, in order. Only the contest's format holds more than one. A refusal is the last item.
 pub struct Cases<'a>(Option<Source<'a>>);
@@ -116,10 +113,6 @@ fn is_wall(line: Line) -> bool {
     line.text.trim().bytes().all(|mark| mark == b'#')
 }
 
-pub(super) fn unknown(line: Line) -> InputError {
-    line.error(1, "this file is in no format that is known").with_cure(KNOWN_FORMATS)
-}
-
 #[cfg(test)]
 mod tests {
     use gridwright_base::{Cell, Size};
@@ -151,6 +144,7 @@ mod tests {
         for text in [
             COURSE,
             "2 3\n..@\n...\n\n2\n0 0 1 2\n1 1 0 1",
+            &format!("{COURSE}\n// The least sum is 4.\n"),
             YAML,
             &pasted,
             sorted,
@@ -181,6 +175,7 @@ mod tests {
             ("#####\n#a A#\n#####\n", "header missing"),
             ("type octile\nheight 2\n", "--map"),
             ("roadmap:\n  edges: []\nagents:\n- {start: A, goal: B}\n", "only grids"),
+            ("{agents: [{start: A, goal: B}], roadmap: {edges: []}}", "only grids"),
             ("schedule:\n  agent0: []\n", "--plan"),
             (&COURSE.replace("2 3", "3 2"), "fit only when exchanged"),
             (&COURSE.replace("0 0 1 2", "0 0 2 1").replace("1 1 0 1", "1 1 1 0"), "the row comes first"),

@@ -31,6 +31,9 @@ pub(super) fn read(mut reader: Reader, Header(size): Header) -> Result<Puzzle, I
     let of_count = line.error(1, "");
     let (mut agents, mut places) = (Vec::new(), Vec::new());
     while let Some(line) = reader.filled_line()? {
+        if ["//", "#"].iter().any(|mark| line.text.trim_start().starts_with(mark)) {
+            continue;
+        }
         if agents.len() == count.into() {
             return Err(line.error(1, format!("there are more agents than the {count} declared")));
         }

@@ -3,6 +3,7 @@
 mod cases;
 pub mod contest;
 pub mod course;
+mod known;
 pub mod movingai;
 pub mod plan;
 mod roster;

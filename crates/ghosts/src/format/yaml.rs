@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_saphyr::{Location, Spanned};
 
-use super::cases::unknown;
+use super::known::unknown;
 use super::roster::assemble;
 use crate::{Agent, Invalid, MAX_SIDE, Maze, Puzzle};
 
@@ -110,7 +110,9 @@ pub(super) fn read_instance(mut reader: Reader, opening: String) -> Result<Puzzl
     if !["map", "agents", "schedule"].iter().any(|key| document.text.contains(key)) {
         return Err(unknown(document.line(1)));
     }
-    if let Some(index) = document.text.lines().position(|line| line.starts_with("roadmap:")) {
+    if let Some(index) =
+        document.text.lines().position(|line| line.starts_with("roadmap:") || line.contains(", roadmap: {"))
+    {
         return Err(document.line(index + 1).error(1, "this instance is on a roadmap; only grids are read"));
     }
     let Instance { map, agents, dynamic_obstacles, schedule } = document.parse().map_err(|error: InputError| {

@@ -6,7 +6,7 @@ use gridwright_ghosts::Puzzle;
 use gridwright_ghosts::format::contest::Cases;
 
 use super::answers::{Mismatch, compare};
-use super::solve_briefly;
+use super::solve::solve_briefly;
 use crate::checker::{Test, Verdict};
 
 /// Compares the output with the jury's numbers. Where they differ the case is solved, so that a contestant

@@ -13,8 +13,8 @@ use std::time::Duration;
 
 use gridwright_base::Random;
 
+use super::fault::fault_of;
 use super::misreading::Reading;
-use super::stress::fault_of;
 use super::survey::{Sample, fails_alone, survey};
 use super::{Case, Fault, File, Mismatch, Misreading, Pattern, Slip, slips};
 use crate::{Halt, Misconduct, Program};

@@ -4,21 +4,18 @@ use std::fmt;
 use std::time::{Duration, Instant};
 
 use gridwright_base::Random;
-use gridwright_base::text::Reader;
 use gridwright_ghosts::promises::{self, SIDES};
 
-use super::answers::{compare, has_extras};
 use super::diagnosis::diagnose;
+use super::fault::fault_of;
 use super::filmstrip::filmstrip;
-use super::{Allowance, Diagnosis, File, Mismatch, Pattern, Speed};
+use super::{Allowance, Diagnosis, Fault, File, Mismatch, Pattern, Speed};
 use crate::shrink::shrink;
-use crate::{Halt, Misconduct, Program, Run, Shrunk, printable};
+use crate::{Halt, Program, Shrunk};
 
 const LEAST_WAIT: Duration = Duration::from_millis(200);
 /// A program that is too slow is given so many times its allowance, to show by how much.
 const OVERTIME: u32 = 2;
-const OUTPUT_LINES_SHOWN: usize = 12;
-const OUTPUT_COLUMNS_SHOWN: usize = 100;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Stress {
@@ -28,15 +25,6 @@ pub struct Stress {
     pub side: u16,
     /// How long shrinking may take, and then the survey of further cases.
     pub patience: Duration,
-}
-
-#[derive(Clone, Debug)]
-pub enum Fault {
-    /// With the end of the program's standard error.
-    Misconduct(Misconduct, String),
-    Output(Mismatch),
-    /// The right answers among other output, whose first lines it holds.
-    Extra(String),
 }
 
 /// The first failure, shrunk. It is displayed as a whole report.
@@ -116,61 +104,6 @@ impl Stress {
         let (diagnosis, pattern) =
             diagnose(witness, (&shrunk.input, &shrunk.failure), self.patience, &mut Random::new(!self.seed))?;
         Ok(Finding { shrunk, diagnosis, pattern })
-    }
-}
-
-pub(super) fn fault_of(program: &Program, file: &File) -> Result<Option<Fault>, Halt> {
-    Ok(Fault::of(&program.run(file.text())?, file))
-}
-
-impl Fault {
-    /// What is wrong with a run on the cases of `file`.
-    pub fn of(run: &Run, file: &File) -> Option<Self> {
-        if let Some(misconduct) = run.misconduct.clone() {
-            return Some(Self::Misconduct(misconduct, run.last_words()));
-        }
-        let answers: Vec<i64> = file.cases.iter().map(|case| case.answer).collect();
-        let mismatch = compare(Reader::new(&run.output[..]), &answers).err()?;
-        let output = String::from_utf8_lossy(&run.output);
-        if !matches!(mismatch, Mismatch::Surplus(_)) && !has_extras(&output, &answers) {
-            return Some(Self::Output(mismatch));
-        }
-        let shown = |line: &str| printable(&line.chars().take(OUTPUT_COLUMNS_SHOWN).collect::<String>());
-        let mut lines = output.lines().map(|line| format!("  {}\n", shown(line)));
-        let opening: String = lines.by_ref().take(OUTPUT_LINES_SHOWN).collect();
-        Some(Self::Extra(if lines.next().is_some() { opening + "  …\n" } else { opening }))
-    }
-
-    pub(super) fn is_like(&self, other: &Self) -> bool {
-        match (self, other) {
-            (Self::Misconduct(one, _), Self::Misconduct(other, _)) => one.is_like(other),
-            _ => std::mem::discriminant(self) == std::mem::discriminant(other),
-        }
-    }
-
-    pub(super) fn is_hang(&self) -> bool {
-        matches!(self, Self::Misconduct(misconduct, _) if misconduct.is_hang())
-    }
-
-    /// The wrong number that the program gave, if it gave one.
-    pub(super) fn number(&self) -> Option<i64> {
-        match self {
-            Self::Output(Mismatch::Wrong { found, .. }) => found.parse().ok(),
-            _ => None,
-        }
-    }
-}
-
-impl fmt::Display for Fault {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Misconduct(misconduct, last_words) => write!(out, "Fault: {misconduct}\n{last_words}"),
-            Self::Output(mismatch) => writeln!(out, "Wrong answer: {mismatch}"),
-            Self::Extra(output) => write!(
-                out,
-                "Extra output: the judge wants one number a case and nothing else, but the program prints\n{output}"
-            ),
-        }
     }
 }
 

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use gridwright_base::Random;
 
-use super::stress::fault_of;
+use super::fault::fault_of;
 use super::{Case, Fault, File};
 use crate::{Halt, Program};
 

@@ -6,7 +6,7 @@ use gridwright_ghosts::Puzzle;
 use gridwright_ghosts::format::contest::{Cases, TERMINATOR, write};
 use gridwright_ghosts::promises::{MOST_CASES, broken};
 
-use super::solve_briefly;
+use super::solve::solve_briefly;
 use crate::layout::{Layout, repeated};
 
 /// Everything that is wrong with `file`, in order. What follows a case that cannot be read is not looked at.

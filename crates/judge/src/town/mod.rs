@@ -8,6 +8,7 @@ mod grade;
 mod referee;
 mod slips;
 mod stress;
+mod text;
 mod validate;
 
 pub use check::{check, read_answer};
@@ -17,14 +18,5 @@ pub use grade::Thresholds;
 pub use referee::BadPlan;
 pub use slips::{Evidence, Slip};
 pub use stress::{Fault, Finding, Stress};
+pub use text::text_of;
 pub use validate::validate;
-
-use gridwright_town::Game;
-use gridwright_town::format::write_game;
-
-/// A game as its file.
-pub fn text_of(game: &Game) -> String {
-    let mut file = Vec::new();
-    write_game(game, &mut file).expect("memory takes any write");
-    String::from_utf8(file).expect("a game is written in ASCII")
-}

@@ -56,7 +56,7 @@ fn locate(fault: Fault, plan: &Plan, last: usize) -> (usize, Vec<(Cell, Cell)>) 
 
 /// The referee numbers agents from 0, as pictures of crowds do. Where they have letters, so does the text.
 fn explain(fault: Fault, puzzle: &Puzzle) -> String {
-    let (text, name) = (fault.to_string(), |agent| super::name(puzzle, agent));
+    let (text, name) = (fault.to_string(), |agent| super::names::name(puzzle, agent));
     match fault {
         Fault::PathCount { .. } => text,
         Fault::Collision { agents: [one, other], .. } | Fault::Swap { agents: [one, other], .. } => text

@@ -2,7 +2,8 @@
 
 use gridwright_base::{Cell, Size};
 
-use super::{GhostsReplay, name};
+use super::GhostsReplay;
+use super::names::name;
 use crate::art;
 use crate::picture::{Layout, Scene, Square};
 

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use hashbrown::HashMap;
 use zeno::{Cap, Fill, Join, Mask, Placement, Stroke, Style, Transform};
 
-use super::{Layout, Scene, Shape};
+use super::shapes::{Layout, Scene, Shape};
 use crate::art::{Colour, GROUND};
 
 /// The shades of a smoothed edge. Few shades mean few colours, which a GIF needs.

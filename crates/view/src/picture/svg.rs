@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use super::{Layout, Scene, Shape};
+use super::shapes::{Layout, Scene, Shape};
 use crate::art::{Colour, GROUND};
 use crate::page::escape;
 

@@ -2,7 +2,7 @@
 
 use gridwright_town::{Action, Effect, Level, Move};
 
-use super::{Cursor, TownReplay, building};
+use super::replay::{Cursor, TownReplay, building};
 use crate::picture::{Layout, Scene, Square, ease};
 use crate::{art, grouped};
 

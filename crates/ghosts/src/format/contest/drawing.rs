@@ -5,8 +5,10 @@ use std::ops::Range;
 use gridwright_base::text::{InputError, Line, Reader};
 use gridwright_base::{Cell, Grid, Size};
 
-use super::MAX_GHOSTS;
 use crate::{Agent, MAX_SIDE, Maze, Puzzle};
+
+/// One for each letter.
+pub const MAX_GHOSTS: usize = 26;
 
 /// Where each ghost's start, then each ghost's goal, was seen.
 type Letters = [[Option<Cell>; MAX_GHOSTS]; 2];

@@ -4,9 +4,7 @@ mod drawing;
 mod read;
 mod write;
 
+pub use drawing::MAX_GHOSTS;
 pub use read::Cases;
 pub(super) use read::{HEADER_WANTED, is_title};
 pub use write::{TERMINATOR, Unwritable, write};
-
-/// One for each letter.
-pub const MAX_GHOSTS: usize = 26;

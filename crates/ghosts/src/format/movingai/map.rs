@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use gridwright_base::text::{InputError, Line, Reader};
 use gridwright_base::{Grid, Size};
 
-use super::{begins_with, skip_title};
+use super::opening::{begins_with, is_header, skip_title};
 use crate::{MAX_SIDE, Maze};
 
 pub fn read_map(mut reader: Reader) -> Result<Maze, InputError> {
@@ -43,15 +43,6 @@ pub fn write_map(out: &mut impl Write, maze: &Maze) -> io::Result<()> {
         writeln!(out, "{text}")?;
     }
     Ok(())
-}
-
-/// A title may begin with a header's keyword, as in "Map of the lab", so the rest must fit too.
-pub(super) fn is_header(line: Line) -> bool {
-    match line.words().take(3).count() {
-        1 => begins_with(line, "map"),
-        2 => ["type", "height", "width"].iter().any(|keyword| begins_with(line, keyword)),
-        _ => false,
-    }
 }
 
 fn read_header(reader: &mut Reader) -> Result<Size, InputError> {

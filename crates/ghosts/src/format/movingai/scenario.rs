@@ -6,7 +6,7 @@ use gridwright_base::text::{InputError, Line, Reader, Word};
 use gridwright_base::{Cell, Size};
 use hashbrown::HashMap;
 
-use super::{begins_with, skip_title};
+use super::opening::{is_version, opens_scenario, skip_title};
 use crate::{Agent, MAX_AGENTS, Maze, Puzzle};
 
 const FIELDS: &str = "bucket, map, width, height, start x, start y, goal x, goal y, distance";
@@ -83,14 +83,6 @@ pub fn write_scenario(out: &mut impl Write, puzzle: &Puzzle, map_name: &str) -> 
         writeln!(out, "{}\t{}\t{}\t{}\t{distance:.8}", start.column, start.row, goal.column, goal.row)?;
     }
     Ok(())
-}
-
-pub(super) fn opens_scenario(line: Line) -> bool {
-    is_version(line) || line.words().next().is_some_and(Word::is_number) && line.words().nth(5).is_some()
-}
-
-fn is_version(line: Line) -> bool {
-    begins_with(line, "version") && line.words().nth(2).is_none()
 }
 
 #[derive(Clone, Copy)]

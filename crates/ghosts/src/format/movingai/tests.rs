@@ -1,5 +1,7 @@
 use gridwright_base::Cell;
 
+use gridwright_base::text::{InputError, Reader};
+
 use super::*;
 use crate::{Agent, Puzzle};
 

@@ -4,8 +4,9 @@ use gridwright_base::Cell;
 use gridwright_base::text::{InputError, Line, Reader, Word};
 
 use super::super::yaml;
+use super::notation::{NO_PLAN, STEPS};
 use super::tracker::{self, Row};
-use super::{Draft, NO_PLAN, STEPS, padded, schedule, size_fault};
+use super::{Draft, padded, schedule, size_fault};
 use crate::Plan;
 
 /// The ways that mapf-visualizer lets an agent face.

@@ -70,7 +70,7 @@ fn plans_may_be_typed_loosely() {
         "0:(0,0,Y_MINUS),(2,1,X_PLUS),\n1:(0,0,X_PLUS),(2,0),\n2:(1,0,Y_PLUS),(2,0),\n3:(1,1,X_MINUS),(2,0),",
         "cost: 4\nschedule:\n  alice:\n  - t: 0\n    x: 2\n    y: 1\n  - {t: 1, x: 2, y: 0}\n  - {t: 3, x: 2, y: 0}\n  \
          zeynep: [{x: 0, y: 0, t: 0}, {x: 0, y: 0, t: 1}, {x: 1, y: 0, t: 2}, {x: 1, y: 1, t: 3}]\nruntime: 0.1",
-        "Results\nAgents;Solution_Plan;flip_up_down\n2;\"wru\nd2w\n\";TRUE\n;;\n",
+        "Results\nAgents;Solution_Plan;flip_up_down\n2E+00;\"wru\nd2w\n\";TRUE\n;;\n",
     ];
     for text in texts {
         assert_eq!(read(text).unwrap(), [Some(plan())], "{text}");

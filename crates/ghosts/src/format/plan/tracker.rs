@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use gridwright_base::Cell;
 use gridwright_base::text::{InputError, Line, Reader};
 
+use super::notation::letter;
 use super::{padded, size_fault, upside_down_hint};
 use crate::rules::arrival;
 use crate::{Plan, Puzzle};
@@ -79,11 +80,14 @@ pub(super) fn read(reader: &mut Reader) -> Result<Vec<Row>, InputError> {
 
 impl Row {
     fn new<'a>(field: impl Fn(&str) -> &'a str, line: Line) -> Result<Self, InputError> {
-        // A spreadsheet may write a whole number as 2.0.
+        // A spreadsheet may write a whole number as 2.0 or 2E+00.
         let word = |name: &str| field(name).trim().trim_end_matches(".0");
         let moves = field(PLAN);
         let agents = match [word("agents"), word("agent_count")].into_iter().find(|count| !count.is_empty()) {
-            Some(count) => count.parse().map_err(|_| line.error(1, "`agents` must be a whole number"))?,
+            Some(count) => match count.parse::<f64>() {
+                Ok(count) if count >= 0.0 && count.fract() == 0.0 => count as usize,
+                _ => return Err(line.error(1, "`agents` must be a whole number")),
+            },
             None => moves.split('\n').count(),
         };
         if let Some(cause) = size_fault(agents, 1) {
@@ -197,7 +201,7 @@ pub fn write_row(
 
 fn encode(path: &[Cell]) -> String {
     let letters: Vec<char> =
-        path[..=arrival(path)].windows(2).map(|step| super::letter(&MOVES, step[0], step[1])).collect();
+        path[..=arrival(path)].windows(2).map(|step| letter(&MOVES, step[0], step[1])).collect();
     let run =
         |run: &[char]| if run.len() == 1 { run[0].to_string() } else { format!("{}{}", run.len(), run[0]) };
     letters.chunk_by(char::eq).map(run).collect()

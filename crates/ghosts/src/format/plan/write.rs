@@ -4,7 +4,8 @@ use std::io::{self, Write};
 
 use gridwright_base::{Cell, Outcome};
 
-use super::{Format, NO_PLAN, STEPS, letter, schedule, tracker};
+use super::notation::{Format, NO_PLAN, STEPS, letter};
+use super::{schedule, tracker};
 use crate::rules::{arrival, place};
 use crate::{Objective, Plan, Puzzle, known_sum_of_costs_bound, sum_of_costs_bound};
 
