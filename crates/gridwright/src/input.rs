@@ -18,6 +18,9 @@ pub struct Input<'a> {
 }
 
 impl<'a> Input<'a> {
+    /// The most bytes that are read.
+    pub const MAX_BYTES: u64 = MAX_FILE_BYTES;
+
     /// Opens a file. One above the size limit is refused unread.
     pub fn file(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();

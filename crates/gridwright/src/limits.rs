@@ -118,19 +118,6 @@ impl Limits {
             observer: self.observer.clone(),
         }
     }
-
-    /// Takes time that is spent outside the search off the time limit.
-    #[cfg(any(test, feature = "cli"))]
-    pub(crate) fn less(self, time: Duration) -> Self {
-        Self { time: self.time_allowed().map(|allowed| allowed.saturating_sub(time)).or(self.time), ..self }
-    }
-
-    /// Keeps back an estimate of the time needed after the search, but at most a third of the limit.
-    #[cfg(feature = "cli")]
-    pub(crate) fn reserving(self, time: Duration) -> Self {
-        let most = self.time_allowed().unwrap_or_default() / 3;
-        self.less(time.min(most))
-    }
 }
 
 impl fmt::Debug for Limits {
@@ -153,9 +140,9 @@ mod tests {
     #[test]
     fn a_node_limit_lifts_only_the_default_time_limit() {
         let seconds = Duration::from_secs;
-        assert_eq!(Limits::new().less(seconds(1)).resolve().time, Some(seconds(9)));
-        assert_eq!(Limits::new().nodes(5).less(seconds(1)).resolve().time, None);
+        assert_eq!(Limits::new().resolve().time, Some(seconds(10)));
+        assert_eq!(Limits::new().nodes(5).resolve().time, None);
         assert_eq!(Limits::new().nodes(5).time(seconds(3)).resolve().time, Some(seconds(3)));
-        assert_eq!(Limits::new().time(Duration::MAX).less(seconds(1)).resolve().time, None);
+        assert_eq!(Limits::new().time(Duration::MAX).resolve().time, None);
     }
 }

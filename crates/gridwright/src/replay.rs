@@ -38,3 +38,11 @@ impl Game {
         TownReplay::new(&self.inner, plan).gif()
     }
 }
+
+#[cfg(feature = "cli")]
+impl crate::town::CheckedPlan {
+    /// The replay ends at the plan's fault, and shows it.
+    pub(crate) fn replay<'a>(&'a self, game: &'a Game) -> TownReplay<'a> {
+        TownReplay::new(&game.inner, &self.file.moves).cut_short_by(self.file.fault.clone())
+    }
+}

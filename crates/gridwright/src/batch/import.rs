@@ -5,7 +5,6 @@ use std::path::Path;
 
 use csv::StringRecord;
 
-use super::run::is_job_name;
 use super::{Row, export};
 use crate::{Error, ErrorKind, Input};
 
@@ -112,6 +111,11 @@ fn plain(column: &str, cell: &str) -> Result<String, String> {
             if is_whole { "whole " } else { "" }
         )),
     }
+}
+
+fn is_job_name(text: &str) -> bool {
+    text.strip_prefix('j')
+        .is_some_and(|hash| hash.len() == 16 && hash.bytes().all(|digit| digit.is_ascii_hexdigit()))
 }
 
 #[cfg(test)]

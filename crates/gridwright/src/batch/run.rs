@@ -88,11 +88,6 @@ impl Job {
     }
 }
 
-pub(super) fn is_job_name(text: &str) -> bool {
-    text.strip_prefix('j')
-        .is_some_and(|hash| hash.len() == 16 && hash.bytes().all(|digit| digit.is_ascii_hexdigit()))
-}
-
 /// A batch's jobs and their results so far. No other run of the same shard can open the folder meanwhile.
 #[derive(Debug)]
 pub struct Run {

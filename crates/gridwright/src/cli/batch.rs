@@ -1,9 +1,8 @@
 //! `gridwright batch`.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
-use super::limits::{LimitOptions, parse_count, parse_percent, parse_seconds, parse_size, parse_threads};
+use super::limits::Resources;
 use super::output::Output;
 use super::progress::Bar;
 use super::{Exit, one_of, report};
@@ -15,6 +14,11 @@ use crate::town::Points;
 const MAX_LIST: u64 = 1_000_000;
 
 #[derive(clap::Args)]
+#[command(mut_arg("time_limit", |limit| limit.help("Time for one job [default: 10]")))]
+#[command(mut_arg("node_limit", |limit| limit.help("Work for one job, in place of time: the rows then repeat exactly, times aside")))]
+#[command(mut_arg("memory_limit", |limit| limit.help("Memory for one job, as in 500M [default: its share of half of the machine's]")))]
+#[command(mut_arg("gap", |limit| limit.help("End a job as soon as its plan is proved to be this close to the best")))]
+#[command(mut_arg("threads", |limit| limit.help("Jobs to run at once, on a thread each [default: one a core]")))]
 pub(super) struct Args {
     /// Games, files of ghosts cases, MovingAI scenarios and maps, or folders of them
     #[arg(value_name = "PATH", required = true)]
@@ -52,21 +56,8 @@ pub(super) struct Args {
     /// Draw that, success and cost against agents, and cost against time, as SVG files in FOLDER
     #[arg(long, value_name = "FOLDER")]
     plots: Option<PathBuf>,
-    /// Time for one job [default: 10]
-    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, help_heading = "Limits")]
-    time_limit: Option<Duration>,
-    /// Work for one job, in place of time: the rows then repeat exactly, times aside
-    #[arg(long, value_name = "N", value_parser = parse_count, help_heading = "Limits")]
-    node_limit: Option<u64>,
-    /// Memory for one job, as in 500M [default: its share of half of the machine's]
-    #[arg(long, value_name = "SIZE", value_parser = parse_size, help_heading = "Limits")]
-    memory_limit: Option<u64>,
-    /// End a job as soon as its plan is proved to be this close to the best
-    #[arg(long, value_name = "PERCENT", value_parser = parse_percent, help_heading = "Limits")]
-    gap: Option<f64>,
-    /// Jobs to run at once, on a thread each [default: one a core]
-    #[arg(long, value_name = "N", value_parser = parse_threads(), help_heading = "Limits")]
-    threads: Option<u16>,
+    #[command(flatten)]
+    resources: Resources,
 }
 
 impl Args {
@@ -104,7 +95,6 @@ impl Args {
     }
 
     fn batch(&self) -> Batch {
-        let Self { time_limit, node_limit, memory_limit, threads, gap, .. } = *self;
         let (index, count) = self.shard.unwrap_or((0, 1));
         Batch::new(&self.paths)
             .agents(self.agents.iter().flat_map(Range::numbers).map(|count| count as usize))
@@ -114,7 +104,7 @@ impl Args {
             .objective(self.objective)
             .improve(self.improve)
             .shard(index, count)
-            .limits(LimitOptions { time_limit, node_limit, memory_limit, threads, gap, seed: 0 }.limits())
+            .limits(self.resources.limits())
     }
 }
 

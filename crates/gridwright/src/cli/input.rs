@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use super::{report, signals};
 use crate::{Error, Input};
 
-const STANDARD_INPUT: &str = "<stdin>";
+pub(super) const STANDARD_INPUT: &str = "<stdin>";
 
 static MORE_IS_READY: AtomicBool = AtomicBool::new(true);
 static NANOSECONDS_WAITED: AtomicU64 = AtomicU64::new(0);

@@ -5,14 +5,13 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use gridwright_base::text::{MAX_FILE_BYTES, Reader};
 use gridwright_judge::checker::{Judge, Test, Verdict, kattis, testlib};
 use gridwright_judge::{Halt, NamedFiles, Program};
 
 use super::limits::parse_seconds;
 use super::output::{Output, OutputOption};
 use super::{Exit, input, report, signals};
-use crate::Error;
+use crate::{Error, Input};
 
 // Each takes all the arguments after it, so that a wrong number of them is the protocol's failure and not
 // our exit status 2, which testlib would count against the contestant.
@@ -49,7 +48,7 @@ impl Protocol {
 
     /// Runs `check` under the protocol that was chosen.
     pub(super) fn run(&self, check: impl FnOnce(Test) -> Verdict) -> Result<Exit, Error> {
-        let standard_input = Reader::new(io::stdin());
+        let standard_input = Input::reader(input::STANDARD_INPUT, io::stdin()).reader;
         let ending = match (self.judge()?.zip(self.judge.as_ref()), &self.kattis) {
             (Some((judge, arguments)), _) => judge.run(&arguments[1..], standard_input, check),
             (None, Some(arguments)) => kattis::run(arguments, standard_input, check),
@@ -66,7 +65,7 @@ pub(super) fn read_bytes(path: &Path) -> Result<(String, Vec<u8>), Error> {
     let mut file = Vec::new();
     // One byte too many is enough for the reader to refuse it.
     source
-        .take(MAX_FILE_BYTES + 1)
+        .take(Input::MAX_BYTES + 1)
         .read_to_end(&mut file)
         .map_err(|cause| Error::io("read", &name, cause))?;
     Ok((name, file))

@@ -5,9 +5,10 @@ use std::time::Duration;
 use super::signals;
 use crate::Limits;
 
+// A batch takes these without the seed, since it has a list of seeds.
 #[derive(clap::Args, Clone, Debug)]
 #[command(next_help_heading = "Limits")]
-pub(super) struct LimitOptions {
+pub(super) struct Resources {
     /// Time for one case, reading and writing included [default: 10, but none for the contest's ghosts format]
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     pub(super) time_limit: Option<Duration>,
@@ -16,32 +17,52 @@ pub(super) struct LimitOptions {
     pub(super) node_limit: Option<u64>,
     /// Memory for the search, as in 500M or 2GiB [default: half of the machine's]
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
-    pub(super) memory_limit: Option<u64>,
+    memory_limit: Option<u64>,
     /// Stop as soon as the plan is proved to be this close to the best
     #[arg(long, value_name = "PERCENT", value_parser = parse_percent)]
-    pub(super) gap: Option<f64>,
+    gap: Option<f64>,
     /// Threads [default: all cores]
     #[arg(long, value_name = "N", value_parser = parse_threads())]
-    pub(super) threads: Option<u16>,
+    threads: Option<u16>,
+}
+
+#[derive(clap::Args, Clone, Debug)]
+#[command(next_help_heading = "Limits")]
+pub(super) struct LimitOptions {
+    #[command(flatten)]
+    pub(super) resources: Resources,
     /// Seed of the search's random choices
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub(super) seed: u64,
 }
 
-impl LimitOptions {
+impl Resources {
     /// The limits asked for. From now on Ctrl-C and SIGTERM cancel the search, in place of ending the process.
     pub(super) fn limits(&self) -> Limits {
-        let mut limits =
-            Limits::new().seed(self.seed).gap(self.gap.unwrap_or(0.0)).cancel_by(signals::catch());
-        limits.time = self.time_limit;
-        limits.nodes = self.node_limit;
-        limits.memory = self.memory_limit;
-        limits.threads = self.threads.map(usize::from);
-        limits
+        let limits = Limits::new().gap(self.gap.unwrap_or(0.0)).cancel_by(signals::catch());
+        let limits = self.time_limit.into_iter().fold(limits, Limits::time);
+        let limits = self.node_limit.into_iter().fold(limits, Limits::nodes);
+        let limits = self.memory_limit.into_iter().fold(limits, Limits::memory);
+        limits.threads(self.threads.map_or(0, usize::from))
     }
 }
 
-pub(super) fn parse_threads() -> clap::builder::RangedI64ValueParser<u16> {
+impl LimitOptions {
+    pub(super) fn limits(&self) -> Limits {
+        self.resources.limits().seed(self.seed)
+    }
+}
+
+/// What `limits` leave for the search, after the time `spent` on reading and an estimate of that for `writing`.
+/// At most a third is kept back on an estimate.
+pub(super) fn for_search(limits: Limits, spent: Duration, writing: Duration) -> Limits {
+    let Some(left) = limits.time_allowed().map(|allowed| allowed.saturating_sub(spent)) else {
+        return limits;
+    };
+    limits.time(left - writing.min(left / 3))
+}
+
+fn parse_threads() -> clap::builder::RangedI64ValueParser<u16> {
     clap::value_parser!(u16).range(1..=Limits::MAX_THREADS as i64)
 }
 
@@ -52,14 +73,14 @@ pub(super) fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
     }
 }
 
-pub(super) fn parse_percent(text: &str) -> Result<f64, &'static str> {
+fn parse_percent(text: &str) -> Result<f64, &'static str> {
     let percent = text.strip_suffix('%').unwrap_or(text).parse().ok();
     percent
         .filter(|percent| (0.0..f64::INFINITY).contains(percent))
         .ok_or("give a percentage, as in 5 or 0.1")
 }
 
-pub(super) fn parse_count(text: &str) -> Result<u64, &'static str> {
+fn parse_count(text: &str) -> Result<u64, &'static str> {
     let digits = text.replace('_', "");
     let whole = |count: &f64| *count >= 0.0 && count.fract() == 0.0;
     let scientific = || digits.parse().ok().filter(whole).map(|count| count as u64);
@@ -100,6 +121,14 @@ mod tests {
         assert_eq!(parse_size("1.5G"), Ok(3 << 29));
         assert_eq!(parse_size("200 MB"), Ok(200_000_000));
         assert_eq!(parse_size("67108864"), Ok(64 << 20));
+    }
+
+    #[test]
+    fn reading_and_writing_come_off_a_time_limit_but_make_none() {
+        let seconds = Duration::from_secs;
+        let left = |limits, writing| for_search(limits, seconds(1), seconds(writing)).time_allowed();
+        assert_eq!([left(Limits::new(), 2), left(Limits::new(), 60)], [Some(seconds(7)), Some(seconds(6))]);
+        assert_eq!([left(Limits::new().nodes(5), 2), left(Limits::new().time(Duration::MAX), 2)], [None; 2]);
     }
 
     #[test]

@@ -2,23 +2,23 @@
 
 use std::io::{self, Write};
 
-use clap::{Command, CommandFactory};
+use clap::Command;
 use clap_complete::Shell;
 use clap_mangen::Man;
 
+use super::exit::{EXIT_STATUSES, Exit};
 use super::output::{Output, in_memory};
-use super::{Cli, Exit};
 use crate::Error;
 
-pub(super) fn completions(shell: Shell) -> Result<Exit, Error> {
+pub(super) fn completions(mut root: Command, shell: Shell) -> Result<Exit, Error> {
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Cli::command(), "gridwright", &mut script);
+    clap_complete::generate(shell, &mut root, "gridwright", &mut script);
     print(&script)
 }
 
 /// One page for all the commands, so that there is one file to install and to search.
-pub(super) fn man() -> Result<Exit, Error> {
-    let mut root = Cli::command().disable_help_subcommand(true);
+pub(super) fn man(root: Command) -> Result<Exit, Error> {
+    let mut root = root.disable_help_subcommand(true);
     root.build();
     print(&in_memory(|page| {
         let man = Man::new(root.clone());
@@ -27,7 +27,7 @@ pub(super) fn man() -> Result<Exit, Error> {
         man.render_synopsis_section(page)?;
         man.render_options_section(page)?;
         describe_commands(page, &root)?;
-        writeln!(page, ".SH NOTES\n{}", super::EXIT_STATUSES)
+        writeln!(page, ".SH NOTES\n{EXIT_STATUSES}")
     }))
 }
 

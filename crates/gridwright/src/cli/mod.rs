@@ -1,7 +1,12 @@
 //! The command line. It lives in the library so that the Python package can install the same command.
 //! Nothing here is a stable Rust interface.
+//!
+//! It reads, solves, checks and writes through the library's public items. Only to hand a puzzle to the tools of
+//! `gridwright_judge` and `gridwright_view`, which the library does not export, does it unwrap one.
 
 mod batch;
+mod choices;
+mod exit;
 mod ghosts;
 mod input;
 mod judging;
@@ -17,9 +22,10 @@ mod view;
 
 use std::ffi::OsString;
 
-use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
+use self::choices::one_of;
+use self::exit::{EXIT_STATUSES, Exit};
 use crate::Error;
 
 /// Solves two grid puzzles, and proves its answers.
@@ -29,9 +35,6 @@ struct Cli {
     #[command(subcommand)]
     command: Command,
 }
-
-const EXIT_STATUSES: &str = "Exit status: 0 answered, 1 a check found a fault, 2 bad usage, input or output, \
-                             3 a limit came before any plan, 130 interrupted.";
 
 // Deferring builds only the chosen command's options, which would otherwise be a third of the start-up.
 #[derive(Subcommand)]
@@ -54,18 +57,6 @@ enum Command {
     Man,
 }
 
-/// An exit status.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Exit(u8);
-
-impl Exit {
-    const ANSWERED: Self = Self(0);
-    const FAULT: Self = Self(1);
-    const REFUSED: Self = Self(2);
-    const NO_PLAN: Self = Self(3);
-    const INTERRUPTED: Self = Self(130);
-}
-
 /// Runs the command given by `arguments`, of which the first is the program, and returns its exit status.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let result = match Cli::try_parse_from(arguments) {
@@ -84,8 +75,8 @@ impl Command {
             Self::Ghosts(command) => command.run(),
             Self::Town(command) => command.run(),
             Self::Batch(args) => args.run(),
-            Self::Completions { shell } => manual::completions(shell),
-            Self::Man => manual::man(),
+            Self::Completions { shell } => manual::completions(Cli::command(), shell),
+            Self::Man => manual::man(Cli::command()),
         }
     }
 }
@@ -105,21 +96,6 @@ fn conclude(result: Result<Exit, Error>) -> Exit {
         return Exit::INTERRUPTED;
     }
     exit
-}
-
-/// Parses one of `choices` by name. `describe` gives the name, and the line that `--help` shows beside it.
-fn one_of<T: Copy + Send + Sync + 'static>(
-    choices: impl IntoIterator<Item = T>,
-    describe: fn(T) -> (&'static str, &'static str),
-) -> impl TypedValueParser<Value = T> {
-    let choices: Vec<T> = choices.into_iter().collect();
-    let values = choices
-        .iter()
-        .map(|&choice| describe(choice))
-        .map(|(name, line)| PossibleValue::new(name).help(line));
-    PossibleValuesParser::new(values).try_map(move |name| {
-        choices.iter().copied().find(|&choice| describe(choice).0 == name).ok_or("there is no such choice")
-    })
 }
 
 #[cfg(test)]

@@ -58,7 +58,7 @@ fn open_browser(url: String) {
         "windows" => "explorer",
         _ => "xdg-open",
     };
-    std::thread::spawn(move || {
+    let _ = std::thread::Builder::new().spawn(move || {
         Command::new(opener)
             .arg(url)
             .stdin(Stdio::null())

@@ -34,7 +34,7 @@ pub(super) fn ending<Plan>(solution: &Solution<Plan>) -> String {
         Some(Stop::Gap) => ", within the gap",
         Some(Stop::Cancelled) | None => "",
     };
-    format!("{}{method} in {:.3} s{stop}", solution.status().name(), solution.seconds())
+    format!("{}{method} in {:.3} s{stop}", solution.status().name(), solution.elapsed().as_secs_f64())
 }
 
 fn render(error: &Error) -> String {
@@ -72,17 +72,15 @@ fn printable(letter: char) -> char {
 
 #[cfg(test)]
 mod tests {
-    use gridwright_base::text::Line;
-
     use super::*;
 
     fn shown(text: &str, column: usize) -> String {
-        render(&Error::input("f", Line { number: 12, text }.error(column, "bad").with_cure("mend")))
+        excerpt(&Place { file: "f".into(), line: 12, column, text: text.into() })
     }
 
     #[test]
     fn the_caret_stands_under_the_fault_whatever_comes_before_it() {
-        let expected = "error: bad\n  --> f:12:4\n12 | \u{3000} \u{fffd}x\n   |     ^\nhelp: mend";
+        let expected = "\n  --> f:12:4\n12 | \u{3000} \u{fffd}x\n   |     ^";
         assert_eq!(shown("\u{3000}\t\x1bx", 4), expected);
     }
 

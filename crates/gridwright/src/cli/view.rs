@@ -4,7 +4,6 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use gridwright_base::Size;
 use gridwright_view::{Replay, Screen};
 
 use super::output::{Output, OutputOption};
@@ -133,8 +132,7 @@ pub(super) fn title(source: &Path) -> String {
 
 fn screen() -> Screen {
     let unwanted = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
-    let size = console::Term::stdout().size_checked().map(|(rows, columns)| Size::new(rows, columns));
-    Screen { colour: io::stdout().is_terminal() && !unwanted && !is_dumb(), size }
+    Screen::new(io::stdout().is_terminal() && !unwanted && !is_dumb(), console::Term::stdout().size_checked())
 }
 
 fn is_dumb() -> bool {

@@ -6,12 +6,8 @@ use gridwright_base::{Grid, Size};
 use gridwright_ghosts::format::{self, contest, course, movingai, yaml};
 use gridwright_ghosts::{self as inner, Agent, Invalid, MAX_SIDE};
 
-use super::{Algorithm, Certificate, Objective, Options, Plan, Solution};
-use crate::solution::map_plan;
-use crate::{Cell, Error, Fault, Input, Limits};
-
-/// Far more than a case of the contest's size needs.
-const QUICK_MEMORY: u64 = 256 << 20;
+use super::Plan;
+use crate::{Cell, Error, Fault, Input};
 
 /// Open cells and walls. Everything outside is wall.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,6 +16,9 @@ pub struct Maze {
 }
 
 impl Maze {
+    /// The most rows, and the most columns.
+    pub const MAX_SIDE: usize = MAX_SIDE as usize;
+
     /// A maze of up to 4,096 × 4,096 cells, open where `is_open` says so.
     pub fn new(rows: usize, columns: usize, is_open: impl FnMut(Cell) -> bool) -> Result<Self, Error> {
         Ok(Self { inner: inner::Maze::new(Grid::from_fn(size(rows, columns)?, is_open)) })
@@ -65,6 +64,9 @@ pub struct Puzzle {
 }
 
 impl Puzzle {
+    /// The most agents that the contest's format can hold.
+    pub const MAX_LETTERS: usize = contest::MAX_GHOSTS;
+
     /// A puzzle of 1 to 65,535 agents, each a start and a goal.
     pub fn new(maze: Maze, agents: impl IntoIterator<Item = (Cell, Cell)>) -> Result<Self, Error> {
         let agents = agents.into_iter().map(|(start, goal)| Agent { start, goal }).collect();
@@ -82,6 +84,17 @@ impl Puzzle {
     /// Reads the first `agents` agents of a MovingAI `.scen`, or all of them.
     pub fn read_scenario(maze: Maze, input: Input, agents: Option<usize>) -> Result<Self, Error> {
         input.parse(|reader| movingai::read_scenario(reader, maze.inner, agents)).map(|inner| Self { inner })
+    }
+
+    /// As [`Self::read_scenario`], with the name that the scenario gives its map.
+    pub fn read_named_scenario(
+        maze: Maze,
+        input: Input,
+        agents: Option<usize>,
+    ) -> Result<(Self, String), Error> {
+        let (inner, map_name) =
+            input.parse(|reader| movingai::read_named_scenario(reader, maze.inner, agents))?;
+        Ok((Self { inner }, map_name))
     }
 
     /// The puzzle as one case of the contest's format, which holds at most 26 agents and no cell that is
@@ -110,71 +123,15 @@ impl Puzzle {
         Maze { inner: self.inner.maze().clone() }
     }
 
+    /// The maze's rows and columns.
+    pub fn size(&self) -> (usize, usize) {
+        let Size { rows, columns } = self.inner.maze().size();
+        (rows.into(), columns.into())
+    }
+
     /// Each agent's start and goal.
     pub fn agents(&self) -> impl ExactSizeIterator<Item = (Cell, Cell)> {
         self.inner.agents().iter().map(|agent| (agent.start, agent.goal))
-    }
-
-    /// Searches for a plan of the least makespan, until it has a proof or meets a limit.
-    pub fn solve(&self, algorithm: Algorithm, limits: &Limits) -> Solution {
-        self.search(&Options::new().algorithm(algorithm).inner, limits).0
-    }
-
-    /// Searches as `options` say, until it has a proof or meets a limit. Fails only if the plan to improve is illegal.
-    pub fn solve_with(&self, options: &Options, limits: &Limits) -> Result<Solution, Fault> {
-        self.check_start(options)?;
-        Ok(self.search(&options.inner, limits).0)
-    }
-
-    /// As [`Self::solve_with`], with a certificate of a bound on the sum of costs. That bound may be below the
-    /// solution's, and is only the sum of the distances unless the objective is `sum-of-costs`.
-    pub fn solve_and_certify(
-        &self,
-        options: &Options,
-        limits: &Limits,
-    ) -> Result<(Solution, Certificate), Fault> {
-        self.check_start(options)?;
-        Ok(self.search(&inner::Options { is_certified: true, ..options.inner.clone() }, limits))
-    }
-
-    /// As [`Self::solve`] where only the makespan is wanted, so that the plan need not be tidied.
-    #[cfg(feature = "cli")]
-    pub(crate) fn answer(&self, algorithm: Algorithm, limits: &Limits) -> Solution {
-        let limits = self.resolve(algorithm, Objective::default(), limits);
-        Solution {
-            inner: map_plan(inner::solve(&self.inner, algorithm.inner, &limits), |inner| Plan { inner }),
-        }
-    }
-
-    fn check_start(&self, options: &Options) -> Result<(), Fault> {
-        options
-            .inner
-            .start
-            .as_ref()
-            .map_or(Ok(()), |plan| self.check(&Plan { inner: plan.clone() }).map(drop))
-    }
-
-    fn search(&self, options: &inner::Options, limits: &Limits) -> (Solution, Certificate) {
-        let limits = self.resolve(
-            Algorithm { inner: options.algorithm },
-            Objective { inner: options.objective },
-            limits,
-        );
-        let (outcome, inner) = inner::solve_with(&self.inner, options, &limits);
-        (Solution { inner: map_plan(outcome, |inner| Plan { inner }) }, Certificate { inner })
-    }
-
-    fn resolve(
-        &self,
-        algorithm: Algorithm,
-        objective: Objective,
-        limits: &Limits,
-    ) -> gridwright_base::Limits {
-        match self.is_quick(algorithm) && objective == Objective::default() {
-            // Asking what the machine has would take longer than the search.
-            true => limits.clone().threads(1).memory(limits.memory.unwrap_or(QUICK_MEMORY)).resolve(),
-            false => limits.resolve(),
-        }
     }
 
     /// The makespan of a legal plan, or its first fault.
@@ -198,13 +155,6 @@ impl Puzzle {
     pub fn sum_of_costs_bound(&self) -> u64 {
         inner::sum_of_costs_bound(&self.inner)
     }
-
-    /// Whether the search will take milliseconds at most: `auto`, on a case of the contest's size.
-    pub(crate) fn is_quick(&self, algorithm: Algorithm) -> bool {
-        algorithm == Algorithm::default()
-            && self.agents().len() <= 3
-            && self.inner.maze().size().area() <= 256
-    }
 }
 
 /// The cases of a file, read one at a time. An error is the last item.
@@ -216,14 +166,16 @@ pub struct Cases<'a> {
 }
 
 impl<'a> Cases<'a> {
+    /// The line that follows the last case in the contest's format.
+    pub const TERMINATOR: &'static str = contest::TERMINATOR;
+
     /// Reads nothing until the first case is asked for.
     pub fn new(input: Input<'a>) -> Self {
         Self { name: input.name, inner: format::Cases::new(input.reader) }
     }
 
-    /// Reads as far as it takes to tell.
-    #[cfg(feature = "cli")]
-    pub(crate) fn is_contest(&mut self) -> bool {
+    /// Whether the file is in the contest's format. Reads as far as it takes to tell.
+    pub fn is_contest(&mut self) -> bool {
         self.inner.is_contest()
     }
 }

@@ -5,6 +5,7 @@ use std::io;
 use gridwright_base::{Grid, Size};
 use gridwright_town::{self as inner, Level, MAX_ITEMS, MAX_SIDE, format};
 
+use super::position::fault;
 use super::{Algorithm, Evaluation, Move, Points, Position, Solution};
 use crate::{Error, Fault, Input, Limits};
 
@@ -63,14 +64,15 @@ impl Game {
         Solution { inner: inner::solve(&self.inner, &options.inner, &limits.resolve()) }
     }
 
+    /// No plan scores more. It takes no search, so a solution's bound may be lower.
+    pub fn score_bound(&self) -> i64 {
+        inner::bound::upper_bound(&self.inner).score
+    }
+
     /// The score of a legal plan, or its first illegal move.
     pub fn check(&self, plan: &[Move]) -> Result<i64, Fault> {
         self.inner.replay(plan).map(|end| end.score()).map_err(fault)
     }
-}
-
-pub(super) fn fault(fault: inner::Fault) -> Fault {
-    Fault { message: fault.to_string(), step: Some(fault.index + 1) }
 }
 
 pub(super) fn size(rows: usize, columns: usize) -> Result<Size, Error> {

@@ -36,6 +36,11 @@ impl Generator {
         Self::default()
     }
 
+    /// Each preset's name, with one line on what it is.
+    pub fn presets() -> impl Iterator<Item = (&'static str, &'static str)> {
+        PRESETS.into_iter().map(|preset| (preset.name, preset.summary))
+    }
+
     /// A family by its name, as in `gridwright town generate --preset`.
     pub fn preset(name: &str) -> Result<Self, Error> {
         Recipe::preset(name).map(Self::of).ok_or_else(|| {
@@ -48,6 +53,16 @@ impl Generator {
     /// Sets the board's size.
     pub fn size(self, rows: usize, columns: usize) -> Self {
         Self { rows, columns, ..self }
+    }
+
+    /// Sets the board's height alone.
+    pub fn rows(self, rows: usize) -> Self {
+        Self { rows, ..self }
+    }
+
+    /// Sets the board's width alone.
+    pub fn columns(self, columns: usize) -> Self {
+        Self { columns, ..self }
     }
 
     /// Sets the length of the queue.

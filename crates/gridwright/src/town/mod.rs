@@ -12,6 +12,7 @@
 //! # Ok::<(), gridwright::Error>(())
 //! ```
 
+mod checked;
 mod game;
 mod generator;
 mod plan;
@@ -19,6 +20,7 @@ mod plan_file;
 mod points;
 mod position;
 
+pub use checked::CheckedPlan;
 pub use game::{Game, Options};
 pub use generator::Generator;
 pub use gridwright_town::{Action, Move};

@@ -9,14 +9,20 @@ struct Json {
     plan: Vec<String>,
 }
 
+/// Looks at the first line that is not blank, and leaves it to be read.
+pub(super) fn is_json(reader: &mut Reader) -> Result<bool, InputError> {
+    let Some(first) = reader.filled_line()? else { return Ok(false) };
+    let is_json = first.text.trim_start().starts_with('{');
+    reader.put_back();
+    Ok(is_json)
+}
+
 /// An error means that the file could not be read; a breach of the format is [`PlanFile::fault`].
 pub(crate) fn read_plan_file(mut reader: Reader) -> Result<PlanFile, InputError> {
-    let Some(first) = reader.filled_line()? else { return format::read_plan(reader) };
-    let (is_json, number) = (first.text.trim_start().starts_with('{'), first.number);
-    reader.put_back();
-    if !is_json {
+    if !is_json(&mut reader)? {
         return format::read_plan(reader);
     }
+    let number = reader.last_line().number;
     let mut text = String::new();
     while let Some(line) = reader.line()? {
         text.extend([line.text, "\n"]);

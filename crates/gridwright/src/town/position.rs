@@ -2,7 +2,7 @@
 
 use gridwright_town::{self as inner, Level};
 
-use super::{Move, game};
+use super::Move;
 use crate::{Cell, Fault};
 
 /// A game under way. [`Game::start`](super::Game::start) gives the first.
@@ -68,10 +68,14 @@ impl Position<'_> {
 
     /// Plays a move. An illegal one changes nothing.
     pub fn play(&mut self, played: Move) -> Result<Effect, Fault> {
-        let refuse = |why| game::fault(inner::Fault { index: self.moves, played, why });
+        let refuse = |why| fault(inner::Fault { index: self.moves, played, why });
         let inner::Effect { level, merges, points } = self.inner.play(played).map_err(refuse)?;
         self.moves += 1;
         let merges = merges.into_iter().map(|merge| Merge { level: merge.level.get(), cells: merge.cells });
         Ok(Effect { level: level.get(), merges: merges.collect(), points })
     }
+}
+
+pub(super) fn fault(fault: inner::Fault) -> Fault {
+    Fault { message: fault.to_string(), step: Some(fault.index + 1) }
 }

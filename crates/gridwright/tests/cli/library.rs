@@ -4,7 +4,7 @@ use gridwright::Input;
 use gridwright::ghosts::{Generator, Plans, Puzzle};
 use gridwright::town::{self, Game};
 
-use crate::support::Scratch;
+use crate::support::{Scratch, repository};
 
 #[test]
 fn pictures_are_the_commands() {
@@ -36,4 +36,33 @@ fn a_hard_case_is_longer_and_still_valid() {
     assert!(Puzzle::validate("hard", format!("{text}0 0 0\n").as_bytes()).is_empty());
     assert_eq!(Puzzle::validate("hard", text.as_bytes())[0].place().unwrap().file, "hard");
     assert!(generator.size(2, 9).generate_maze(1).is_err());
+}
+
+#[test]
+fn the_command_reaches_the_rules_formats_and_solvers_only_through_the_library() {
+    let pattern = repository().join("crates/gridwright/src/cli/**/*.rs");
+    let files: Vec<_> = glob::glob(pattern.to_str().unwrap()).unwrap().map(Result::unwrap).collect();
+    assert!(!files.is_empty());
+    for file in files {
+        let text = std::fs::read_to_string(&file).unwrap();
+        for way_round in ["gridwright_base", "gridwright_ghosts", "gridwright_town", ".inner."] {
+            assert!(!text.contains(way_round), "{} uses {way_round}", file.display());
+        }
+    }
+}
+
+#[test]
+fn a_checked_plan_keeps_what_is_legal_and_places_its_fault() {
+    let game = Game::new(&[[1, 1, 0]], &[1, 1], 0, 0).unwrap();
+    let checked = |text| {
+        let plan = town::CheckedPlan::read(Input::text(text), &game).unwrap();
+        assert_eq!((plan.moves().len(), plan.score()), (1, 24), "{text}");
+        (plan.fault().map(|fault| fault.place().unwrap().line), plan.is_accepted(), plan.holds_more())
+    };
+    assert_eq!(checked("PUT 1 3\nEND\n"), (None, true, false));
+    assert_eq!(checked(r#"{"plan": ["PUT 1 3", "END"]}"#), (None, false, false));
+    assert_eq!(checked("PUT 1 3\n"), (Some(1), false, false));
+    assert_eq!(checked("PUT 1 3\nPUT 1 3\nEND\n"), (Some(2), false, true));
+    assert_eq!(checked("PUT 1 3\nPTU 1 1\nEND\n"), (Some(2), false, true));
+    assert!(game.score_bound() >= 28);
 }

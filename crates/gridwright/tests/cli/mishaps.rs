@@ -99,6 +99,12 @@ fn a_search_that_is_refused_its_threads_gives_the_same_plan() {
         scratch.ok(&format!("ulimit -v 900000; RUST_MIN_STACK=1000000000 {solve}")),
         scratch.ok(solve)
     );
+    let improve =
+        "gridwright town improve game --threads 3 --node-limit 1e5 >&2 && cat game.out && rm game.*";
+    assert_eq!(
+        scratch.ok(&format!("ulimit -v 900000; RUST_MIN_STACK=1000000000 {improve}")),
+        scratch.ok(improve)
+    );
 }
 
 #[test]

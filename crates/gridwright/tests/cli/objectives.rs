@@ -100,12 +100,14 @@ fn a_certificate_proves_its_bound_and_a_forged_one_proves_no_more_than_is_true()
 #[test]
 fn a_gap_ends_the_search_of_either_puzzle_without_a_claim_of_proof() {
     let scratch = with_crowd();
+    // In a tree the first plan is far longer than any bound.
+    scratch.ok("gridwright ghosts generate --width 10 --height 10 --ghosts 12 --seed 2 -o tree");
     for (line, key) in [
         (format!("ghosts solve crowd {SUM}"), "sum_of_costs"),
-        ("ghosts solve crowd".to_owned(), "makespan"),
+        ("ghosts solve tree".to_owned(), "makespan"),
         ("town solve examples/valley.game".to_owned(), "score"),
     ] {
-        let percent = if key == "score" { 95.0 } else { 400.0 };
+        let percent = if key == "score" { 95.0 } else { 2000.0 };
         let result = json(
             &scratch.ok(&format!("gridwright {line} --json --threads 1 --node-limit 1e8 --gap {percent}")),
         );

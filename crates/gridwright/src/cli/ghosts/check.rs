@@ -104,9 +104,9 @@ fn check(
         };
     };
     let makespan = puzzle.check(&plan).map_err(|illegal| fault(illegal.to_string()))?;
-    Ok(Some(match objective.inner {
-        gridwright_ghosts::Objective::SumOfCosts => plan.sum_of_costs().to_string(),
-        gridwright_ghosts::Objective::MakespanThenCosts => format!("{makespan} {}", plan.sum_of_costs()),
+    Ok(Some(match objective.name() {
+        "sum-of-costs" => plan.sum_of_costs().to_string(),
+        "makespan-then-costs" => format!("{makespan} {}", plan.sum_of_costs()),
         _ => makespan.to_string(),
     }))
 }

@@ -3,14 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use clap::value_parser;
-use gridwright_ghosts::MAX_SIDE;
-use gridwright_ghosts::format::contest::{MAX_GHOSTS, TERMINATOR};
 
 use crate::Error;
 use crate::cli::output::{Output, OutputOption, in_memory};
 use crate::cli::progress::Bar;
 use crate::cli::{Exit, input, one_of};
-use crate::ghosts::{Generator, Maze, Puzzle, Shape};
+use crate::ghosts::{Cases, Generator, Maze, Puzzle, Shape};
 
 /// `--agents` names them too, because clap waives its need for `--map` once that is in conflict.
 const MAZE_OPTIONS: [&str; 7] = ["shape", "width", "height", "ghosts", "cases", "hard", "as_map"];
@@ -22,13 +20,13 @@ pub(in crate::cli) struct Args {
           value_parser = one_of(Shape::all(), |shape| (shape.name(), shape.summary())))]
     shape: Shape,
     /// Columns, the border included
-    #[arg(long, value_name = "N", default_value_t = 16, value_parser = value_parser!(u16).range(3..=i64::from(MAX_SIDE)))]
+    #[arg(long, value_name = "N", default_value_t = 16, value_parser = value_parser!(u16).range(3..=Maze::MAX_SIDE as i64))]
     width: u16,
     /// Rows, the border included
-    #[arg(long, value_name = "N", default_value_t = 16, value_parser = value_parser!(u16).range(3..=i64::from(MAX_SIDE)))]
+    #[arg(long, value_name = "N", default_value_t = 16, value_parser = value_parser!(u16).range(3..=Maze::MAX_SIDE as i64))]
     height: u16,
     /// Ghosts in each case
-    #[arg(long, value_name = "N", default_value_t = 3, value_parser = value_parser!(u8).range(1..=MAX_GHOSTS as i64))]
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = value_parser!(u8).range(1..=Puzzle::MAX_LETTERS as i64))]
     ghosts: u8,
     /// Cases in the file
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..))]
@@ -88,6 +86,6 @@ impl Args {
             output.write(puzzle.to_contest()?.as_bytes())?;
             bar.advance(1);
         }
-        output.write(TERMINATOR.as_bytes())
+        output.write(Cases::TERMINATOR.as_bytes())
     }
 }

@@ -8,11 +8,11 @@ use std::time::{Duration, Instant};
 use super::objective::ObjectiveOption;
 use super::source::{PuzzleSource, Puzzles};
 use super::stream::{self, Case, Solver};
-use crate::cli::limits::LimitOptions;
+use crate::cli::limits::{self, LimitOptions};
 use crate::cli::output::{self, Output, OutputOption};
 use crate::cli::progress::Bar;
 use crate::cli::{Exit, input, one_of, report, signals};
-use crate::ghosts::{Algorithm, Format, Objective, Options, Plans, Puzzle, Solution};
+use crate::ghosts::{Algorithm, Format, Options, Plans, Puzzle, Solution};
 use crate::{Error, Limits, Status};
 
 #[derive(clap::Args)]
@@ -101,7 +101,7 @@ struct Answerer<'a> {
 
 impl Solver for Answerer<'_> {
     fn is_quick(&self, puzzle: &Puzzle) -> bool {
-        puzzle.is_quick(self.args.algorithm) && self.args.objective.objective == Objective::default()
+        puzzle.is_quick(self.args.algorithm, self.args.objective.objective)
     }
 
     fn value_name(&self) -> &'static str {
@@ -112,7 +112,7 @@ impl Solver for Answerer<'_> {
         let (puzzle, limits) = (&case.puzzle, &self.limits_of_search(case, limits));
         let solution = match self.shows_plan() || self.args.objective.is_sum() {
             true => puzzle.solve_with(&self.options, limits).expect("there is no plan to improve"),
-            false => puzzle.answer(self.args.algorithm, limits),
+            false => puzzle.solve_untidied(self.args.algorithm, limits),
         };
         self.write(puzzle, &solution, text);
     }
@@ -126,7 +126,7 @@ impl Answerer<'_> {
 
     fn limits_of_search(&self, Case { puzzle, reading }: &Case, limits: &Limits) -> Limits {
         let writing = if self.shows_plan() { time_to_write(puzzle) } else { Duration::ZERO };
-        limits.clone().less(*reading).reserving(writing)
+        limits::for_search(limits.clone(), *reading, writing)
     }
 
     /// Answers cases that come with `plans`, or the one case of a `certificate`. All are read and checked first.
@@ -202,9 +202,9 @@ impl Answerer<'_> {
 
 /// About what it takes to bound the sum of costs, and to write paths as long as the maze is wide and high.
 fn time_to_write(puzzle: &Puzzle) -> Duration {
-    let (size, agents) = (puzzle.inner.maze().size(), puzzle.agents().len() as u64);
-    let bounding = Duration::from_nanos(agents * size.area() as u64).min(Duration::from_millis(100));
-    bounding + Duration::from_nanos(30 * agents * u64::from(size.rows + size.columns))
+    let ((rows, columns), agents) = (puzzle.size(), puzzle.agents().len() as u64);
+    let bounding = Duration::from_nanos(agents * (rows * columns) as u64).min(Duration::from_millis(100));
+    bounding + Duration::from_nanos(30 * agents * (rows + columns) as u64)
 }
 
 /// With the `puzzle`, it also tells the sum of costs, which the plan formats hold themselves.

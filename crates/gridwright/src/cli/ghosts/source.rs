@@ -4,8 +4,6 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use gridwright_ghosts::format::movingai;
-
 use crate::cli::limits::LimitOptions;
 use crate::cli::{input, report};
 use crate::ghosts::{Cases, Format, Maze, Plans, Puzzle};
@@ -40,11 +38,10 @@ impl PuzzleSource {
 
     /// The limits asked for, once it is opened. The contest's format has none on time unless one is given.
     pub(super) fn limits(&self, options: &LimitOptions) -> Limits {
-        let mut limits = options.limits();
-        if self.is_contest() {
-            limits.time.get_or_insert(Duration::MAX);
+        match options.resources.time_limit {
+            None if self.is_contest() => options.limits().time(Duration::MAX),
+            _ => options.limits(),
         }
-        limits
     }
 
     /// The plans at `path`. Of a scenario it then takes as many agents as the first has, unless the user gave a
@@ -65,7 +62,7 @@ impl PuzzleSource {
 
     /// The name that a plan in `format` records.
     pub(super) fn name_in(&self, format: Format) -> String {
-        let is_tracker = format.inner == gridwright_ghosts::format::plan::Format::Tracker;
+        let is_tracker = format.name() == "tracker";
         file_name(if is_tracker { &self.scen } else { &self.map }.as_ref().unwrap_or(&self.file))
     }
 
@@ -89,16 +86,14 @@ impl PuzzleSource {
         let (map, scenario, agents) =
             (input::open(map)?, input::open(scenario)?, self.agents.map(usize::from));
         Ok(Box::new(std::iter::once_with(move || {
-            let maze = Maze::read_map(map)?.inner;
-            let (inner, named) =
-                scenario.parse(|reader| movingai::read_named_scenario(reader, maze, agents))?;
+            let (puzzle, named) = Puzzle::read_named_scenario(Maze::read_map(map)?, scenario, agents)?;
             if is_another_map(&named, &given) {
                 report::remark(format!(
                     "note: the scenario is for {named}, but the map given is {}",
                     file_name(&given)
                 ));
             }
-            Ok(Puzzle { inner })
+            Ok(puzzle)
         })))
     }
 }

@@ -13,6 +13,7 @@ use super::source::Puzzles;
 use crate::cli::input::{self, Stopwatch};
 use crate::cli::output::Output;
 use crate::cli::progress::Bar;
+use crate::cli::signals;
 use crate::ghosts::Puzzle;
 use crate::support::lock;
 use crate::{Cancel, Error, Limits};
@@ -48,11 +49,12 @@ pub(super) fn answer_all(
     output: &mut Output,
     is_typed: bool,
 ) -> Result<(), Error> {
+    let cancel = signals::catch();
     let mut feed = Feed { puzzles, put_back: None, error: None, cases: 0, batches: 0 };
     if let Some(first) = feed.read() {
         answer_alone(&first, solver, limits, output)?;
     }
-    feed.put_back = if limits.cancel.is_cancelled() { None } else { feed.read() };
+    feed.put_back = if cancel.is_cancelled() { None } else { feed.read() };
     if feed.put_back.is_none() {
         return feed.error.map_or(Ok(()), Err);
     }
@@ -65,6 +67,7 @@ pub(super) fn answer_all(
         room: Condvar::new(),
         solver,
         limits,
+        cancel,
         bar,
     };
     stream.run();
@@ -95,6 +98,8 @@ struct Stream<'a, S> {
     room: Condvar,
     solver: &'a S,
     limits: &'a Limits,
+    /// The switch of those limits.
+    cancel: Cancel,
     bar: Bar,
 }
 
@@ -112,7 +117,7 @@ impl<S: Solver> Stream<'_, S> {
         let threads = self.limits.threads_allowed();
         let slow = self.limits.clone().threads(1).memory(self.limits.memory_allowed() / threads as u64);
         let work = |first: Option<Batch>| {
-            let _guard = CancelOnPanic(&self.limits.cancel);
+            let _guard = CancelOnPanic(&self.cancel);
             for batch in first.into_iter().chain(std::iter::from_fn(|| self.take())) {
                 let limits = if batch.is_quick { &quick } else { &slow };
                 self.answer(batch, limits);
@@ -128,7 +133,7 @@ impl<S: Solver> Stream<'_, S> {
     }
 
     fn take(&self) -> Option<Batch> {
-        let goes_on = || !self.limits.cancel.is_cancelled();
+        let goes_on = || !self.cancel.is_cancelled();
         let mut answers = lock(&self.answers);
         while answers.held_bytes > MAX_HELD_BYTES && goes_on() {
             let woken = self.room.wait_timeout(answers, Duration::from_millis(100));
@@ -149,7 +154,7 @@ impl<S: Solver> Stream<'_, S> {
         let was_full = answers.held_bytes > MAX_HELD_BYTES;
         answers.hand_in(batch.number, text);
         if answers.error.is_some() {
-            self.limits.cancel.cancel();
+            self.cancel.cancel();
         }
         if was_full {
             self.room.notify_all();

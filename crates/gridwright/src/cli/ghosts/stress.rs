@@ -3,7 +3,6 @@
 use std::path::Path;
 use std::time::Duration;
 
-use gridwright_ghosts::promises::SIDES;
 use gridwright_judge::Halt;
 use gridwright_judge::ghosts::{Allowance, Fault, File, Finding, Stress, validate};
 
@@ -11,7 +10,11 @@ use crate::cli::Exit;
 use crate::cli::judging::{StressOptions, Trial, halted, read_bytes};
 use crate::cli::limits::{parse_seconds, parse_size};
 use crate::cli::progress::Bar;
+use crate::ghosts::Cases;
 use crate::{Error, Input};
+
+/// Of the largest maze that the judge asks.
+const CONTEST_SIDE: u16 = 16;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
@@ -19,7 +22,7 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "N", default_value_t = 60, value_parser = clap::value_parser!(u32).range(1..))]
     runs: u32,
     /// The largest width and height; lower it for a slow program, whose speed is then not judged
-    #[arg(long, value_name = "N", default_value_t = 16, value_parser = clap::value_parser!(u16).range(4..=16))]
+    #[arg(long, value_name = "N", default_value_t = CONTEST_SIDE, value_parser = clap::value_parser!(u16).range(4..=i64::from(CONTEST_SIDE)))]
     max_side: u16,
     /// The judge's limit on CPU time, for the verdict on speed
     #[arg(long, value_name = "SECONDS", default_value = "8", value_parser = parse_seconds)]
@@ -74,7 +77,7 @@ impl Args {
             return Ok(Verdict::failed(&format!("File {}", files + 1), &finding));
         }
         let summary = format!("No fault in {files} files of {cases} cases in all.\n");
-        if self.max_side < *SIDES.end() {
+        if self.max_side < CONTEST_SIDE {
             return Ok(Verdict::passed(summary));
         }
         let allowance = Allowance { cpu_time: self.judge_time, memory: self.judge_memory };
@@ -91,8 +94,8 @@ impl Args {
 /// The file's cases, and its bytes.
 fn read_own_file(path: &Path) -> Result<(File, Vec<u8>), Error> {
     let (name, saved) = read_bytes(path)?;
-    let read = |reader| gridwright_ghosts::format::contest::Cases::new(reader).collect();
-    let puzzles = Input::reader(name, &saved[..]).parse(read)?;
+    let cases = Cases::new(Input::reader(name, &saved[..]));
+    let puzzles = cases.map(|case| Ok(case?.inner)).collect::<Result<_, Error>>()?;
     Ok((File::of(puzzles).map_err(Error::argument)?, saved))
 }
 

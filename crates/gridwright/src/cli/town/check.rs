@@ -6,11 +6,11 @@ use std::path::PathBuf;
 use gridwright_judge::checker::{Judge, testlib};
 use gridwright_judge::town::{self as judge, Evidence, Thresholds};
 
-use super::source::{CheckedPlan, GameSource};
+use super::source::GameSource;
 use crate::cli::judging::Protocol;
 use crate::cli::output::{self, Output};
 use crate::cli::{Exit, input, report};
-use crate::town::{Action, Effect, Game, Move, Position};
+use crate::town::{Action, CheckedPlan, Effect, Game, Move, Position};
 use crate::{Cell, Error};
 
 const CONTEST_FULL_MARKS: u32 = 10;
@@ -46,30 +46,30 @@ impl Args {
         let paths = [&self.source.file, path].into_iter().chain(&self.claims).chain(&self.thresholds);
         input::refuse_two_standard(&paths.map(PathBuf::as_path).collect::<Vec<_>>())?;
         let game = self.source.load()?;
-        let plan = CheckedPlan::load(path, &game)?;
-        let read_claims = |reader| judge::read_claims(reader, &game.inner, &plan.moves);
+        let plan = CheckedPlan::read(input::open(path)?, &game)?;
+        let read_claims = |reader| judge::read_claims(reader, &game.inner, plan.moves());
         let claims = self.claims.as_ref().map(|path| input::open(path)?.parse(read_claims)).transpose()?;
         let thresholds =
             self.thresholds.as_ref().map(|path| input::open(path)?.parse(Thresholds::read)).transpose()?;
         let mut output = Output::open(None)?;
-        let traced = if self.trace { trace(&mut output, &game, &plan.moves) } else { Ok(()) };
+        let traced = if self.trace { trace(&mut output, &game, plan.moves()) } else { Ok(()) };
         if let Some(claims) = &claims
-            && let evidence = (Evidence { game: &game.inner, plan: &plan.moves, claims })
+            && let evidence = (Evidence { game: &game.inner, plan: plan.moves(), claims })
             && let Some(mut departure) = evidence.first_departure()
         {
             departure.explain(&[evidence]);
             report::error(&Error::argument(departure.to_string().trim_end()));
             return Ok(Exit::FAULT);
         }
-        let grade = thresholds.map(|thresholds| format!("grade {} of 10\n", thresholds.grade(plan.score)));
-        match plan.fault {
+        let grade = thresholds.map(|thresholds| format!("grade {} of 10\n", thresholds.grade(plan.score())));
+        match plan.fault() {
             Some(fault) => {
                 report::error(&fault);
                 Ok(Exit::FAULT)
             }
             None => traced
                 .and_then(|()| {
-                    output.write_whole(format!("{}\n{}", plan.score, grade.unwrap_or_default()).as_bytes())
+                    output.write_whole(format!("{}\n{}", plan.score(), grade.unwrap_or_default()).as_bytes())
                 })
                 .map(|()| Exit::ANSWERED),
         }

@@ -1,6 +1,6 @@
 //! `gridwright town generate`.
 
-use gridwright_town::generate::{PRESETS, Preset};
+use clap::builder::TypedValueParser;
 
 use crate::Error;
 use crate::cli::output::{OutputOption, in_memory};
@@ -11,7 +11,7 @@ use crate::town::Generator;
 pub(in crate::cli) struct Args {
     /// The family to start from; the options below change it
     #[arg(long, value_name = "NAME", default_value = "classic", value_parser = presets())]
-    preset: Preset,
+    preset: String,
     /// Rows of the board
     #[arg(long, value_name = "N")]
     rows: Option<usize>,
@@ -43,26 +43,22 @@ pub(in crate::cli) struct Args {
     output: OutputOption,
 }
 
-pub(super) fn presets() -> impl clap::builder::TypedValueParser<Value = Preset> {
-    one_of(PRESETS, |preset| (preset.name, preset.summary))
+pub(super) fn presets() -> impl TypedValueParser<Value = String> {
+    one_of(Generator::presets(), |preset| preset).map(|(name, _)| name.to_owned())
 }
 
 impl Args {
     pub(super) fn run(self) -> Result<Exit, Error> {
         let output = self.output.open()?;
-        let usual = self.preset.recipe;
-        let game = Generator::preset(self.preset.name)?
-            .size(
-                self.rows.unwrap_or(usual.size.rows.into()),
-                self.columns.unwrap_or(usual.size.columns.into()),
-            )
-            .queue(self.queue.unwrap_or(usual.queue))
-            .weights(self.weights.as_deref().unwrap_or(&usual.weights))
-            .stars(self.stars.unwrap_or(usual.stars))
-            .bombs(self.bombs.unwrap_or(usual.bombs))
-            .filled(self.filled.unwrap_or(usual.filled))
-            .walls(self.walls.unwrap_or(usual.walls))
-            .generate(self.seed)?;
+        let family = Generator::preset(&self.preset)?;
+        let family = self.rows.into_iter().fold(family, Generator::rows);
+        let family = self.columns.into_iter().fold(family, Generator::columns);
+        let family = self.queue.into_iter().fold(family, Generator::queue);
+        let family = self.weights.as_deref().into_iter().fold(family, Generator::weights);
+        let family = self.stars.into_iter().fold(family, Generator::stars);
+        let family = self.bombs.into_iter().fold(family, Generator::bombs);
+        let family = self.filled.into_iter().fold(family, Generator::filled);
+        let game = self.walls.into_iter().fold(family, Generator::walls).generate(self.seed)?;
         output.write_whole(&in_memory(|text| game.write(text))).map(|()| Exit::ANSWERED)
     }
 }

@@ -8,7 +8,7 @@ use super::source::GameSource;
 use crate::Error;
 use crate::cli::play::PlayOptions;
 use crate::cli::{Exit, input, view};
-use crate::town::{Points, read_plan_file};
+use crate::town::{CheckedPlan, Points};
 
 /// The year of the contest.
 const PORT: u16 = 2012;
@@ -36,9 +36,9 @@ impl Args {
         };
         input::refuse_two_standard(&Vec::from_iter([&file].into_iter().chain(&plan).map(AsRef::as_ref)))?;
         let (title, game) = (view::title(&file), GameSource { file, points }.load()?);
-        let plan =
-            plan.map(|path| input::open(&path)?.parse(read_plan_file)).transpose()?.unwrap_or_default();
-        let replay = TownReplay::new(&game.inner, &plan.moves).cut_short_by(plan.fault);
+        let plan = plan.map(|path| CheckedPlan::read(input::open(&path)?, &game)).transpose()?;
+        let replay =
+            plan.as_ref().map_or_else(|| TownReplay::new(&game.inner, &[]), |plan| plan.replay(&game));
         options.serve(&Opening::town(&title, &replay).map_err(Error::argument)?, PORT)
     }
 }

@@ -3,13 +3,13 @@
 use std::path::{self, Path, PathBuf};
 use std::time::Duration;
 
-use super::source::{CheckedPlan, GameSource};
+use super::source::GameSource;
 use crate::cli::input::{self, Stopwatch};
-use crate::cli::limits::LimitOptions;
+use crate::cli::limits::{self, LimitOptions};
 use crate::cli::output::{self, OutputOption};
 use crate::cli::progress::Bar;
 use crate::cli::{Exit, one_of, report};
-use crate::town::{self, Algorithm, Evaluation, Game, Move, Options, Solution};
+use crate::town::{self, Algorithm, CheckedPlan, Evaluation, Game, Move, Options, Solution};
 use crate::{Error, Stop};
 
 /// About what it takes to format and write one move, as a line and in JSON.
@@ -44,9 +44,10 @@ impl Args {
         let game = self.source.load()?;
         let options =
             Options::new().algorithm(self.algorithm).evaluation(self.evaluation).improve(self.start(&game)?);
-        let builds = game.inner.queue.len() as u32 + game.inner.stars;
+        let start = game.start();
+        let builds = start.queue().len() as u32 + start.stars();
         let writing = WRITING_A_MOVE[usize::from(self.json)] * builds;
-        let (bar, limits) = Bar::for_search(limits.less(clock.elapsed()).reserving(writing), "score");
+        let (bar, limits) = Bar::for_search(limits::for_search(limits, clock.elapsed(), writing), "score");
         let solution = game.solve(&options, &limits);
         drop(bar);
         if solution.moves().is_empty() && solution.stop() == Some(Stop::Cancelled) && output.would_replace() {
@@ -69,9 +70,10 @@ impl Args {
             return Ok(Vec::new());
         }
         input::refuse_two_standard(&[&self.source.file, path])?;
-        let CheckedPlan { moves, score, fault, leaves_out_text } = CheckedPlan::load(path, game)?;
-        if let Some(fault) = fault {
-            if leaves_out_text && self.output.replaces(path) {
+        let plan = CheckedPlan::read(input::open(path)?, game)?;
+        let (moves, score) = (plan.moves().to_vec(), plan.score());
+        if let Some(fault) = plan.fault() {
+            if plan.holds_more() && self.output.replaces(path) {
                 return Err(fault
                     .with_cure("mend the plan, or choose an output that would not replace the rest of it"));
             }

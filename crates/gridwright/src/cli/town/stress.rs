@@ -3,14 +3,13 @@
 use std::time::Duration;
 
 use gridwright_judge::town::{Stress, text_of};
-use gridwright_town::generate::Preset;
 
 use super::generate::presets;
 use crate::cli::judging::{StressOptions, halted};
 use crate::cli::limits::parse_seconds;
 use crate::cli::progress::Bar;
 use crate::cli::{Exit, input, signals};
-use crate::town::{Game, Options, Points};
+use crate::town::{Game, Generator, Options, Points};
 use crate::{Error, Limits};
 
 #[derive(clap::Args)]
@@ -24,7 +23,7 @@ pub(in crate::cli) struct Args {
     /// The presets on which its scores are then compared with ours
     #[arg(long, value_name = "NAMES", value_delimiter = ',', value_parser = presets(), hide_possible_values = true,
           default_value = "contest-3x3,contest-1x3,contest-1x100,contest-20x20,classic")]
-    compare: Vec<Preset>,
+    compare: Vec<String>,
     /// Our own time for each of those
     #[arg(long, value_name = "SECONDS", default_value = "1", value_parser = parse_seconds)]
     our_time: Duration,
@@ -50,12 +49,15 @@ impl Args {
                 Err(halt) => halted(halt),
             };
         }
-        let small = stress.games().take(self.runs).map(|game| (None, game));
-        let large = self.compare.iter().map(|preset| (Some(preset.name), preset.recipe.generate(seed)));
+        let small = stress.games().take(self.runs).map(|inner| (None, Ok(Game { inner })));
+        let large = self
+            .compare
+            .iter()
+            .map(|name| (Some(name), Generator::preset(name).and_then(|family| family.generate(seed))));
         let total = self.runs.saturating_add(self.compare.len());
         let bar = Bar::for_count("games", Some(total as u64));
-        for (index, (name, inner)) in small.chain(large).enumerate() {
-            let game = Game { inner }.with_points(self.points);
+        for (index, (name, game)) in small.chain(large).enumerate() {
+            let game = game?.with_points(self.points);
             let theirs = match stress.play(&trial.program, &game.inner) {
                 Ok(Ok(score)) => score,
                 Ok(Err(finding)) => {
@@ -81,7 +83,7 @@ impl Args {
     fn comparison(&self, name: &str, game: &Game, theirs: i64) -> String {
         let solution =
             game.solve(&Options::new(), &Limits::new().time(self.our_time).cancel_by(signals::catch()));
-        let (ours, bound) = (solution.inner.value.unwrap_or(0), solution.inner.bound);
+        let (ours, bound) = (solution.value().unwrap_or(0), solution.bound().unwrap_or(0));
         let share =
             if ours > 0 { format!("{:.1}%", 100.0 * theirs as f64 / ours as f64) } else { "-".into() };
         row([name.into(), theirs.to_string(), ours.to_string(), bound.to_string(), share])

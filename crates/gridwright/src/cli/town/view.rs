@@ -2,8 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use gridwright_town::bound::upper_bound;
-use gridwright_town::format::PlanFile;
 use gridwright_view::TownReplay;
 
 use super::source::GameSource;
@@ -12,7 +10,7 @@ use crate::cli::limits::LimitOptions;
 use crate::cli::progress::Bar;
 use crate::cli::view::ViewOptions;
 use crate::cli::{Exit, input};
-use crate::town::{Game, read_plan_file};
+use crate::town::{CheckedPlan, Options};
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
@@ -33,22 +31,19 @@ impl Args {
             [&self.source.file].into_iter().chain(&self.plan).map(AsRef::as_ref).collect();
         let stage = self.view.open(&inputs)?;
         let game = self.source.load()?;
-        let (plan, bound) = match &self.plan {
-            Some(path) => (input::open(path)?.parse(read_plan_file)?, upper_bound(&game.inner).score),
-            None => self.solve(&game),
+        let Some(path) = &self.plan else {
+            let (bar, limits) = Bar::for_search(self.limits.limits(), "score");
+            let solution = game.solve(&Options::new(), &limits);
+            drop(bar);
+            let replay = TownReplay::new(&game.inner, solution.moves()).bounded(solution.bound());
+            return stage.show(&replay, &self.source.file);
         };
-        let mut replay =
-            TownReplay::new(&game.inner, &plan.moves).cut_short_by(plan.fault).bounded(Some(bound));
-        let limits = self.limits.limits();
-        if self.plan.is_some() && (limits.time.is_some() || limits.nodes.is_some()) {
+        let plan = CheckedPlan::read(input::open(path)?, &game)?;
+        let mut replay = plan.replay(&game).bounded(Some(game.score_bound()));
+        let (limits, asked) = (self.limits.limits(), &self.limits.resources);
+        if asked.time_limit.is_some() || asked.node_limit.is_some() {
             replay = replay.reviewed_within(limits.resolve());
         }
         stage.show(&replay, &self.source.file)
-    }
-
-    fn solve(&self, game: &Game) -> (PlanFile, i64) {
-        let (_bar, limits) = Bar::for_search(self.limits.limits(), "score");
-        let outcome = gridwright_town::solve(&game.inner, &Default::default(), &limits.resolve());
-        (PlanFile { moves: outcome.plan.unwrap_or_default(), ..PlanFile::default() }, outcome.bound)
     }
 }

@@ -5,13 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use gridwright_judge::town::{Thresholds, read_answer};
-use gridwright_town::format;
 
-use super::super::source::CheckedPlan;
 use super::ledger::Ledger;
 use crate::cli::output::{Output, in_memory};
 use crate::cli::report;
-use crate::town::{Game, Move, Points, Solution, write_plan};
+use crate::town::{CheckedPlan, Game, Move, Points, Solution, write_plan};
 use crate::{Error, Input};
 
 /// A grade that can still be raised counts for as much as a tenth of the bound. Points that raise none count
@@ -146,10 +144,12 @@ impl Kept {
         if !path.exists() {
             return Ok((Self::default(), None));
         }
-        let CheckedPlan { moves, score, fault, leaves_out_text } = CheckedPlan::load(path, game)?;
-        // We read JSON too, but no judge does.
-        let is_accepted = fault.is_none() && Input::file(path)?.parse(format::read_plan)?.fault.is_none();
-        Ok((Self { moves, score, is_accepted, holds_more: leaves_out_text }, fault))
+        let plan = CheckedPlan::read(Input::file(path)?, game)?;
+        let (moves, score) = (plan.moves().to_vec(), plan.score());
+        Ok((
+            Self { moves, score, is_accepted: plan.is_accepted(), holds_more: plan.holds_more() },
+            plan.fault(),
+        ))
     }
 }
 

@@ -23,10 +23,10 @@ pub(super) struct Ledger {
 impl Ledger {
     pub(super) fn new(game: &Game) -> Self {
         let text = in_memory(|text| {
-            game.write(&mut *text).and_then(|()| write!(text, "{:?}", game.inner.points.table()))
+            game.write(&mut *text).and_then(|()| write!(text, "{:?}", game.points().table()))
         });
         let digest = format!("{:016x}", xxhash_rust::xxh64::xxh64(&text, 0));
-        Self { game: digest, bound: gridwright_town::bound::upper_bound(&game.inner).score, searches: 0 }
+        Self { game: digest, bound: game.score_bound(), searches: 0 }
     }
 
     /// Adds what the file at `path` knows, if it is about this game and a plan of `score` does not refute it.

@@ -35,10 +35,11 @@ impl Args {
         let games = distinct(self.games.iter().flat_map(|pattern| expand(pattern)))?;
         let mut entries: Vec<Entry> =
             games.iter().map(|path| Entry::open(path, self.points)).collect::<Result<_, _>>()?;
-        if let (None, Some(each)) = (self.limits.time_limit, limits.time_allowed()) {
+        if let (None, Some(each)) = (self.limits.resources.time_limit, limits.time_allowed()) {
             limits = limits.time(each.saturating_mul(entries.len() as u32));
         }
-        let worked = turns::take_turns(&mut entries, &limits);
+        let worked =
+            turns::take_turns(&mut entries, &limits, self.limits.resources.node_limit, self.limits.seed);
         let shown = output.write_whole(table(&entries).as_bytes());
         worked.and(shown).map(|()| Exit::ANSWERED)
     }

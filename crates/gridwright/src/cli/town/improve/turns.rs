@@ -4,12 +4,12 @@
 //! game with the most to gain for the length of its next search. A search starts from the best plan but
 //! otherwise afresh, so each of a game's searches is several times as long as its last.
 
-use std::sync::mpsc;
+use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
 use super::entry::Entry;
 use crate::cli::progress::Bar;
-use crate::cli::report;
+use crate::cli::{report, signals};
 use crate::town::Options;
 use crate::{Error, Limits};
 
@@ -49,6 +49,7 @@ impl Turn {
 /// What is left of the limits on the whole run.
 struct Remainder<'a> {
     limits: &'a Limits,
+    node_limit: Option<u64>,
     start: Instant,
     nodes_spent: u64,
 }
@@ -59,7 +60,7 @@ impl Remainder<'_> {
     }
 
     fn nodes(&self) -> Option<u64> {
-        self.limits.nodes.map(|nodes| nodes.saturating_sub(self.nodes_spent))
+        self.node_limit.map(|nodes| nodes.saturating_sub(self.nodes_spent))
     }
 
     /// By the limit that searches are measured in.
@@ -86,12 +87,19 @@ impl Remainder<'_> {
     }
 }
 
-/// Improves the entries until all are proved or a limit comes. An error ends every search.
-pub(super) fn take_turns(entries: &mut [Entry], limits: &Limits) -> Result<(), Error> {
-    let mut remainder = Remainder { limits, start: Instant::now(), nodes_spent: 0 };
+/// Improves the entries until all are proved or a limit comes. An error ends every search. The `node_limit` and the
+/// `seed` are those of `limits`.
+pub(super) fn take_turns(
+    entries: &mut [Entry],
+    limits: &Limits,
+    node_limit: Option<u64>,
+    seed: u64,
+) -> Result<(), Error> {
+    let cancel = signals::catch();
+    let mut remainder = Remainder { limits, node_limit, start: Instant::now(), nodes_spent: 0 };
     let cores = limits.threads_allowed();
     // Searches side by side end in any order, which a repeatable run cannot allow.
-    let side_by_side = if limits.nodes.is_some() { 1 } else { cores.min(entries.len()) };
+    let side_by_side = if node_limit.is_some() { 1 } else { cores.min(entries.len()) };
     let first = FIRST_SHARE * remainder.seconds() * side_by_side as f64 / entries.len() as f64;
     let seconds = first.clamp(FIRST_SECONDS[0], FIRST_SECONDS[1]);
     let mut turns = vec![Turn { seconds, is_first: true, has_gained: false, threads: 0 }; entries.len()];
@@ -106,7 +114,7 @@ pub(super) fn take_turns(entries: &mut [Entry], limits: &Limits) -> Result<(), E
                     && (!entry.has_plan() || !entry.is_proved() && !remainder.is_spent())
             };
             let mut due: Vec<usize> = (0..entries.len()).filter(is_due).collect();
-            due.retain(|_| !limits.cancel.is_cancelled());
+            due.retain(|_| !cancel.is_cancelled());
             let priority = |index: usize| turns[index].priority(&entries[index]);
             due.sort_by(|&one, &other| priority(other).total_cmp(&priority(one)));
             let mut free = cores - turns.iter().map(|turn| turn.threads).sum::<usize>();
@@ -117,25 +125,31 @@ pub(super) fn take_turns(entries: &mut [Entry], limits: &Limits) -> Result<(), E
                 free -= turn.threads;
                 let limits = (remainder.portion(turn.seconds, turn.is_first).threads(turn.threads))
                     .memory(limits.memory_allowed() / cores as u64 * turn.threads as u64)
-                    .seed(limits.seed.wrapping_add(entry.searches()));
-                let (game, options) = (entry.game.clone(), Options::new().improve(entry.moves().to_vec()));
+                    .seed(seed.wrapping_add(entry.searches()));
+                let (game, options) =
+                    (entry.game.clone(), Arc::new(Options::new().improve(entry.moves().to_vec())));
                 let finished = finished.clone();
                 // A panic must not leave the loop waiting.
-                let search = std::panic::AssertUnwindSafe(move || game.solve(&options, &limits));
-                scope.spawn(move || drop(finished.send((index, std::panic::catch_unwind(search)))));
+                let search = move || {
+                    let solve = std::panic::AssertUnwindSafe(|| game.solve(&options, &limits));
+                    drop(finished.send((index, std::panic::catch_unwind(solve))));
+                };
+                if std::thread::Builder::new().spawn_scoped(scope, search.clone()).is_err() {
+                    search();
+                }
             }
             if free == cores {
                 return result;
             }
             let (index, solution) = solutions.recv().expect("a search is running");
             let solution = solution.unwrap_or_else(|panic| {
-                limits.cancel.cancel();
+                cancel.cancel();
                 std::panic::resume_unwind(panic)
             });
             remainder.nodes_spent += solution.nodes().max(1);
             let entry = &mut entries[index];
             let has_gained = entry.record(&solution).unwrap_or_else(|error| {
-                limits.cancel.cancel();
+                cancel.cancel();
                 result = Err(error);
                 false
             });
