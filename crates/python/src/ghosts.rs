@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use gridwright::ghosts::{
-    self, Algorithm, Cases, Format, Generator, Maze, Objective, Options, Plan, Plans, Solution,
+    self, Algorithm, Cases, Certificate, Format, Generator, Maze, Objective, Options, Plan, Plans, Solution,
 };
-use gridwright::{Cell, Error};
+use gridwright::{Cell, Error, Limits};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
@@ -146,27 +146,39 @@ impl Puzzle {
         py.detach(|| text(|out| solution.write_plan(out, format, &self.0, name)))
     }
 
+    /// `method` is the algorithm, the objective and whether to make a certificate, which comes as its file's text.
     fn solve(
         &self,
         py: Python,
-        algorithm: &str,
-        objective: &str,
+        method: (String, String, bool),
         improve: Option<Paths>,
         limits: LimitValues,
         progress: Option<Py<PyAny>>,
-    ) -> PyResult<Searched> {
-        let mut options = Options::new().algorithm(named(algorithm)?).objective(named(objective)?);
+    ) -> PyResult<(Searched, Option<String>)> {
+        let (algorithm, objective, certify) = method;
+        let mut options = Options::new().algorithm(named(&algorithm)?).objective(named(&objective)?);
         if let Some(start) = improve.map(plan).transpose()? {
             self.0.check(&start).or_raise()?;
             options = options.improve(start);
         }
-        search(
-            py,
-            &limits,
-            progress,
-            |limits| self.0.solve_with(&options, limits).expect("the plan was checked"),
-            |solution, out| solution.write_json(out, &self.0),
-        )
+        let mut certificate = None;
+        let solve = |limits: &Limits| {
+            let solved = match certify {
+                true => self.0.solve_and_certify(&options, limits).map(|(solution, prices)| {
+                    certificate = Some(prices);
+                    solution
+                }),
+                false => self.0.solve_with(&options, limits),
+            };
+            solved.expect("the plan was checked")
+        };
+        let searched =
+            search(py, &limits, progress, solve, |solution, out| solution.write_json(out, &self.0))?;
+        Ok((searched, certificate.map(|prices| text(|out| prices.write(out))).transpose()?))
+    }
+
+    fn check_certificate(&self, py: Python, source: Source) -> PyResult<Option<u64>> {
+        py.detach(|| Certificate::read(source.open()?).map(|prices| prices.bound(&self.0))).or_raise()
     }
 
     fn check(&self, py: Python, paths: Paths) -> PyResult<usize> {

@@ -211,3 +211,18 @@ def test_the_objective_a_start_and_a_gap_reach_the_search(endless_game):
     with pytest.raises(gridwright.IllegalPlan):
         puzzle.solve(improve=uneven[::-1])
     assert endless_game.solve(gap=100, time_limit=math.inf).stop == "gap"
+
+
+def test_a_certificate_proves_more_than_the_distances_here_and_in_the_command(tmp_path):
+    puzzle = ghosts.read("examples/corridor.maze")
+    solution = puzzle.solve(objective="sum-of-costs", certify=True, node_limit=1e6)
+    bound = puzzle.check_certificate(solution.certificate)
+    assert puzzle.solve().sum_of_costs_bound < bound <= solution.bound
+    (tmp_path / "prices").write_text(solution.certificate)
+    command = [COMMAND, "ghosts", "check", "examples/corridor.maze", "--certificate", tmp_path / "prices"]
+    assert subprocess.check_output(command, text=True) == f"at least {bound}\n"
+    assert puzzle.solve(objective="sum-of-costs").certificate is None
+    with pytest.raises(ValueError, match="sum-of-costs"):
+        puzzle.solve(certify=True)
+    with pytest.raises(ValueError, match="no certificate"):
+        puzzle.check_certificate("{}\n")

@@ -95,6 +95,7 @@ class Puzzle:
         *,
         objective: str = "makespan",
         improve: Plan | Source | None = None,
+        certify: bool = False,
         time_limit: float | None = None,
         node_limit: int | None = None,
         memory_limit: int | None = None,
@@ -109,6 +110,7 @@ class Puzzle:
             algorithm: One of `ALGORITHMS`.
             objective: One of `OBJECTIVES`. Under `sum-of-costs` the status, bound and history speak of that sum.
             improve: A legal plan to start from, or its file's path or text. The solution is no worse.
+            certify: Under `sum-of-costs`, whether to give the solution a `certificate` of a bound.
             time_limit: In seconds: 10 by default, unless there is a node limit. `math.inf` is none.
             node_limit: A limit on work, under which the result repeats exactly.
             memory_limit: In bytes: half of the machine's by default.
@@ -121,19 +123,29 @@ class Puzzle:
             Interrupted: On Ctrl-C. It holds the best solution so far.
         """
         limits = Limits(time_limit, node_limit, memory_limit, threads, seed, gap)
+        if certify and objective != "sum-of-costs":
+            raise ValueError('only a bound on the sum of costs has a certificate: pass objective="sum-of-costs"')
         if isinstance(improve, str | bytes | os.PathLike):
             improve = self.read_plan(improve)
         start = None if improve is None else _paths(improve)
         with interrupting():
-            text, history, exception = self._native.solve(algorithm, objective, start, limits, progress)
+            searched, certificate = self._native.solve((algorithm, objective, certify), start, limits, progress)
+        text, history, exception = searched
         found = fields_of(Solution, text, history)
         if found["paths"] is not None:
             found["paths"] = [list(map(tuple, path)) for path in found["paths"]]
-        return concluded(Solution(puzzle=self, **found), exception)
+        return concluded(Solution(puzzle=self, certificate=certificate, **found), exception)
 
     def check(self, paths: Iterable[Cells]) -> int:
         """Returns the makespan of `paths`, which hold each agent's cell at each time, or raises `IllegalPlan`."""
         return self._native.check(list(paths))
+
+    def check_certificate(self, certificate: Source) -> int | None:
+        """The bound on the sum of costs that a certificate, or its file, proves. None if an agent is walled off.
+
+        It is worked out anew, by code that shares nothing with the search, and is true whatever the file holds.
+        """
+        return self._native.check_certificate(opened(certificate))
 
     def replay_html(self, paths: Iterable[Cells], bound: int | None = None) -> str:
         """A page that plays `paths`, up to their first fault, and needs no other file."""
@@ -199,6 +211,7 @@ class Solution(Account):
         paths: Each agent's cell at each time from 0 to the makespan.
         sum_of_costs: The sum of the agents' arrival times.
         sum_of_costs_bound: No plan has a smaller sum.
+        certificate: With `certify`, prices for `Puzzle.check_certificate`. They may prove less than `bound`.
     """
 
     puzzle: Puzzle = field(repr=False)
@@ -207,6 +220,7 @@ class Solution(Account):
     paths: list[list[Cell]] | None = field(repr=False)
     sum_of_costs: int | None = field(repr=False)
     sum_of_costs_bound: int | None = field(repr=False)
+    certificate: str | None = field(default=None, repr=False, compare=False)
 
     def _repr_html_(self) -> str | None:
         makespan_bound = None if self.objective == "sum-of-costs" else self.bound
