@@ -9,8 +9,12 @@ pub fn read_movingai(map: &[u8], scenario: &[u8]) -> Result<Puzzle, Error> {
     Puzzle::read_scenario(Maze::read_map(input(map))?, input(scenario), None)
 }
 
-pub fn read_plans(file: &[u8]) -> Vec<Plan> {
-    Plans::new(input(file)).into_iter().flatten().flatten().flatten().collect()
+/// The plan of each of `puzzles` that has one.
+pub fn read_plans<'a>(file: &[u8], puzzles: &'a [Puzzle]) -> Vec<(&'a Puzzle, Plan)> {
+    let Ok(mut plans) = Plans::new(input(file)).and_then(|plans| plans.select("a", None)) else {
+        return Vec::new();
+    };
+    puzzles.iter().filter_map(|puzzle| Some((puzzle, plans.next_for(puzzle)?.ok()??))).collect()
 }
 
 /// The bound of a brief search, whose plan must read back from every format.
@@ -20,7 +24,8 @@ pub fn solve(puzzle: &Puzzle) -> Option<i64> {
         let texts =
             Format::all().map(|format| written(|out| solution.write_plan(out, format, puzzle, "a.map")));
         for text in texts.chain([written(|out| solution.write_json(out, puzzle))]) {
-            assert!(puzzle.check(&read_plans(&text)[0]).unwrap() <= plan.makespan());
+            let (_, read) = &read_plans(&text, std::slice::from_ref(puzzle))[0];
+            assert!(puzzle.check(read).unwrap() <= plan.makespan());
         }
     }
     solution.bound()

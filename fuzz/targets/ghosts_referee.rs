@@ -9,10 +9,9 @@ use gridwright_fuzz::{files, ghosts, input, test};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let [maze, plans, scenario] = files(data);
-    let plans = ghosts::read_plans(plans);
     let puzzles: Vec<Puzzle> =
         Cases::new(input(maze)).flatten().chain(ghosts::read_movingai(maze, scenario)).collect();
-    for (puzzle, plan) in puzzles.iter().zip(&plans) {
+    for (puzzle, plan) in &ghosts::read_plans(plans, &puzzles) {
         puzzle.replay_html(plan, None, "fuzz");
         if let Ok(makespan) = puzzle.check(plan) {
             assert!(ghosts::solve(puzzle).is_some_and(|bound| bound <= makespan as i64));
