@@ -1,10 +1,31 @@
-//! Runs every `console` example of the READMEs and docs/. In the expected output, `[..]` stands for any
-//! characters and `...` for any lines. A page's examples share a folder, and run in order.
+//! Runs every `console` example of the READMEs and docs/. A page shows real output, in which `...` stands for
+//! lines left out. Its examples share a folder, and run in order.
 
 use std::fs;
 use std::path::PathBuf;
 
+use regex_lite::Regex;
+
 use crate::support::{Scratch, repository};
+
+/// What the clock, the machine or a race of threads decides. Only the first group of each is compared.
+const MEASURED: [&str; 7] = [
+    r"( )[\d.]+ (?:s of CPU|MiB at its)",
+    r"((?:optimal|feasible) by ).*",
+    // Under the makespan, the sum is that of whichever plan came first.
+    r"^(sum of costs )\d+ \(",
+    r#"("(?:seconds|algorithm|nodes)":)[^,]+"#,
+    r"^(comp_time=)\d+$",
+    // A batch's summary ends in seconds.
+    r"(%) +[\d.]+$",
+    // `town stress` gives our solver a time limit.
+    r"^(\S+ +\d+) +\d+ +\d+ +[\d.]+%$",
+];
+
+fn without_measurements(output: &str) -> String {
+    let patterns = MEASURED.map(|pattern| Regex::new(&format!("(?m){pattern}")).unwrap());
+    patterns.iter().fold(output.to_owned(), |text, pattern| pattern.replace_all(&text, "$1#").into_owned())
+}
 
 fn pages() -> Vec<PathBuf> {
     let docs = fs::read_dir(repository().join("docs")).unwrap().map(|entry| entry.unwrap().path());
@@ -37,6 +58,8 @@ fn every_example_prints_what_its_page_says() {
         let scratch = Scratch::new();
         for (command, expected) in examples(&fs::read_to_string(&page).unwrap()) {
             let printed = scratch.run(&format!("exec 2>&1\n{command}")).out;
+            assert!(!expected.contains("[..]"), "{}: show the real output of {command}", page.display());
+            let [printed, expected] = [printed, expected].map(|output| without_measurements(&output));
             let compared =
                 snapbox::Assert::new().normalize_paths(false).try_eq(None, printed.into(), expected.into());
             failures.extend(
