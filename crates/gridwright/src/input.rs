@@ -38,6 +38,7 @@ impl<'a> Input<'a> {
     }
 
     /// The lines that are not blank.
+    #[cfg(not(target_family = "wasm"))]
     pub(crate) fn lines(self) -> Result<Vec<String>, Error> {
         self.parse(|mut reader| {
             let mut lines = Vec::new();

@@ -49,6 +49,7 @@ mod support;
 pub mod town;
 #[cfg(feature = "validate")]
 mod validate;
+#[cfg(not(target_family = "wasm"))]
 mod whole_file;
 
 pub use error::{Error, ErrorKind, Fault, Place};

@@ -1,7 +1,6 @@
 //! Operations whose failure we rule out, each in one place.
 
 use std::io;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// What `write` writes.
 pub(crate) fn in_memory(write: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> Vec<u8> {
@@ -15,6 +14,7 @@ pub(crate) fn append(text: &mut Vec<u8>, write: impl FnOnce(&mut Vec<u8>) -> io:
 }
 
 /// Locks `mutex` even after another thread's panic, which is reported when that thread is joined.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+#[cfg(not(target_family = "wasm"))]
+pub(crate) fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
 }

@@ -1,8 +1,8 @@
 //! Ctrl-C and SIGTERM: the first asks for the best plan so far, and a later one ends the process.
 //! A closed terminal and a limit on CPU time only ever ask, since their signals repeat by themselves.
 
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Once, OnceLock};
 use std::time::Instant;
 
 use signal_hook::consts::{SIGINT, SIGTERM};
@@ -55,9 +55,11 @@ pub(super) fn cut_short(error: &Error) -> bool {
 
 /// Makes a write past `ulimit -f` fail as on a full disk, in place of ending the process.
 pub(super) fn survive_file_size_limit() {
-    static ONCE: Once = Once::new();
     #[cfg(unix)]
-    ONCE.call_once(|| handle(signal_hook::consts::SIGXFSZ, || {}));
+    {
+        static ONCE: std::sync::Once = std::sync::Once::new();
+        ONCE.call_once(|| handle(signal_hook::consts::SIGXFSZ, || {}));
+    }
 }
 
 /// Whether whoever started us chose that, as `nohup` does.

@@ -1,8 +1,6 @@
 //! Arithmetic on rows of hidden units, in a portable form and on x86 vectors. All forms agree bit for bit.
 #![allow(unsafe_code)]
 
-use gridwright_base::Vectors;
-
 pub const UNITS: usize = 64;
 
 /// One number for each hidden unit.
@@ -82,7 +80,9 @@ pub(super) mod x86 {
     use std::arch::x86_64::*;
     use std::mem::transmute;
 
-    use super::{Lanes, Row, Vectors};
+    use gridwright_base::Vectors;
+
+    use super::{Lanes, Row};
 
     macro_rules! lanes {
         ($name:ident, $vector:ty, $zero:ident, $add:ident, $subtract:ident, $max:ident,
@@ -215,7 +215,9 @@ macro_rules! with_lanes {
                 }
             }
             let $lanes = $crate::network::lanes::Portable;
-            $body
+            // Elsewhere than on x86 nothing else uses the label.
+            let portable = $body;
+            break 'chosen portable;
         }
     };
 }
