@@ -13,7 +13,10 @@ test("a chain of merges is shown with the queue, the items and the score, forwar
   assert.ok(await painted(page, "actors", [0, 0], COLOURS.grass));
 
   await page.click("#forward");
-  await sees(page, { score: "124", message: "PUT 1 3 · grass (1) ×3 → bush (2) ×3 → tree (3) · +124" });
+  await sees(page, {
+    score: "124",
+    message: /PUT 1 3 · grass \(1\) ×3 → bush \(2\) ×3 → tree \(3\) · \+124$/,
+  });
   assert.equal(await page.getAttribute("#queue", "aria-label"), "Coming levels: 1, 1, 2");
   assert.ok(await painted(page, "actors", [0, 2], COLOURS.tree));
   assert.ok(!(await painted(page, "actors", [0, 0], COLOURS.grass)));

@@ -51,6 +51,13 @@ test("a town and its plan are opened, in any encoding, and a bad file changes no
   await sees(page, { clock: "2 / 2", message: /^PUT 1 3/ });
 });
 
+test("an illegal plan says so, though its legal moves begin a stored line", async (t) => {
+  const page = await play(t, ["town", "play", game, "--plan", file("good.plan", "PUT 1 3\nPUT 2 2\nEND\n")]);
+  await page.server.restart(["town", "play", game, "--plan", file("bad.plan", "PUT 1 3\nPUT 1 3\nEND\n")]);
+  await page.reload();
+  await sees(page, { message: /^Illegal plan: move 2/, clock: "1 / 1", history: /2 moves/ });
+});
+
 test("a plan's collision is explained, and a wait before it mends it", async (t) => {
   const page = await play(t, ["ghosts", "play", maze, "--plan", file("crash.plan", CRASH)]);
   await sees(page, { clock: "2 / 2", message: /A and B both stand on \[1, 4\]. Ghosts cannot share/ });
@@ -190,7 +197,7 @@ test("a phone shows the board, the score, Undo and Hint together, and its target
     }
     for (const target of await page.locator("button:visible, select:visible, input:visible").all()) {
       const { width, height } = await target.boundingBox();
-      assert.ok(Math.min(width, height) >= 44, await target.evaluate((element) => element.outerHTML));
+      assert.ok(Math.min(width, height) >= 44, await target.evaluate((element) => element.id));
     }
   }
 });

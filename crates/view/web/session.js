@@ -35,7 +35,7 @@ const TAB = "gridwright/tab";
 
 export const randomSeed = () => crypto.getRandomValues(new Uint32Array(1))[0];
 
-/** @template State */
+/** @template {{fault: unknown}} State */
 export class Session {
   #start;
   #game;
@@ -157,7 +157,9 @@ export class Session {
    */
   #continues({ origin, state }, { source, state: begun }) {
     if (source === "generated") return origin === this.#origin;
-    return attempt(() => (source === "plan" ? this.#game.holds : this.#game.samePuzzle)(state, begun));
+    if (source === "puzzle") return attempt(() => this.#game.samePuzzle(state, begun));
+    // A plan that was just chosen, or has a fault, is shown as it is, though a stored line may go further.
+    return !host && !begun.fault && attempt(() => this.#game.holds(state, begun));
   }
 
   /**
