@@ -69,6 +69,6 @@ def replan(
     changes = Changes(list((goals or {}).items()), list(close), list(open), list(pin))
     if min([step, *changes.pin, *(goals or {})]) < 0:
         raise ValueError("steps and agents are counted from 0")
-    limits = Limits(time_limit, node_limit, None, None, seed)
+    limits = Limits(time_limit, node_limit, None, None, seed, gap=0)
     changed, status, new_paths, rerouted = _native.replan(puzzle._native, list(paths), step, changes, limits)
     return Replan(Puzzle._of(changed), status, new_paths, rerouted)
