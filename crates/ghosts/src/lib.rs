@@ -16,4 +16,4 @@ mod search;
 pub use bound::{known_sum_of_costs_bound, sum_of_costs_bound};
 pub use certificate::Certificate;
 pub use rules::{Agent, Fault, Invalid, MAX_AGENTS, MAX_SIDE, Maze, Objective, Plan, Puzzle, arrival};
-pub use search::{Algorithm, Layer, Options, replan, solve, solve_with, still_serves, trace};
+pub use search::{Algorithm, Layer, Options, construct, replan, solve, solve_with, still_serves, trace};

@@ -50,3 +50,12 @@ pub(crate) fn optimum(puzzle: &Puzzle) -> Option<i64> {
     assert!(matches!(outcome.status, Status::Optimal | Status::Unsolvable));
     outcome.value
 }
+
+/// Crowded puzzles that brute force can settle.
+pub(crate) fn small_puzzles(seed: u64, count: usize) -> impl Iterator<Item = Puzzle> {
+    let mut random = Random::new(seed);
+    (0..count).map(move |_| {
+        let cells = random.between(1, 13);
+        cramped(cells, random.between(1, cells.min(if cells > 9 { 4 } else { 6 })), &mut random)
+    })
+}

@@ -1,4 +1,4 @@
-use gridwright_base::{Limits, Random, Size};
+use gridwright_base::{Limits, Proof, Random, Size};
 
 use super::single_track::{Crossing, is_impossible};
 use super::*;

@@ -1,106 +1,15 @@
 //! The solvers, and the choice among them.
 
+mod algorithm;
 mod costs;
 mod crowd;
 mod few;
 mod objectives;
 mod plain;
+mod run;
 mod trace;
 
-use gridwright_base::{Budget, Incumbent, Limits, Outcome, ProofKind, Vectors};
-
+pub use self::algorithm::{Algorithm, construct, solve, trace};
 pub use self::costs::{replan, still_serves};
 pub use self::objectives::{Options, solve_with};
 pub use self::trace::Layer;
-use crate::{Plan, Puzzle};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Algorithm {
-    #[default]
-    Auto,
-    Crowd,
-    Bidirectional,
-    Bfs,
-}
-
-impl Algorithm {
-    pub const ALL: &[Self] = &[Self::Auto, Self::Crowd, Self::Bidirectional, Self::Bfs];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Auto => "auto",
-            Self::Crowd => "crowd",
-            Self::Bidirectional => "bidirectional",
-            Self::Bfs => "bfs",
-        }
-    }
-
-    pub fn summary(self) -> &'static str {
-        match self {
-            Self::Auto => "the fastest method for the maze and the number of ghosts",
-            Self::Crowd => "negotiated routing with proved bounds: what `auto` uses above three ghosts",
-            Self::Bidirectional => "breadth-first search from both ends: the usual contest solution",
-            Self::Bfs => "breadth-first search from the starts: the plain reference",
-        }
-    }
-}
-
-/// Searches for a plan of the least makespan until it is proved, or a limit comes.
-pub fn solve(puzzle: &Puzzle, algorithm: Algorithm, limits: &Limits) -> Outcome<Plan> {
-    let mut run = Run::new(puzzle, limits);
-    run.search(algorithm);
-    run.incumbent.finish(&run.budget)
-}
-
-/// As [`solve`], with the layers that the search grew, in order. Each holds grids of the maze's size, so this
-/// is for small puzzles. The search for crowds has no layers.
-pub fn trace(puzzle: &Puzzle, algorithm: Algorithm, limits: &Limits) -> (Outcome<Plan>, Vec<Layer>) {
-    let mut run = Run { trace: Some(Vec::new()), ..Run::new(puzzle, limits) };
-    run.search(algorithm);
-    (run.incumbent.finish(&run.budget), run.trace.unwrap_or_default())
-}
-
-/// One search of one puzzle.
-struct Run<'a> {
-    incumbent: Incumbent<'a, Puzzle>,
-    budget: Budget<'a>,
-    trace: Option<Vec<Layer>>,
-}
-
-impl<'a> Run<'a> {
-    fn new(puzzle: &'a Puzzle, limits: &'a Limits) -> Self {
-        let budget = Budget::new(limits);
-        let trivial = ProofKind::Trivial.because("no plan has fewer than 0 steps");
-        let incumbent = Incumbent::new(puzzle, 0, trivial).observed(&budget);
-        Self { incumbent, budget, trace: None }
-    }
-
-    fn puzzle(&self) -> &'a Puzzle {
-        self.incumbent.puzzle()
-    }
-
-    /// Whether there is more to find out, and leave to do so.
-    fn is_open(&self) -> bool {
-        !self.incumbent.is_settled() && self.budget.stop().is_none()
-    }
-
-    fn search(&mut self, algorithm: Algorithm) {
-        self.search_by(algorithm, crowd::solve);
-    }
-
-    /// What the exact searches for a few ghosts leave open goes to `crowd`.
-    fn search_by(&mut self, algorithm: Algorithm, crowd: impl FnOnce(&mut Incumbent<Puzzle>, &mut Budget)) {
-        match algorithm {
-            Algorithm::Auto => {
-                few::solve(self, Vectors::detect());
-                if self.is_open() {
-                    crowd(&mut self.incumbent, &mut self.budget);
-                }
-            }
-            Algorithm::Crowd => crowd(&mut self.incumbent, &mut self.budget),
-            Algorithm::Bidirectional => plain::bidirectional(self),
-            Algorithm::Bfs => plain::bfs(self),
-        }
-    }
-}

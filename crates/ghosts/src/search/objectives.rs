@@ -4,7 +4,8 @@
 use gridwright_base::{Budget, Incumbent, Limits, Outcome, Proof, ProofKind, Status};
 
 use super::costs::{self, Task};
-use super::{Algorithm, Run, crowd};
+use super::run::Run;
+use super::{Algorithm, crowd};
 use crate::rules::SumOfCosts;
 use crate::{Certificate, Objective, Plan, Puzzle, sum_of_costs_bound};
 

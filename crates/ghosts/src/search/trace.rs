@@ -1,8 +1,6 @@
 //! A record of what a search looked at, for showing it.
 
-use gridwright_base::{Cell, Grid};
-
-use super::Run;
+use gridwright_base::Grid;
 
 /// The joint positions that one search held at one depth.
 #[derive(Clone, Debug)]
@@ -16,32 +14,4 @@ pub struct Layer {
     pub states: u64,
     /// For each of `agents`, in how many of the states it stands on each cell.
     pub presence: Vec<Grid<u32>>,
-}
-
-impl Run<'_> {
-    #[inline]
-    pub(super) fn is_traced(&self) -> bool {
-        self.trace.is_some()
-    }
-
-    /// Adds a layer to the trace. Each of `positions` opens with a cell for each of `agents`.
-    #[cold]
-    pub(super) fn record(
-        &mut self,
-        from_goals: bool,
-        depth: usize,
-        agents: &[usize],
-        positions: impl Iterator<Item = impl AsRef<[Cell]>>,
-    ) {
-        let Some(trace) = &mut self.trace else { return };
-        let presence = vec![Grid::filled(self.incumbent.puzzle().maze().size(), 0); agents.len()];
-        let mut layer = Layer { from_goals, depth, agents: agents.to_vec(), states: 0, presence };
-        for position in positions {
-            layer.states += 1;
-            for (counts, &cell) in layer.presence.iter_mut().zip(position.as_ref()) {
-                counts[cell] += 1;
-            }
-        }
-        trace.push(layer);
-    }
 }

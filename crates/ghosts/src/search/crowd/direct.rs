@@ -5,7 +5,8 @@
 use gridwright_base::{Budget, Incumbent};
 
 use super::params::*;
-use super::{circulation, construct, offer};
+use super::progress::offer;
+use super::{circulation, construct};
 use crate::Puzzle;
 use crate::graph::{Bridges, Instance, Timeline};
 

@@ -10,6 +10,7 @@ use hashbrown::{DefaultHashBuilder, HashTable};
 
 use super::params::*;
 use super::pibt::Pibt;
+use super::progress::offer;
 use crate::Puzzle;
 use crate::graph::{DistanceTables, Graph, Instance, Node, Timeline, directions};
 
@@ -28,7 +29,7 @@ pub(super) fn seek(
     budget: &mut Budget,
 ) {
     if let Some(timeline) = search(instance, tables, budget) {
-        super::offer(instance, &timeline, "lacam", incumbent, budget);
+        offer(instance, &timeline, "lacam", incumbent, budget);
     }
 }
 

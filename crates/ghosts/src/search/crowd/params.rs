@@ -23,6 +23,19 @@ pub(super) const FAR_GAP: f64 = 2.0;
 pub(super) const PLANLESS_DIRECT_SHARE: f64 = 1.0;
 pub(super) const LEADING_DIRECT_SHARE: f64 = 3.0;
 pub(super) const TRAILING_DIRECT_SHARE: f64 = 0.25;
+/// Likewise for LaCAM while there is no plan, and for bottlenecks: before the first round, and after each.
+pub(super) const PLANLESS_LACAM_SHARE: f64 = 0.5;
+pub(super) const FIRST_BOTTLENECK_SHARE: f64 = 0.25;
+pub(super) const BOTTLENECK_SHARE: f64 = 1.0 / 16.0;
+/// Likewise for the exact searches: a joint search, one that can list every position, and SAT.
+pub(super) const JOINT_SHARE: f64 = 0.5;
+pub(super) const EXHAUSTING_SHARE: f64 = 8.0;
+pub(super) const SAT_SHARE: f64 = 2.0;
+/// What is left of those shares unless the crowd is small. It is more if the bound lacks only one step.
+pub(super) const LAST_STEP_CULPRIT_SHARE: f64 = 0.25;
+pub(super) const CULPRIT_SHARE: f64 = 1.0 / 32.0;
+/// SAT starts with so many of the culprits.
+pub(super) const FIRST_SAT_AGENTS: usize = 4;
 /// A round of fewer nodes than this is over before a thread has started.
 pub(super) const LEAST_PARALLEL_NODES: u64 = 100_000;
 /// From this many cells in a plan, threads share one negotiation. Below it each has its own.
@@ -90,7 +103,14 @@ pub(super) const QUICK_FADE: u32 = 3;
 pub(super) const LEAST_REVIEW_TURNS: usize = 200;
 /// How far, in cells and in steps, a new path may be from the old one.
 pub(super) const REROUTING_RADIUS: u16 = 5;
-pub(super) const REROUTING_DELAY: usize = 120;
+pub(super) const REROUTING_DELAY: usize = 400;
+/// The same, one after another, for a path whose region is too large to sweep.
+pub(super) const NARROWER_BANDS: [(u16, usize); 2] = [(REROUTING_RADIUS, 100), (1, 7)];
+/// By how many steps a new path may beat the old one's moves without its waits: room for short cuts.
+pub(super) const SHORT_CUT: usize = 8;
+/// The first review comes when one agent in so many is placed, and later ones after so many turns an agent.
+pub(super) const FIRST_REVIEW_PARTS: usize = 3;
+pub(super) const REVIEW_TURNS_PER_AGENT: usize = 2;
 /// How many moves longer than the shortest a route may be in a wide search.
 pub(super) const WIDE_DETOUR: usize = 30;
 /// Threads reroute at once one in so many of the agents that wait, and at most this many each.
@@ -105,6 +125,8 @@ pub(super) const FLOW_IN_THE_WAY: u32 = 32;
 pub(super) const FLOW_AGAINST: u32 = 64;
 pub(super) const FLOW_ACROSS: u32 = 16;
 pub(super) const MAX_FLOW_COST: u32 = 200;
+/// What a move in the left lane costs more, until the first review.
+pub(super) const FLOW_ON_THE_LEFT: u16 = 3;
 /// How many rivals each agent remembers.
 pub(super) const REMEMBERED_RIVALS: usize = 4;
 /// Each clash past those forgiven adds a surcharge to the history costs along the rival's path.
@@ -119,6 +141,24 @@ pub(super) const LEAST_TURNS: usize = 50;
 /// How many rounds without progress the main negotiation sits out, for each unit of patience.
 pub(super) const ROUNDS_BEFORE_RISE: usize = 8;
 pub(super) const ROUNDS_BEFORE_RESTART: usize = 60;
+/// The same for a short run, and how many of those come before each long one.
+pub(super) const ROUNDS_OF_SHORT_RUN: usize = 4;
+pub(super) const SHORT_RUNS: usize = 4;
+/// A round makes progress if it ends one in so many of the conflicts.
+pub(super) const PROGRESS_PARTS: usize = 8;
+/// While the best plan is longer than the horizon by one part in so many, a round is slow if it leaves this share
+/// of the conflicts.
+pub(super) const WIDE_GAP_PARTS: usize = 4;
+pub(super) const SLOW_ROUND: f64 = 0.3;
+/// The main horizon rises by one part in so many of its gap to the best plan, and at most of itself.
+pub(super) const RISE_PARTS: usize = 3;
+pub(super) const MAX_RISE_PARTS: usize = 8;
+/// The first negotiation starts from the best plan if at most one agent in so many is late in it.
+pub(super) const LATE_PARTS: usize = 8;
+/// A probe rises by at least one part in so many of its gap, and by a step more for so many setbacks.
+pub(super) const PROBE_PARTS: usize = 8;
+pub(super) const SETBACKS_PER_STEP: usize = 4;
+pub(super) const PROBE_TURNS_PER_CONFLICT: usize = 4;
 /// About the most conflicts that one more step ends.
 pub(super) const CONFLICTS_PER_STEP: usize = 64;
 pub(super) const MAIN_WORK_PER_PROBING: u64 = 3;
@@ -136,5 +176,7 @@ pub(super) const TRESPASS: u16 = 8;
 /// How far, in cells and in steps, a new path may be from the old one.
 pub(super) const TIDYING_RADIUS: u16 = 4;
 pub(super) const TIDYING_DELAY: usize = 40;
+/// How many agents each thread takes at once.
+pub(super) const TIDIED_PER_THREAD: usize = 4;
 /// Passes end once one saves less than one in this many of the steps that agents spend on the way.
 pub(super) const WORTHWHILE_TIDYING: usize = 40;

@@ -8,6 +8,7 @@ use gridwright_base::{Budget, Incumbent};
 use super::direct::CONSTRUCTION;
 use super::negotiation::{Context, Negotiation};
 use super::params::*;
+use super::progress::offer;
 use crate::Puzzle;
 
 pub(super) struct Squeeze<'a> {
@@ -53,7 +54,7 @@ impl<'a> Squeeze<'a> {
             let conflicts = negotiation.round(instance.agent_count().max(LEAST_TURNS), budget)?;
             self.rounds += 1;
             if conflicts == 0 {
-                super::offer(instance, &negotiation.timeline(), "negotiation", incumbent, budget);
+                offer(instance, &negotiation.timeline(), "negotiation", incumbent, budget);
                 negotiation.shorten(incumbent.value()? as usize);
                 if self.rounds <= QUICK_CUT_ROUNDS {
                     self.stride *= 2;

@@ -1,21 +1,16 @@
-use gridwright_base::{Grid, Limits, Outcome, Proof, Random, Size, Status, Stop};
+use gridwright_base::{Grid, Limits, Outcome, Proof, Size, Status, Stop};
 
-use super::subsets::Finding;
+use super::direct::DirectPlans;
+use super::negotiation::Context;
+use super::portfolio::survey;
 use super::*;
 use crate::generate::{Shape, scenario};
-use crate::samples::{cramped, drawn, generated, optimum};
-use crate::{Algorithm, Maze, Plan, sum_of_costs_bound};
+use crate::graph::{Bridges, DistanceTables, Instance};
+use crate::samples::{drawn, generated, optimum, small_puzzles};
+use crate::{Algorithm, Maze, Objective, Options, Plan, sum_of_costs_bound};
 
 fn crowd(puzzle: &Puzzle, limits: &Limits) -> Outcome<Plan> {
     crate::solve(puzzle, Algorithm::Crowd, limits)
-}
-
-fn small_puzzles(seed: u64, count: usize) -> impl Iterator<Item = Puzzle> {
-    let mut random = Random::new(seed);
-    (0..count).map(move |_| {
-        let cells = random.between(1, 13);
-        cramped(cells, random.between(1, cells.min(if cells > 9 { 4 } else { 6 })), &mut random)
-    })
 }
 
 #[test]
@@ -28,65 +23,12 @@ fn small_crowded_puzzles_are_settled_as_by_brute_force() {
 }
 
 #[test]
-fn a_joint_search_cut_short_claims_no_more_than_the_optimum() {
-    for (puzzle, nodes) in small_puzzles(6, 400).zip([30, 300, 3000, u64::MAX].into_iter().cycle()) {
-        let Some(best) = optimum(&puzzle).map(|best| best as u32) else { continue };
-        let (instance, agents) = (Instance::new(&puzzle), Vec::from_iter(0..puzzle.agents().len()));
-        let limits = Limits::of_nodes(nodes);
-        let findings = [
-            joint::best_first(&instance, &agents, best / 2..best + 2, &mut Budget::new(&limits)),
-            joint::from_both_ends(&instance, best + 2, &mut Budget::new(&limits)),
-        ];
-        for finding in findings {
-            match finding {
-                Some(Finding::Plan(timeline)) => {
-                    assert_eq!(puzzle.check(&instance.plan(&timeline)), Ok(best as usize))
-                }
-                Some(Finding::AtLeast(steps)) => assert!(steps <= best && nodes < u64::MAX, "{puzzle:?}"),
-                Some(Finding::Unsolvable) => panic!("{puzzle:?}"),
-                None => assert!(nodes < u64::MAX),
-            }
-        }
-    }
-}
-
-#[test]
-fn an_exhausted_joint_search_proves_that_there_is_no_plan() {
-    let puzzle = drawn(&["....."], &[[(0, 0), (0, 1)], [(0, 1), (0, 0)], [(0, 4), (0, 3)]]);
-    let limits = Limits::default();
-    for agents in [&[0, 1][..], &[0, 1, 2]] {
-        let (mut incumbent, budget) =
-            (Incumbent::new(&puzzle, 0, Proof::default()), &mut Budget::new(&limits));
-        subsets::search_jointly(&Instance::new(&puzzle), agents, &mut incumbent, budget);
-        let outcome = incumbent.finish(budget);
-        assert_eq!((outcome.status, outcome.bound), (Status::Unsolvable, 0));
-    }
-}
-
-#[test]
 fn a_first_plan_comes_for_just_the_solvable_puzzles() {
     let limits = Limits::default();
     for puzzle in small_puzzles(9, 200) {
         let incumbent = &mut Incumbent::new(&puzzle, 0, Proof::default());
         first_plan(incumbent, &mut Budget::new(&limits));
         assert_eq!(incumbent.plan().is_some(), optimum(&puzzle).is_some(), "{puzzle:?}");
-    }
-}
-
-#[test]
-fn sat_finds_a_plan_at_the_optimum_and_none_below() {
-    let limits = Limits::default();
-    for puzzle in small_puzzles(8, 250) {
-        let Some(best) = optimum(&puzzle).filter(|best| (1..16).contains(best)) else { continue };
-        let (instance, agents) = (Instance::new(&puzzle), Vec::from_iter(0..puzzle.agents().len()));
-        let decide =
-            |horizon: i64| sat::decide(&instance, &agents, horizon as u32, &mut Budget::new(&limits));
-        assert!(
-            matches!(decide(best - 1), Some(Finding::AtLeast(steps)) if i64::from(steps) == best),
-            "{puzzle:?}"
-        );
-        let Some(Finding::Plan(timeline)) = decide(best) else { panic!("{puzzle:?}") };
-        assert_eq!(puzzle.check(&instance.plan(&timeline)), Ok(best as usize));
     }
 }
 
@@ -166,6 +108,11 @@ fn a_first_plan_comes_where_agents_can_barely_pass() {
         let incumbent = &mut Incumbent::new(&puzzle, 0, Proof::default());
         first_plan(incumbent, &mut Budget::new(&limits));
         assert!(incumbent.plan().is_some(), "{agents}");
+        for objective in [Objective::SumOfCosts, Objective::MakespanThenCosts] {
+            let options = Options { objective, ..Options::default() };
+            let outcome = crate::solve_with(&puzzle, &options, &Limits::of_nodes(3_000_000)).0;
+            assert!(puzzle.check(&outcome.plan.unwrap()).is_ok(), "{agents} {objective:?}");
+        }
     }
 }
 

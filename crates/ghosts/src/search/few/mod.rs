@@ -6,20 +6,19 @@
 
 mod bits;
 mod junctions;
+mod team;
 #[cfg(test)]
 mod tests;
 
 use std::cmp::Reverse;
 
-use gridwright_base::{Cell, ProofKind, Vectors};
+use gridwright_base::Vectors;
 
 use self::bits::Board;
 use self::junctions::Skeleton;
-use super::Run;
-use crate::Plan;
+use self::team::{Effort, MAX_GHOSTS, Paths};
+use super::run::Run;
 use crate::rules::arrival;
-
-const MAX_GHOSTS: usize = 3;
 
 /// Up to this many junctions, searching them is quicker than any layers.
 const FEW_JUNCTIONS: usize = 8;
@@ -33,17 +32,15 @@ const SLOW_EFFORT: u64 = 16 * FIRST_EFFORT;
 /// The most junctions for which a maze too large for a board is still taken.
 const MAX_JUNCTIONS_OFF_BOARD: usize = 256;
 
-/// A path for each ghost. One that is empty is not planned yet, and one that is short rests at its end.
-type Paths = [Vec<Cell>; MAX_GHOSTS];
-
 /// Settles the puzzle, unless it has too many ghosts, its maze is vast and full of junctions, or a limit comes.
 pub(super) fn solve(run: &mut Run, tier: Vectors) {
-    let _ = run.puzzle().agents().len() > MAX_GHOSTS
-        || solve_on_board::<4>(run, tier)
-        || solve_on_board::<16>(run, tier)
-        || solve_on_board::<64>(run, tier)
-        || solve_on_board::<256>(run, tier)
-        || solve_by_junctions(run, MAX_JUNCTIONS_OFF_BOARD);
+    if run.puzzle().agents().len() > MAX_GHOSTS {
+        return;
+    }
+    let boards = [solve_on_board::<4>, solve_on_board::<16>, solve_on_board::<64>, solve_on_board::<256>];
+    if !boards.iter().any(|solve| solve(run, tier)) {
+        solve_by_junctions(run, MAX_JUNCTIONS_OFF_BOARD);
+    }
 }
 
 /// Says whether the maze fitted the board.
@@ -160,82 +157,5 @@ impl<const WORDS: usize> Cascade<WORDS> {
         }
         self.method = "junctions";
         junctions::search(run, self.skeleton.as_ref().filter(|_| run.is_open())?, team, from_goals, effort)
-    }
-}
-
-/// What one turn of an exact search may use.
-#[derive(Clone, Copy)]
-struct Effort {
-    last_node: u64,
-}
-
-impl Effort {
-    const ALL: Self = Self { last_node: u64::MAX };
-
-    fn of(run: &Run, nodes: u64) -> Self {
-        Self { last_node: run.budget.spent().saturating_add(nodes) }
-    }
-
-    /// Records work, and says whether a search that holds `bytes` may go on. The board has the other memory.
-    #[inline(always)]
-    fn spend(self, run: &mut Run, nodes: u64, bytes: u64) -> bool {
-        run.budget.spend(nodes) && run.budget.spent() <= self.last_node && bytes <= run.budget.memory() / 2
-    }
-}
-
-impl Run<'_> {
-    /// The proved bound, which every search tries to meet.
-    fn horizon(&self) -> usize {
-        self.incumbent.bound() as usize
-    }
-
-    fn prove(&mut self, team: &[usize], steps: usize) {
-        self.incumbent.tighten(steps as i64, || match *team {
-            [ghost] => ProofKind::Distance
-                .because(format!("agent {ghost} alone needs {steps} steps"))
-                .agents([ghost]),
-            [one, other] => {
-                let (one, other) = (one.min(other), one.max(other));
-                ProofKind::Subset
-                    .because(format!("agents {one} and {other} alone need {steps} steps"))
-                    .agents([one, other])
-            }
-            _ => ProofKind::Subset
-                .because(format!("the three agents together need {steps} steps"))
-                .agents(0..3),
-        });
-    }
-
-    fn refute(&mut self, team: &[usize]) {
-        self.incumbent.refute(match *team {
-            [ghost] => {
-                let agent = &self.puzzle().agents()[ghost];
-                let proof = ProofKind::WalledOff.because(format!("agent {ghost} has no way to its goal"));
-                proof.agents([ghost]).cells([agent.start, agent.goal])
-            }
-            [one, other] => {
-                let (one, other) = (one.min(other), one.max(other));
-                ProofKind::Subset
-                    .because(format!("agents {one} and {other} cannot both reach their goals"))
-                    .agents([one, other])
-            }
-            _ => ProofKind::Subset.because("the three agents cannot all reach their goals").agents(0..3),
-        });
-    }
-
-    fn offer(&mut self, mut paths: Paths, method: &'static str) {
-        let makespan = paths.iter().map(Vec::len).fold(1, usize::max) - 1;
-        pad(&mut paths, makespan);
-        let paths = paths.into_iter().take(self.puzzle().agents().len()).collect();
-        self.incumbent.offer(Plan { paths }, method);
-    }
-}
-
-/// Lets every planned ghost rest on its goal until `horizon`.
-fn pad(paths: &mut Paths, horizon: usize) {
-    for path in paths {
-        if let Some(&goal) = path.last() {
-            path.resize(horizon + 1, goal);
-        }
     }
 }

@@ -4,7 +4,7 @@ use gridwright_base::{Cell, Grid, Limits, Outcome, Random, Size, Status, Stop, V
 
 use super::*;
 use crate::generate::{Recipe, Shape};
-use crate::{Agent, Algorithm, Maze, Puzzle};
+use crate::{Agent, Algorithm, Maze, Plan, Puzzle};
 
 /// Two or three ghosts anywhere in a small maze, which need not be connected.
 fn small_puzzles(count: usize) -> impl Iterator<Item = Puzzle> {

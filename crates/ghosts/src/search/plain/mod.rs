@@ -12,7 +12,7 @@ use gridwright_base::{Budget, Cell, ProofKind};
 
 use self::steps::Steps;
 use self::tree::Tree;
-use super::Run;
+use super::run::Run;
 use crate::Plan;
 
 /// Grows the tree of the starts until it reaches the goals.

@@ -3,7 +3,7 @@
 use gridwright_base::Budget;
 use hashbrown::HashSet;
 
-use super::{Floor, rectangles};
+use super::floor::{Floor, rectangles};
 use crate::graph::{Graph, Node};
 use crate::search::crowd::params::*;
 

@@ -5,7 +5,7 @@
 
 use gridwright_base::{Budget, Random};
 
-use super::{Floor, rectangles};
+use super::floor::{Floor, rectangles};
 use crate::graph::{Direction, Graph, Node, STAY, directions, opposite};
 use crate::search::crowd::params::*;
 

@@ -3,7 +3,7 @@
 use gridwright_base::Budget;
 
 use super::kernel::FlowCosts;
-use super::layer::Layer;
+use super::table::Table;
 use crate::graph::tiles::Tiles;
 use crate::graph::{DistanceTables, Instance, Node};
 
@@ -43,7 +43,7 @@ impl<'a> Context<'a> {
         let agents = self.instance.agent_count();
         let standing = 2 * size_of::<FlowCosts>() * self.tiles.count() + 32 * self.instance.graph.span();
         let plans = 4 * size_of::<Node>() * agents * (horizon + 1);
-        let table = Layer::bytes_for(agents, self.tiles.count()) as u64 * (horizon as u64 + 1);
+        let table = Table::bytes_for(agents, self.tiles.count(), horizon);
         horizon <= MAX_HORIZON && (standing + plans) as u64 + table * 3 / 2 <= memory / 2
     }
 }

@@ -6,12 +6,30 @@
 use super::kernel::FlowCosts;
 use super::table::Table;
 use crate::graph::tiles::{Lanes, Tiles};
-use crate::graph::{Direction, Node, STAY, directions, opposite};
+use crate::graph::{Direction, Graph, Node, STAY, directions, opposite};
 use crate::search::crowd::params::*;
 
 /// The same small flow cost for every move, and none for waiting.
 pub(super) fn of_moving(tiles: &Tiles) -> Vec<FlowCosts> {
     table_of(tiles, |_, direction| u16::from(direction != STAY))
+}
+
+/// The flow costs before there is any traffic. They settle on one side everywhere, since lanes that form by
+/// themselves take either, and cross where they meet.
+pub(super) fn of_keeping_right(tiles: &Tiles) -> Vec<FlowCosts> {
+    table_of(tiles, |node, direction| match direction {
+        STAY => 0,
+        _ => 1 + FLOW_ON_THE_LEFT * u16::from(is_on_the_left(tiles.graph, node, direction)),
+    })
+}
+
+/// Whether an agent that arrives at `node` from `direction` is in the left lane: it runs beside open cells on its
+/// right, and not on its left.
+fn is_on_the_left(graph: &Graph, node: Node, direction: Direction) -> bool {
+    const RIGHT_OF_ARRIVAL: [Direction; 4] = [1, 3, 0, 2];
+    let beside = graph.exits(node) & graph.exits(graph.step(node, direction));
+    let right = RIGHT_OF_ARRIVAL[direction];
+    beside >> right & 1 != 0 && beside >> opposite(right) & 1 == 0
 }
 
 /// What each move would lose to the table's traffic, if that were spread evenly over time.

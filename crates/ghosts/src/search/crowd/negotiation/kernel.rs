@@ -5,12 +5,15 @@
 
 use gridwright_base::Vectors;
 
-use super::layer::{Layer, Signal};
+use super::signals::{Signal, Snapshot};
 use crate::graph::tiles::{COLUMNS, LANES, Lanes};
 use crate::graph::{Direction, STAY};
 
 /// For each cell of a tile, the cost of arriving from the neighbour in each direction, or of staying.
 pub(super) type FlowCosts = [Lanes; 5];
+
+/// How far ahead signals and the log are fetched into the cache.
+pub(super) const PREFETCHED_STEPS: u32 = 3;
 
 /// A cell's history cost is due once from everybody on it, and `2^HISTORY_FACTOR_BITS` times more for each conflict.
 pub(super) const HISTORY_FACTOR_BITS: u32 = 2;
@@ -40,9 +43,9 @@ pub(super) struct Job {
 pub(super) struct Step<'a> {
     pub time: u32,
     pub jobs: &'a [Job],
-    pub layer: &'a Layer,
-    /// A layer that will be needed soon, to fetch into the cache.
-    pub upcoming: &'a Layer,
+    pub signals: Snapshot<'a>,
+    /// Those of a step that will be needed soon, to fetch into the cache.
+    pub upcoming: Snapshot<'a>,
     pub flow_costs: &'a [FlowCosts],
     pub penalty: u16,
     /// The costs of every tile a step earlier.
@@ -72,14 +75,17 @@ impl Step<'_> {
         relax: impl Fn([&Lanes; 5], &Lanes, &FlowCosts, u16) -> Lanes,
         prefetch: impl Fn(&Lanes),
     ) {
-        let Self { time, jobs, layer, upcoming, flow_costs, penalty, before, after, log } = self;
+        let Self { time, jobs, signals, upcoming, flow_costs, penalty, before, after, log } = self;
         for job in jobs {
             let tile = job.tile as usize;
-            prefetch(upcoming.signals(tile));
+            prefetch(upcoming.tile(tile));
+            if let Some(lanes) = log.get(job.entry.wrapping_add(time + PREFETCHED_STEPS) as usize) {
+                prefetch(lanes);
+            }
             let [up, left, right, down] = job.sides;
             let earlier = |tile: u32| &before[tile as usize];
             let around = [earlier(up), earlier(left), earlier(right), earlier(down), earlier(job.tile)];
-            let costs = relax(around, layer.signals(tile), &flow_costs[tile], penalty);
+            let costs = relax(around, signals.tile(tile), &flow_costs[tile], penalty);
             after[tile] = costs;
             log[job.entry.wrapping_add(time) as usize] = costs;
         }

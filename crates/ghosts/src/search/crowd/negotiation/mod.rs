@@ -7,12 +7,12 @@
 mod context;
 mod flow;
 mod kernel;
-mod layer;
 mod region;
 mod request;
 mod rerouting;
 mod rivals;
 mod router;
+mod signals;
 mod table;
 #[cfg(test)]
 mod tests;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::graph::tiles::Tiles;
 use crate::graph::{FAR, Node};
+use crate::search::crowd::params::SHORT_CUT;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Span {
@@ -88,15 +89,20 @@ impl Region {
         }
     }
 
-    /// Adds all that is within `radius` cells and `delay` steps of `path`.
+    /// Adds all that is within `radius` cells and `delay` steps of `path`. An agent can be earlier only by the waits
+    /// that it has behind it, and later by those ahead, but for short cuts.
     pub fn surround(&mut self, tiles: &Tiles, path: &[Node], radius: u16, delay: usize) {
-        let mut step = 0;
+        let waits = |nodes: &[Node]| nodes.windows(2).filter(|step| step[0] == step[1]).count();
+        let (mut step, mut behind, all) = (0, 0, waits(path));
         while step < path.len() {
             let frame = tiles.frame(path[step], radius);
             let same = |&&node: &&Node| node == path[step] || tiles.frame(node, radius) == frame;
             let stay = path[step..].iter().take_while(same).count();
+            let earlier = delay.min(behind + SHORT_CUT);
+            behind += waits(&path[step..step + stay]);
+            let later = delay.min(all - behind + SHORT_CUT);
             let span =
-                Span { first: step.saturating_sub(delay) as u32, last: (step + stay - 1 + delay) as u32 };
+                Span { first: step.saturating_sub(earlier) as u32, last: (step + stay - 1 + later) as u32 };
             tiles.within(frame).for_each(|tile| self.include(tile, span));
             step += stay;
         }

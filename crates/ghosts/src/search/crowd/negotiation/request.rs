@@ -36,10 +36,9 @@ impl Request {
     /// Takes the widest region that can be swept.
     fn choose_region(&mut self, context: &Context, router: &mut Router) {
         let (Context { instance, tiles, .. }, horizon) = (context, self.path.len() - 1);
-        let (radius, delay) = (REROUTING_RADIUS, REROUTING_DELAY);
-        for (radius, delay, is_wide) in
-            [(radius, delay, self.is_wide), (radius, delay, false), (1, delay / 16, false)]
-        {
+        let usual = (REROUTING_RADIUS, REROUTING_DELAY);
+        let bands = [usual].into_iter().chain(NARROWER_BANDS).map(|band| (band, false));
+        for ((radius, delay), is_wide) in self.is_wide.then_some((usual, true)).into_iter().chain(bands) {
             let region = &mut router.region;
             region.clear();
             region.surround(tiles, &self.path, radius, delay);

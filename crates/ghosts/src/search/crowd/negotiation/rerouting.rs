@@ -1,9 +1,8 @@
 //! Rerouting the agents in conflict, one after another.
 
 use std::collections::VecDeque;
-use std::sync::Mutex;
 
-use gridwright_base::{Budget, Random, Vectors};
+use gridwright_base::{Budget, Random};
 
 use super::context::Context;
 use super::flow;
@@ -11,7 +10,7 @@ use super::kernel::FlowCosts;
 use super::region::Reach;
 use super::request::Request;
 use super::rivals::ConflictHistory;
-use super::router::{Router, Terrain};
+use super::router::{Router, Terrain, share_out};
 use super::table::Table;
 use crate::graph::{Node, Timeline};
 use crate::search::crowd::params::*;
@@ -82,15 +81,11 @@ impl<'a> Negotiation<'a> {
             };
             context.shortest.iter().enumerate().map(node).collect()
         };
-        let threads = budget.threads();
         let mut negotiation = Self {
             context,
             table: Table::new(&context.tiles, (0..=horizon).map(nodes), |agent| is_kept[agent], budget)?,
-            routers: vec![
-                Router::new(&context.tiles, Vectors::detect(), budget.memory() / threads as u64);
-                threads
-            ],
-            flow_costs: flow::of_moving(&context.tiles),
+            routers: Router::for_each_thread(&context.tiles, budget),
+            flow_costs: flow::of_keeping_right(&context.tiles),
             reaches: goals.iter().map(|_| None).collect(),
             random: budget.random(),
             unplaced: (0..goals.len()).filter(|&agent| !is_kept[agent]).collect(),
@@ -99,7 +94,7 @@ impl<'a> Negotiation<'a> {
             disputes: VecDeque::new(),
             path: Vec::new(),
             times: Vec::new(),
-            until_review: goals.len() / 3,
+            until_review: goals.len() / FIRST_REVIEW_PARTS,
             turns: 0,
             work: 0,
             wide_credit: 0,
@@ -212,7 +207,7 @@ impl<'a> Negotiation<'a> {
                 self.table.write_path(agent, &self.path);
             }
         }
-        self.table.layers.truncate(horizon + 1);
+        self.table.truncate(horizon);
     }
 
     /// For each agent, whether the table counts its path.
@@ -240,9 +235,8 @@ impl<'a> Negotiation<'a> {
     fn raise_history(&mut self) {
         let mut highest = 0;
         for &time in &self.times {
-            let (layer, place) = (&mut self.table.layers[time], self.context.tiles.locate(self.path[time]));
-            layer.raise_history(place, HISTORY_RISE);
-            highest = layer.signal(place).history().max(highest);
+            self.table.raise_history(time, self.path[time], HISTORY_RISE);
+            highest = self.table.signal(time, self.path[time]).history().max(highest);
         }
         if highest > HIGH_HISTORY {
             self.fade_history(QUICK_FADE);
@@ -250,8 +244,7 @@ impl<'a> Negotiation<'a> {
     }
 
     fn fade_history(&mut self, shift: u32) {
-        let tiles: usize = self.table.layers.iter_mut().map(|layer| layer.fade_history(shift)).sum();
-        self.work += tiles as u64 / 16;
+        self.work += self.table.fade_history(shift) as u64 / 16;
     }
 
     /// A request for `agent`, whose path is in hand and not counted.
@@ -267,15 +260,9 @@ impl<'a> Negotiation<'a> {
         }
         let (context, terrain) =
             (self.context, Terrain { table: &self.table, flow_costs: &self.flow_costs, penalty: PENALTY });
-        if let [request] = &mut batch[..] {
-            request.serve(context, terrain, &mut self.routers[0]);
-        } else {
-            let queue = Mutex::new(batch.iter_mut());
-            let next = || queue.lock().expect("no thread panics while it holds the queue").next();
-            budget.parallel(&mut self.routers, |router, _| {
-                std::iter::from_fn(next).for_each(|request| request.serve(context, terrain, router));
-            });
-        }
+        share_out(batch, &mut self.routers, budget, |request, router| {
+            request.serve(context, terrain, router)
+        });
         self.work += self.rivals.lift(&mut self.table);
         for Request { agent, path, is_wide, reach, work, .. } in batch.drain(..) {
             if self.turns > 0 {
@@ -314,7 +301,7 @@ impl<'a> Negotiation<'a> {
         self.until_review = self.until_review.saturating_sub(1);
         if self.until_review == 0 {
             let agents = self.reaches.len();
-            self.until_review = (2 * agents).max(LEAST_REVIEW_TURNS);
+            self.until_review = (REVIEW_TURNS_PER_AGENT * agents).max(LEAST_REVIEW_TURNS);
             self.rivals.fade();
             self.flow_costs = flow::of_traffic(&self.table);
             self.fade_history(SLOW_FADE);

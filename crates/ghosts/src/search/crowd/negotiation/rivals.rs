@@ -48,11 +48,11 @@ impl ConflictHistory {
         for rivalry in self.held[agent].iter().filter(|rivalry| rivalry.clashes > FORGIVEN_CLASHES) {
             let amount = (rivalry.clashes - FORGIVEN_CLASHES).saturating_mul(SURCHARGE).min(MAX_SURCHARGE);
             let mut left = table.layers[0].nodes[usize::from(rivalry.rival)];
-            for (time, layer) in table.layers.iter_mut().enumerate().skip(1) {
-                let node = layer.nodes[usize::from(rivalry.rival)];
+            for time in 1..=table.horizon() {
+                let node = table.layers[time].nodes[usize::from(rivalry.rival)];
                 // The cell that it has just left is where a head-on meeting is paid for.
                 for node in std::iter::once(node).chain((left != node).then_some(left)) {
-                    self.surcharges.push((time, node, layer.raise_history(table.tiles.locate(node), amount)));
+                    self.surcharges.push((time, node, table.raise_history(time, node, amount)));
                 }
                 left = node;
             }
@@ -63,7 +63,7 @@ impl ConflictHistory {
     pub fn lift(&mut self, table: &mut Table) -> u64 {
         let work = self.surcharges.len() as u64 / 4;
         for (time, node, amount) in self.surcharges.drain(..) {
-            table.layers[time].lower_history(table.tiles.locate(node), amount);
+            table.lower_history(time, node, amount);
         }
         work
     }

@@ -3,9 +3,11 @@
 //! In a crowd nearly every place and time is worth a look, so there is no queue and no estimate: the costs
 //! of whole tiles are swept forward a step at a time, and the path is then traced back through them.
 
-use gridwright_base::{Random, Vectors};
+use std::sync::Mutex;
 
-use super::kernel::{FlowCosts, Job, Step, rates};
+use gridwright_base::{Budget, Random, Vectors};
+
+use super::kernel::{FlowCosts, Job, PREFETCHED_STEPS, Step, rates};
 use super::region::Region;
 use super::table::Table;
 use crate::graph::tiles::{Lanes, Tiles};
@@ -15,8 +17,6 @@ pub(super) const OUT_OF_REACH: u16 = u16::MAX;
 
 /// The most tiles times steps of one sweep, which cannot be interrupted: about 10 ms and 64 MiB.
 const MAX_VOLUME: usize = 1 << 20;
-
-const PREFETCHED_STEPS: usize = 3;
 
 /// What a path pays for.
 #[derive(Clone, Copy)]
@@ -60,6 +60,11 @@ impl<'a> Router<'a> {
         }
     }
 
+    pub fn for_each_thread(tiles: &'a Tiles<'a>, budget: &Budget) -> Vec<Self> {
+        let threads = budget.threads();
+        vec![Self::new(tiles, Vectors::detect(), budget.memory() / threads as u64); threads]
+    }
+
     pub fn can_sweep(&self) -> bool {
         self.region.volume() <= self.max_volume
     }
@@ -85,9 +90,10 @@ impl<'a> Router<'a> {
                 }
             } else {
                 let Terrain { table, flow_costs, penalty } = terrain;
-                let (jobs, layer, log) = (&self.jobs[..], &table.layers[time as usize], &mut self.log[..]);
-                let upcoming = &table.layers[(time as usize + PREFETCHED_STEPS).min(end)];
-                Step { time, jobs, layer, upcoming, flow_costs, penalty, before, after, log }
+                let (jobs, signals, log) =
+                    (&self.jobs[..], table.signals_at(time as usize), &mut self.log[..]);
+                let upcoming = table.signals_at(((time + PREFETCHED_STEPS) as usize).min(end));
+                Step { time, jobs, signals, upcoming, flow_costs, penalty, before, after, log }
                     .run(self.vectors);
             }
             self.clear_retired();
@@ -155,7 +161,7 @@ impl<'a> Router<'a> {
             let node = path[time];
             let (tile, lane) = self.tiles.locate(node);
             let (signal, flow_costs) =
-                (terrain.table.layers[time].signal((tile, lane)), &terrain.flow_costs[tile]);
+                (terrain.table.signals_at(time).cell((tile, lane)), &terrain.flow_costs[tile]);
             let (presence, head_on) = rates(signal, terrain.penalty);
             let came_by = |direction: Direction| {
                 let from = graph.step(node, direction);
@@ -173,4 +179,19 @@ impl<'a> Router<'a> {
                 .expect("a cost within reach came from somewhere");
         }
     }
+}
+
+/// Serves each of `batch` with whichever of `routers` is free, a thread each.
+pub(super) fn share_out<T: Send>(
+    batch: &mut [T],
+    routers: &mut [Router],
+    budget: &mut Budget,
+    serve: impl Fn(&mut T, &mut Router) + Sync,
+) {
+    if batch.len() <= 1 {
+        return batch.iter_mut().for_each(|item| serve(item, &mut routers[0]));
+    }
+    let queue = Mutex::new(batch.iter_mut());
+    let next = || queue.lock().expect("no thread panics while it holds the queue").next();
+    budget.parallel(routers, |router, _| std::iter::from_fn(next).for_each(|item| serve(item, router)));
 }

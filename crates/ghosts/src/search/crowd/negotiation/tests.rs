@@ -7,7 +7,8 @@ use super::*;
 use crate::generate::Shape;
 use crate::graph::tiles::Tiles;
 use crate::graph::{DistanceTables, Graph, Instance, Node, Timeline, directions};
-use crate::samples::generated;
+use crate::samples::{drawn, generated};
+use crate::search::crowd::params::LEAST_SHARED_CELLS;
 
 const PENALTY: u16 = 50;
 
@@ -43,8 +44,8 @@ fn every_kernel_finds_the_costs_of_the_plain_recurrence() {
         let mut own = Vec::new();
         table.read_path(0, &mut own);
         table.withdraw(&own);
-        for (layer, node) in (0..=horizon).flat_map(|time| graph.open_nodes().map(move |node| (time, node))) {
-            table.layers[layer].raise_history(tiles.locate(node), random.below(30) as u16);
+        for (time, node) in (0..=horizon).flat_map(|time| graph.open_nodes().map(move |node| (time, node))) {
+            table.raise_history(time, node, random.below(30) as u16);
         }
         let flow_costs = flow::table_of(tiles, |_, _| random.below(9) as u16);
         let terrain = Terrain { table: &table, flow_costs: &flow_costs, penalty: PENALTY };
@@ -128,4 +129,62 @@ fn threads_that_share_a_negotiation_end_its_conflicts_the_same_way_each_time() {
     });
     assert!(puzzle.check(&first).is_ok());
     assert_eq!(first, second);
+}
+
+#[test]
+fn the_signals_count_any_pile_of_agents_exactly_as_they_come_and_go() {
+    let (mut random, limits) = (Random::new(7), Limits::default());
+    let Instance { graph, starts, .. } = &Instance::new(&drawn(&["...", "..."], &[[(0, 0), (0, 0)]]));
+    let tiles = &Tiles::new(graph);
+    let walks = random_walks(graph, &[starts[0]; 60], 40, &mut random);
+    let mut table = Table::new(tiles, walks, |_| true, &mut Budget::new(&limits)).unwrap();
+    let (mut is_placed, mut path) = ([true; 60], Vec::new());
+    for turn in 0..600 {
+        let agent = if turn < 60 { turn } else { random.below(60) };
+        table.read_path(agent, &mut path);
+        is_placed[agent] ^= true;
+        if is_placed[agent] {
+            table.enter(agent, &path)
+        } else {
+            table.withdraw(&path)
+        }
+        match random.below(20) {
+            0 => table.truncate(table.horizon() - 1),
+            1 => table.pause(random.below(table.horizon()), |agent| is_placed[agent]),
+            _ => {}
+        }
+        for (time, node) in
+            (1..=table.horizon()).flat_map(|time| graph.open_nodes().map(move |node| (time, node)))
+        {
+            let placed = (0..60).filter(|&agent| is_placed[agent]);
+            let moves = placed.map(|agent| [time - 1, time].map(|time| table.layers[time].nodes[agent]));
+            let signal = table.signal(time, node);
+            assert_eq!(
+                usize::from(signal.agents()),
+                moves.clone().filter(|step| step[1] == node).count().min(7)
+            );
+            for way in directions(graph.exits(node)) {
+                assert_eq!(
+                    signal.has_oncoming(way),
+                    moves.clone().any(|step| step == [node, graph.step(node, way)])
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn threads_that_share_the_tidying_keep_the_plan_legal() {
+    let puzzle = generated(Shape::Halls, Size::new(60, 60), 1000, 1);
+    let (instance, limits) = (&Instance::new(&puzzle), Limits { threads: 3, ..Limits::of_nodes(8_000_000) });
+    let budget = &mut Budget::new(&limits);
+    let mut tables = DistanceTables::new(instance, budget);
+    let horizon = tables.farthest().unwrap().1 as usize + 20;
+    assert!(1000 * horizon as u64 >= LEAST_SHARED_CELLS);
+    let context = &Context::new(instance, &mut tables, budget).unwrap();
+    let mut negotiation = Negotiation::new(context, &[], horizon, budget).unwrap();
+    assert_eq!(negotiation.round(usize::MAX, budget), Some(0));
+    let neat = instance.plan(&tidy(context, negotiation.timeline(), budget).unwrap());
+    assert!(puzzle.check(&neat).is_ok());
+    assert!(neat.sum_of_costs() < instance.plan(&negotiation.timeline()).sum_of_costs());
 }

@@ -5,7 +5,7 @@
 use std::arch::x86_64::*;
 
 use super::kernel::{FlowCosts, HISTORY_FACTOR_BITS, Step};
-use super::layer::Signal;
+use super::signals::Signal;
 use crate::graph::tiles::Lanes;
 use crate::graph::{Direction, STAY};
 

@@ -7,12 +7,12 @@
 
 use gridwright_base::Cell;
 
-use super::Board;
+use super::board::Board;
 use super::cells::{Bit, Cells};
 use super::tree::{Position, Tree};
 use super::vector::vectorised;
-use crate::search::Run;
-use crate::search::few::{Effort, MAX_GHOSTS, Paths};
+use crate::search::few::team::{Effort, MAX_GHOSTS, Paths};
+use crate::search::run::Run;
 
 /// The members of a trio that each of its guides follows.
 const PAIRS: [[usize; 2]; 3] = [[0, 1], [0, 2], [1, 2]];

@@ -5,11 +5,11 @@
 
 use gridwright_base::Cell;
 
+use super::board::{Board, record};
 use super::cells::{Bit, Cells, Moves};
 use super::vector::vectorised;
-use super::{Board, record};
-use crate::search::Run;
-use crate::search::few::{Paths, pad};
+use crate::search::few::team::{Paths, pad};
+use crate::search::run::Run;
 
 impl<const WORDS: usize> Board<WORDS> {
     /// A shortest path of `ghost` alone, whose [`Self::distance`] is `distance`.

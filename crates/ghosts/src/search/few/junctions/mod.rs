@@ -18,14 +18,16 @@ mod state;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use gridwright_base::Cell;
 use hashbrown::HashMap;
 
+use self::replay::Replay;
 pub(super) use self::skeleton::Skeleton;
 use self::skeleton::{Place, Port};
 use self::spots::{FAR, Spots, Way};
 use self::state::{MEMBERS, State, ranks};
-use super::{Effort, MAX_GHOSTS, Paths, pad};
-use crate::search::Run;
+use super::team::{Effort, MAX_GHOSTS, Paths, pad};
+use crate::search::run::Run;
 
 const NO_LABEL: u32 = u32::MAX;
 
@@ -277,6 +279,31 @@ impl<'a> Search<'a> {
                 self.best = Some(Ending { makespan, label, state });
             }
         }
+    }
+
+    /// The team's paths, in its order.
+    fn replay(&self, tasks: &[(Place, Place)], ending: Ending) -> Vec<Vec<Cell>> {
+        let label = |index: u32| self.labels.get(index as usize);
+        let chain: Vec<&Label> =
+            std::iter::successors(label(ending.label), |child| label(child.parent)).collect();
+        let mut replay = Replay::new(self.skeleton, tasks.iter().map(|task| task.0), ending.makespan);
+        let give_way = |replay: &mut Replay, before: &State, after: &State| {
+            for member in MEMBERS
+                .filter(|&at| self.spots.is_gate(before.zones[at]) && !self.spots.is_gate(after.zones[at]))
+            {
+                let link = after.zones[member] - self.spots.zone(0);
+                replay
+                    .enter(member, Port { link, end: u8::from(self.spots[after.spots[member]].anchor > 0) });
+            }
+        };
+        for pair in chain.windows(2).rev() {
+            let (event, before, mover) = (pair[0], &pair[1].state, usize::from(pair[0].mover));
+            give_way(&mut replay, before, &event.state);
+            let way = self.spots[before.spots[mover]].ways()[usize::from(event.way)];
+            replay.leave(mover, Port { link: way.link, end: way.end });
+        }
+        give_way(&mut replay, &chain[0].state, &ending.state);
+        replay.finish(tasks.iter().map(|task| task.1))
     }
 
     #[cold]

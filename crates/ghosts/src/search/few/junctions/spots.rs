@@ -9,7 +9,7 @@ use std::collections::BinaryHeap;
 use gridwright_base::Cell;
 
 use super::skeleton::{Place, Port, Skeleton};
-use crate::search::few::MAX_GHOSTS;
+use crate::search::few::team::MAX_GHOSTS;
 
 /// Farther than any goal, yet safe to add to.
 pub(super) const FAR: u32 = u32::MAX / 8;

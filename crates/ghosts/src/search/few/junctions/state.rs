@@ -1,6 +1,6 @@
 //! The ghosts' spots, their order within links, and their clocks.
 
-use crate::search::few::MAX_GHOSTS;
+use crate::search::few::team::MAX_GHOSTS;
 
 pub(super) const MEMBERS: std::ops::Range<usize> = 0..MAX_GHOSTS;
 

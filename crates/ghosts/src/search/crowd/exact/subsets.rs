@@ -4,33 +4,18 @@
 
 use gridwright_base::{Budget, Incumbent, ProofKind};
 
-use super::params::*;
+use super::finding::Finding;
 use super::{joint, sat};
 use crate::Puzzle;
-use crate::graph::{Instance, Timeline};
-
-/// What an exact search found out about some agents.
-pub(super) enum Finding {
-    /// A plan for them that is their shortest, or else no longer than the known bound.
-    Plan(Timeline),
-    /// They have no plan shorter than this.
-    AtLeast(u32),
-    /// They have no plan.
-    Unsolvable,
-}
-
-impl Finding {
-    /// The ceiling of a search that takes a plan of any length.
-    pub const NO_CEILING: u32 = u32::MAX;
-
-    /// What follows when a search has found no plan of fewer than `ceiling` steps.
-    pub fn exhausted(ceiling: u32) -> Self {
-        if ceiling == Self::NO_CEILING { Self::Unsolvable } else { Self::AtLeast(ceiling) }
-    }
-}
+use crate::graph::Instance;
+use crate::search::crowd::params::*;
+use crate::search::crowd::progress::offer;
 
 /// The most disputed agent, then each time the one most at odds with those chosen.
-pub(super) fn culprits(disputes: impl Iterator<Item = [usize; 2]> + Clone, agents: usize) -> Vec<usize> {
+pub(in crate::search::crowd) fn culprits(
+    disputes: impl Iterator<Item = [usize; 2]> + Clone,
+    agents: usize,
+) -> Vec<usize> {
     let mut overall = vec![0; agents];
     disputes.clone().flatten().for_each(|agent| overall[agent] += 1);
     let (mut with_chosen, mut chosen) = (vec![0; agents], Vec::new());
@@ -48,8 +33,30 @@ pub(super) fn culprits(disputes: impl Iterator<Item = [usize; 2]> + Clone, agent
     chosen
 }
 
+/// Gives each exact search its part of `effort`: on all agents if they are few, and then on `culprits`.
+pub(in crate::search::crowd) fn prove(
+    instance: &Instance,
+    culprits: &[usize],
+    effort: u64,
+    incumbent: &mut Incumbent<Puzzle>,
+    budget: &mut Budget,
+) {
+    let mut stage = |share: f64, method: &dyn Fn(&mut Incumbent<Puzzle>, &mut Budget)| {
+        if !incumbent.is_settled() && !budget.is_exhausted() {
+            budget.capped((effort as f64 * share) as u64, |budget| method(incumbent, budget));
+        }
+    };
+    if instance.agent_count() <= joint::capacity(instance) {
+        let everybody = Vec::from_iter(0..instance.agent_count());
+        let share = if joint::is_exhaustible(instance) { EXHAUSTING_SHARE } else { JOINT_SHARE };
+        stage(share, &|incumbent, budget| search_jointly(instance, &everybody, incumbent, budget));
+    }
+    stage(JOINT_SHARE, &|incumbent, budget| by_joint_search(instance, culprits, incumbent, budget));
+    stage(SAT_SHARE, &|incumbent, budget| by_sat(instance, culprits, incumbent, budget));
+}
+
 /// Searches the first two of `culprits` jointly, then the first three, and so on while the budget lasts.
-pub(super) fn by_joint_search(
+fn by_joint_search(
     instance: &Instance,
     culprits: &[usize],
     incumbent: &mut Incumbent<Puzzle>,
@@ -72,7 +79,7 @@ pub(super) fn search_jointly(
 ) {
     let ceiling = incumbent.value().map_or(Finding::NO_CEILING, |best| best as u32);
     let finding = match agents.len() == instance.agent_count() {
-        true => joint::from_both_ends(instance, ceiling, budget),
+        true => joint::from_both_ends(instance, agents, ceiling, budget),
         false => joint::best_first(instance, agents, incumbent.bound() as u32..ceiling, budget),
     };
     if let Some(finding) = finding {
@@ -81,13 +88,8 @@ pub(super) fn search_jointly(
 }
 
 /// Refutes one horizon after another, with more of `culprits` whenever those so far have a plan.
-pub(super) fn by_sat(
-    instance: &Instance,
-    culprits: &[usize],
-    incumbent: &mut Incumbent<Puzzle>,
-    budget: &mut Budget,
-) {
-    let mut count = 4;
+fn by_sat(instance: &Instance, culprits: &[usize], incumbent: &mut Incumbent<Puzzle>, budget: &mut Budget) {
+    let mut count = FIRST_SAT_AGENTS;
     while !incumbent.is_settled() && !culprits.is_empty() {
         let agents = first_of(culprits, count);
         let Some(finding) = sat::decide(instance, &agents, incumbent.bound() as u32, budget) else { return };
@@ -127,7 +129,7 @@ fn record(
         Finding::AtLeast(steps) => steps,
         Finding::Plan(timeline) => {
             if is_everybody {
-                super::offer(instance, &timeline, method, incumbent, budget);
+                offer(instance, &timeline, method, incumbent, budget);
             }
             timeline.len() as u32 - 1
         }

@@ -7,7 +7,7 @@ use std::ops::Range;
 use gridwright_base::Budget;
 
 use self::tree::{Key, Position, Space, Tree};
-use super::subsets::Finding;
+use super::finding::Finding;
 use crate::graph::{Instance, Node};
 
 /// The most agents whose positions fit a key.
@@ -31,9 +31,9 @@ pub(super) fn best_first(
     lengths: Range<u32>,
     budget: &mut Budget,
 ) -> Option<Finding> {
-    let pick = |ends: &[Node]| agents.iter().map(|&agent| ends[agent]).collect::<Vec<_>>();
+    let [starts, goals] = &ends(instance, agents);
     let space = Space::new(&instance.graph, agents.len(), budget)?;
-    let mut tree = Tree::new(&space, &pick(&instance.starts), &pick(&instance.goals), lengths.end);
+    let mut tree = Tree::new(&space, starts, goals, lengths.end);
     // A stack of positions and their times for each estimate.
     let mut open: Vec<Vec<(Position, u32)>> = Vec::new();
     let push = |open: &mut Vec<Vec<_>>, position: Position, time: u32| {
@@ -63,10 +63,15 @@ pub(super) fn best_first(
     Some(Finding::exhausted(lengths.end))
 }
 
-/// Seeks the shortest plan for all agents, of fewer than `ceiling` steps, breadth first from both ends. In a
+/// Seeks the shortest plan for `agents`, of fewer than `ceiling` steps, breadth first from both ends. In a
 /// tight puzzle distances say little, and two shallow trees are far smaller than one deep one.
-pub(super) fn from_both_ends(instance: &Instance, ceiling: u32, budget: &mut Budget) -> Option<Finding> {
-    let Instance { graph, starts, goals } = instance;
+pub(super) fn from_both_ends(
+    instance: &Instance,
+    agents: &[usize],
+    ceiling: u32,
+    budget: &mut Budget,
+) -> Option<Finding> {
+    let (graph, [starts, goals]) = (&instance.graph, &ends(instance, agents));
     if starts == goals {
         return Some(Finding::Plan(vec![starts.clone()]));
     }
@@ -91,4 +96,9 @@ pub(super) fn from_both_ends(instance: &Instance, ceiling: u32, budget: &mut Bud
         depths[side] += 1;
     }
     Some(Finding::exhausted(ceiling))
+}
+
+/// The starts and the goals of `agents`.
+fn ends(instance: &Instance, agents: &[usize]) -> [Vec<Node>; 2] {
+    [&instance.starts, &instance.goals].map(|ends| agents.iter().map(|&agent| ends[agent]).collect())
 }

@@ -11,7 +11,7 @@ use batsat::Lit;
 use gridwright_base::Budget;
 
 use self::solver::{Solver, Verdict};
-use super::subsets::Finding;
+use super::finding::Finding;
 use crate::graph::{Graph, Instance, Node, STAY, Timeline, directions, opposite};
 
 /// About the work of writing the clauses of one position, and of looking at them a few times.
