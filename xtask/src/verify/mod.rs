@@ -1,5 +1,6 @@
 //! `cargo xtask verify`: small random cases through every algorithm and bound, against brute force.
 
+mod construction;
 mod costs;
 mod ghosts;
 mod town;
@@ -14,8 +15,12 @@ use std::time::Instant;
 /// Draws the case of a seed and checks it. An error shows the case and what went wrong.
 type Check = fn(u64) -> Result<(), String>;
 
-const PUZZLES: &[(&str, Check)] =
-    &[("ghosts", ghosts::check), ("costs", costs::check), ("town", town::check)];
+const PUZZLES: &[(&str, Check)] = &[
+    ("ghosts", ghosts::check),
+    ("construction", construction::check),
+    ("costs", costs::check),
+    ("town", town::check),
+];
 
 #[derive(clap::Args)]
 pub struct Args {
