@@ -37,8 +37,7 @@ pub fn solve_with(puzzle: &Puzzle, options: &Options, limits: &Limits) -> (Outco
         run.search(options.algorithm);
     } else {
         run.search_by(options.algorithm, |incumbent, budget| {
-            budget.portion(MAKESPAN_SHARE, |budget| crowd::solve(incumbent, budget));
-            crowd::first_plan(incumbent, budget);
+            crowd::solve_within(MAKESPAN_SHARE, incumbent, budget)
         });
     }
     let Run { mut incumbent, mut budget, .. } = run;

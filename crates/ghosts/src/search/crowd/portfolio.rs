@@ -16,7 +16,8 @@ use super::{construct, exact, lacam};
 use crate::graph::{Bridges, DistanceTables, Instance};
 use crate::{Puzzle, bound};
 
-pub(super) fn search(aim: Aim, incumbent: &mut Incumbent<Puzzle>, budget: &mut Budget) {
+/// With a `share`, all that follows the first tries for a plan gets only so much of what they leave.
+pub(super) fn search(aim: Aim, share: Option<f64>, incumbent: &mut Incumbent<Puzzle>, budget: &mut Budget) {
     let instance = &Instance::new(incumbent.puzzle());
     let Some(bridges) = &bridges_if_solvable(instance, incumbent, budget) else { return };
     let Some(tables) = &mut survey(instance, incumbent, budget) else { return };
@@ -37,7 +38,12 @@ pub(super) fn search(aim: Aim, incumbent: &mut Incumbent<Puzzle>, budget: &mut B
     } else if aim.is_met(incumbent) {
         return;
     }
-    if !improve(aim, instance, bridges, tables, direct, incumbent, budget) {
+    let mut go_on = |budget: &mut Budget| improve(aim, instance, bridges, tables, direct, incumbent, budget);
+    let had_room = match share {
+        Some(share) => budget.portion(share, go_on),
+        None => go_on(budget),
+    };
+    if !had_room {
         // The methods that need the least memory are left.
         if incumbent.plan().is_none() {
             direct.run(u64::MAX / 4, true, incumbent, budget);
@@ -45,7 +51,7 @@ pub(super) fn search(aim: Aim, incumbent: &mut Incumbent<Puzzle>, budget: &mut B
         if incumbent.plan().is_none() {
             lacam::seek(instance, tables, incumbent, budget);
         }
-        if !aim.is_met(incumbent) && !budget.is_exhausted() {
+        if share.is_none() && !aim.is_met(incumbent) && !budget.is_exhausted() {
             budget.run_out_of_memory();
         }
     }

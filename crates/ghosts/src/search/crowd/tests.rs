@@ -117,6 +117,18 @@ fn a_first_plan_comes_where_agents_can_barely_pass() {
 }
 
 #[test]
+fn a_share_of_the_budget_does_not_cut_the_first_plan_short() {
+    let puzzle = generated(Shape::Tree, Size::new(41, 41), 200, 1);
+    let (ample, fresh) = (Limits::default(), || Incumbent::new(&puzzle, 0, Proof::default()));
+    let (first, budget) = (&mut fresh(), &mut Budget::new(&ample));
+    first_plan(first, budget);
+    assert!(first.plan().is_some());
+    let (incumbent, limits) = (&mut fresh(), Limits::of_nodes(budget.spent() * 5 / 4));
+    solve_within(0.5, incumbent, &mut Budget::new(&limits));
+    assert!(incumbent.plan().is_some());
+}
+
+#[test]
 fn a_loose_plan_is_shortened_from_above() {
     let (puzzle, limits) = (generated(Shape::Halls, Size::new(20, 20), 60, 1), Limits::of_nodes(1_000_000));
     let (instance, budget) = (&Instance::new(&puzzle), &mut Budget::new(&limits));
