@@ -5,8 +5,8 @@
 //! the progress so far into a plan. If the main negotiation stalls for long its horizon moves up towards the
 //! best plan, and down again when it succeeds. If it stalls just under the best plan, it starts afresh.
 //!
-//! A stall at the bound is often bad luck, such as the wrong order of turns at a door. So while the best plan is
-//! good, several *short runs* that give up at such a stall come before each long one.
+//! A stall at the bound with few conflicts is often bad luck, such as the wrong order of turns at a door. So while
+//! the best plan is good, several *short runs* that give up at such a stall come before each long one.
 
 use gridwright_base::{Budget, Incumbent};
 
@@ -176,11 +176,12 @@ impl<'a> HorizonControl<'a> {
             || (room > horizon / WIDE_GAP_PARTS
                 && before > 0
                 && main.conflicts as f64 > before as f64 * SLOW_ROUND);
-        let is_good = longest as f64 <= POOR_GAP * bound as f64 && horizon == bound;
+        let is_near_miss =
+            horizon == bound && main.shortfall() == 1 && longest as f64 <= POOR_GAP * bound as f64;
         let higher = horizon + (room / RISE_PARTS).min(horizon / MAX_RISE_PARTS).max(1);
         if main.negotiation.bytes() > budget.memory() / 3 {
             return None;
-        } else if self.short_runs > 0 && is_good && main.stalled >= ROUNDS_OF_SHORT_RUN * self.patience {
+        } else if self.short_runs > 0 && is_near_miss && main.stalled >= ROUNDS_OF_SHORT_RUN * self.patience {
             self.short_runs -= 1;
             return None;
         } else if room == 0 || !context.has_room(higher, budget.memory()) {
