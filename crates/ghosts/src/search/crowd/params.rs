@@ -113,9 +113,6 @@ pub(super) const FIRST_REVIEW_PARTS: usize = 3;
 pub(super) const REVIEW_TURNS_PER_AGENT: usize = 2;
 /// How many moves longer than the shortest a route may be in a wide search.
 pub(super) const WIDE_DETOUR: usize = 30;
-/// Threads reroute at once one in so many of the agents that wait, and at most this many each.
-pub(super) const WAITING_PER_REQUEST: usize = 16;
-pub(super) const MAX_REQUESTS_PER_THREAD: usize = 16;
 /// How many of the latest conflicts are remembered, to choose agents for the exact searches.
 pub(super) const REMEMBERED_CONFLICTS: usize = 2048;
 /// The flow cost of any move. Then, for a cell that one agent enters at every step, those of waiting on it, of

@@ -125,9 +125,9 @@ impl<'a> Negotiation<'a> {
     /// Goes on until `turns` agents in conflict have been rerouted. Returns how many conflicts
     /// are left, or `None` if the budget ended first.
     pub fn round(&mut self, turns: usize, budget: &mut Budget) -> Option<usize> {
-        let mut batch = Vec::new();
+        // One agent a thread and no more: those of a batch cannot see one another, and all take the same gap.
+        let (mut batch, size) = (Vec::new(), self.routers.len());
         loop {
-            let size = self.batch_size();
             while batch.len() < size
                 && let Some(agent) = self.unplaced.pop()
             {
@@ -152,16 +152,6 @@ impl<'a> Negotiation<'a> {
         }
         self.turns = 0;
         Some(self.conflict_times().len())
-    }
-
-    /// How many agents to reroute at once. They cannot see one another, so they must be few among those waiting.
-    fn batch_size(&self) -> usize {
-        let (threads, waiting) = (self.routers.len(), self.unplaced.len() + self.suspects.queue.len());
-        if threads == 1 {
-            1
-        } else {
-            threads * (waiting / WAITING_PER_REQUEST / threads).clamp(1, MAX_REQUESTS_PER_THREAD)
-        }
     }
 
     /// The time of each conflict, once for each agent in it. Suspects without one are cleared.
