@@ -49,9 +49,25 @@ impl fmt::Display for Speed {
             }
             Ok(Usage { cpu_time, peak_memory }) => {
                 writeln!(out, "  {:.2} s of CPU time, with {seconds} s allowed", cpu_time.as_secs_f64())?;
+                if peak_memory == 0 {
+                    return writeln!(out, "  its memory is not judged, since this system does not report it");
+                }
                 let (used, allowed) = (mebibytes(peak_memory), mebibytes(self.allowance.memory));
                 writeln!(out, "  {used:.0} MiB at its peak, with {allowed:.0} MiB allowed")
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Wine reports a peak of 0.
+    #[test]
+    fn memory_that_was_not_measured_is_not_shown_as_small() {
+        let allowance = Allowance { cpu_time: Duration::from_secs(8), memory: 1 << 20 };
+        let usage = Ok(Usage { cpu_time: Duration::from_secs(1), peak_memory: 0 });
+        assert!(Speed { input: String::new(), allowance, usage }.to_string().contains("not judged"));
     }
 }
