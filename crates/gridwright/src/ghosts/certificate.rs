@@ -3,7 +3,7 @@
 use std::io;
 use std::num::NonZero;
 
-use gridwright_ghosts::certificate::{self as inner, Price};
+use gridwright_ghosts::certificate::{self as inner, Cut, Price, Shape};
 use serde::{Deserialize, Serialize};
 
 use super::Puzzle;
@@ -12,7 +12,7 @@ use crate::{Cell, Error, ErrorKind, Input};
 const FORMAT: &str = "gridwright-certificate";
 const VERSION: u32 = 1;
 
-/// Prices on cells and edges that prove a bound on the sum of costs. [`Puzzle::solve_and_certify`] makes one.
+/// Prices and cuts that prove a bound on the sum of costs. [`Puzzle::solve_and_certify`] makes one.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Certificate {
     pub(super) inner: inner::Certificate,
@@ -31,6 +31,10 @@ struct Body {
     cells: Vec<[u16; 4]>,
     /// Time, two cells and price.
     edges: Vec<[u16; 6]>,
+    /// The cuts: two agents, time, two cells and price.
+    steps: Vec<[u16; 8]>,
+    corridors: Vec<[u16; 8]>,
+    rectangles: Vec<[u16; 8]>,
 }
 
 #[derive(Serialize)]
@@ -67,7 +71,7 @@ impl Certificate {
                 heading.version, heading.format
             )));
         }
-        let Body { step, cells, edges } =
+        let Body { step, cells, edges, steps, corridors, rectangles } =
             serde_json::from_str(&text).map_err(|error| refuse(error.to_string()))?;
         let price =
             |time, row, column, across, amount| Price { time, cell: Cell::new(row, column), across, amount };
@@ -76,12 +80,34 @@ impl Certificate {
         let edges = edges.into_iter().map(|[time, row, column, other_row, other_column, amount]| {
             price(time, row, column, Some(Cell::new(other_row, other_column)), amount)
         });
-        Ok(Self { inner: inner::Certificate { step, prices: cells.chain(edges).collect() } })
+        let shapes = [(Shape::Step, steps), (Shape::Corridor, corridors), (Shape::Rectangle, rectangles)];
+        let cuts = shapes.into_iter().flat_map(|(shape, cuts)| {
+            cuts.into_iter().map(move |[agent, other, time, row, column, other_row, other_column, amount]| {
+                let cells = [Cell::new(row, column), Cell::new(other_row, other_column)];
+                Cut { shape, agents: [agent, other], time, cells, amount }
+            })
+        });
+        Ok(Self {
+            inner: inner::Certificate { step, prices: cells.chain(edges).collect(), cuts: cuts.collect() },
+        })
     }
 
     /// Writes it as one line of JSON.
     pub fn write(&self, mut out: impl io::Write) -> io::Result<()> {
-        let mut body = Body { step: self.inner.step, cells: Vec::new(), edges: Vec::new() };
+        let [steps, corridors, rectangles] = [Shape::Step, Shape::Corridor, Shape::Rectangle].map(|shape| {
+            let numbers = |&Cut { agents, time, cells: [first, second], amount, .. }: &Cut| {
+                [agents[0], agents[1], time, first.row, first.column, second.row, second.column, amount]
+            };
+            self.inner.cuts.iter().filter(|cut| cut.shape == shape).map(numbers).collect()
+        });
+        let mut body = Body {
+            step: self.inner.step,
+            cells: Vec::new(),
+            edges: Vec::new(),
+            steps,
+            corridors,
+            rectangles,
+        };
         for &Price { time, cell: Cell { row, column }, across, amount } in &self.inner.prices {
             match across {
                 None => body.cells.push([time, row, column, amount]),

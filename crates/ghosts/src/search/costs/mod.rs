@@ -15,6 +15,7 @@ mod negotiation;
 mod neighbourhood;
 mod params;
 mod portfolio;
+mod rectangle;
 mod replan;
 mod simd;
 mod space;

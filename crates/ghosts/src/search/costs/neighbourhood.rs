@@ -37,7 +37,7 @@ impl<'s, 'a> Neighbourhoods<'s, 'a> {
     fn route(&mut self, agent: usize, rates: Rates, step: u16, limit: u32) -> Option<Path> {
         self.traffic.rates = rates;
         self.router.price_goal(&self.traffic, agent);
-        let query = Query { detour: params::DETOUR as usize, ..Query::exact(agent, step, saturated(limit)) };
+        let query = Query { detour: params::DETOUR, ..Query::exact(agent, step, saturated(limit)) };
         let mut path = Path::new();
         self.router.route(&self.traffic, query, &mut path, &mut self.random).then_some(path)
     }

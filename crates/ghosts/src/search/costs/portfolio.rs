@@ -80,6 +80,8 @@ struct Search<'s, 'p, 'a> {
     negotiation: Negotiation<'a>,
     shortest: Vec<usize>,
     distances: i64,
+    /// What the last whole annealing took. With less than that, another would do no better.
+    annealing_work: u64,
     provers: Provers<'a>,
 }
 
@@ -134,6 +136,7 @@ impl<'s, 'p, 'a> Search<'s, 'p, 'a> {
             negotiation,
             shortest,
             distances,
+            annealing_work: 0,
             provers: Provers::default(),
         })
     }
@@ -143,16 +146,26 @@ impl<'s, 'p, 'a> Search<'s, 'p, 'a> {
         // The last plan has to be replayed, and that cannot be interrupted.
         let replay =
             self.space.agent_count() as u64 * self.shortest.iter().copied().max().unwrap_or(0) as u64;
+        let usable = |budget: &Budget| {
+            budget.nodes_left().map_or(1.0, |left| (1.0 - replay as f64 / left.max(1) as f64).max(0.5))
+        };
+        let is_short_of =
+            |work: f64, budget: &Budget| budget.nodes_left().is_some_and(|left| (left as f64) < work);
+        if self.is_open(budget) && is_short_of(params::ONLY_ANNEALING * effort as f64, budget) {
+            budget.portion(usable(budget), |budget| self.anneal(u64::MAX, budget));
+            effort *= params::ONLY_ANNEALING as u64;
+        }
         while self.is_open(budget) {
-            let left = budget.nodes_left().map(|left| left.max(1) as f64);
-            let usable = left.map_or(1.0, |left| (1.0 - replay as f64 / left).max(0.5));
             let rounds = if self.negotiation.has_been_legal() { params::LAST_ROUND } else { 1.0 };
-            let is_last = left.is_some_and(|left| left < rounds * effort as f64);
-            budget.portion(usable, |budget| match is_last {
+            let is_last = is_short_of(rounds * effort as f64, budget);
+            budget.portion(usable(budget), |budget| match is_last {
                 true => self.last_round(budget),
                 false => self.round(effort, budget),
             });
-            effort = effort.saturating_mul(params::GROWTH as u64).min(u64::MAX / 1024);
+            effort = effort
+                .max(self.annealing_work / 2)
+                .saturating_mul(params::GROWTH as u64)
+                .min(u64::MAX / 1024);
             if is_last {
                 // The time that was kept for a replay and not needed goes to a method that offers no plan.
                 while self.is_open(budget) {
@@ -171,34 +184,37 @@ impl<'s, 'p, 'a> Search<'s, 'p, 'a> {
     }
 
     fn round(&mut self, effort: u64, budget: &mut Budget) {
-        let is_legal = budget.capped(params::OVERRUN as u64 * effort, |budget| self.anneal(effort, budget));
+        let is_legal = self.anneal(effort, budget);
         self.search_neighbourhoods(if is_legal { effort / 16 } else { effort }, budget);
         self.prove(Some(effort), budget);
     }
 
     fn last_round(&mut self, budget: &mut Budget) {
         self.prove(None, budget);
-        if self.is_open(budget) {
+        if self.is_open(budget) && budget.nodes_left() > Some(self.annealing_work) {
             self.anneal(u64::MAX, budget);
         }
         self.search_neighbourhoods(u64::MAX / 2, budget);
     }
 
-    /// Says whether it came to a legal plan. Where the delay is small, luck matters more than care, and the best
-    /// parts of several annealings are fused.
+    /// Says whether it came to a legal plan. Where the delay is small, luck matters as much as care, so half of the
+    /// effort goes to short annealings, whose best parts are fused.
     fn anneal(&mut self, effort: u64, budget: &mut Budget) -> bool {
         let short = (params::SHORT_ANNEALING * self.distances.max(1) as f64) as u64;
-        let (began, mut is_legal) = (budget.spent(), false);
-        loop {
-            let left = effort.saturating_sub(budget.spent() - began);
-            let is_whole = self.delay() >= params::SMALL_DELAY
-                || left.min(budget.nodes_left().unwrap_or(left)) < 2 * short;
-            is_legal |= self.negotiation.anneal(if is_whole { left } else { short }, &mut self.best, budget);
+        let (began, half) = (budget.spent(), effort.min(budget.nodes_left().unwrap_or(effort)) / 2);
+        let mut is_legal = false;
+        while self.delay() < params::SMALL_DELAY && budget.spent() - began + short < half {
+            is_legal |= self.negotiation.anneal(short, &mut self.best, budget);
             self.offer("negotiation", budget);
-            if is_whole || !self.is_open(budget) {
+            if !self.is_open(budget) {
                 return is_legal;
             }
         }
+        let before = budget.spent();
+        is_legal |= self.negotiation.anneal(effort.saturating_sub(before - began), &mut self.best, budget);
+        self.annealing_work = budget.spent() - before;
+        self.offer("negotiation", budget);
+        is_legal
     }
 
     fn search_neighbourhoods(&mut self, effort: u64, budget: &mut Budget) {
@@ -227,19 +243,22 @@ impl<'s, 'p, 'a> Search<'s, 'p, 'a> {
         self.best.sum() - self.distances
     }
 
-    /// The work of the cores, the prices and the joint search, for each unit of annealing.
-    fn proving_weights(&self) -> [f64; 3] {
+    /// The work of the cores, the prices and the joint search, for each unit of an annealing of `effort`.
+    fn proving_weights(&self, effort: u64) -> [f64; 3] {
         let Provers { cores, last_gain, has_no_memory, .. } = &self.provers;
         let is_small = self.delay() < params::SMALL_DELAY;
         let is_in_sight = cores.as_ref().map_or(is_small, |cores| {
             self.best.sum() - cores.bound() <= params::CLOSE_GAP + params::CLOSE_TURNS * last_gain
         });
+        let iterations =
+            params::LEADING_WEIGHT * effort as f64 / (params::ITERATION_EFFORT * self.distances as f64);
+        let is_sparse = (self.delay() as f64) < params::SPARSE_DELAY * self.shortest.len() as f64;
         let mut weights = if is_in_sight && is_small {
             [params::CLOSING_WEIGHT, params::TRAILING_WEIGHT]
         } else if is_small {
             [params::SMALL_WEIGHT, params::LEADING_WEIGHT]
-        } else if (self.delay() as f64) < params::SPARSE_DELAY * self.shortest.len() as f64 {
-            [params::LEADING_WEIGHT, params::TRAILING_WEIGHT]
+        } else if is_sparse || iterations < params::LEAST_ITERATIONS {
+            [params::LEADING_WEIGHT, 0.0]
         } else {
             [params::TRAILING_WEIGHT, params::LEADING_WEIGHT]
         };
@@ -258,7 +277,7 @@ impl<'s, 'p, 'a> Search<'s, 'p, 'a> {
     /// that gets all that they leave.
     fn prove(&mut self, effort: Option<u64>, budget: &mut Budget) {
         let turns = [Self::find_cores, Self::price, Self::search_jointly];
-        let mut weights = self.proving_weights();
+        let mut weights = self.proving_weights(effort.or(budget.nodes_left()).unwrap_or(u64::MAX));
         let full_turn = params::FULL_TURN_ITERATIONS * params::ITERATION_EFFORT * self.distances as f64;
         if effort.is_some_and(|effort| effort as f64 * weights[1] < full_turn) {
             weights[1] = 0.0;
@@ -303,7 +322,8 @@ impl<'s, 'p, 'a> Search<'s, 'p, 'a> {
         lagrangian.run(self.best.sum(), self.negotiation.router(), budget);
         let (bound, delay) = (lagrangian.bound(), lagrangian.bound() - self.distances);
         self.incumbent.tighten(bound, || {
-            ProofKind::Lagrangian.because(format!("prices on cells and edges add {delay} to the distances"))
+            ProofKind::Lagrangian
+                .because(format!("prices on cells, edges and cuts add {delay} to the distances"))
         });
     }
 

@@ -1,3 +1,5 @@
+use std::collections::HashSet;
+
 use gridwright_base::{Budget, Limits, Random, Size, Status, Vectors};
 
 use super::best::Best;
@@ -167,7 +169,7 @@ fn fusing_gives_the_best_legal_mixture_of_two_plans() {
 /// `cargo xtask verify costs` holds the joint search to brute force. Here it judges the other provers, each alone.
 #[test]
 fn cores_and_prices_keep_to_the_optimum_of_the_joint_search() {
-    let (mut random, mut proved, mut priced) = (Random::new(2), 0, 0);
+    let (mut random, mut proved, mut priced, mut shapes) = (Random::new(2), 0, 0, HashSet::new());
     for seed in 0..400 {
         let puzzle = match seed % 2 {
             0 => cramped(random.between(7, 16), random.between(2, 3), &mut random),
@@ -199,12 +201,14 @@ fn cores_and_prices_keep_to_the_optimum_of_the_joint_search() {
         assert!(cores.bound() <= optimum, "seed {seed}");
 
         let mut lagrangian = Lagrangian::new(space, optimal, &shortest, Random::new(seed));
-        lagrangian.run(i64::MAX, &mut router, &mut Budget::new(&Limits::of_nodes(10_000)));
+        lagrangian.run(i64::MAX, &mut router, &mut Budget::new(&Limits::of_nodes(60_000)));
         assert!(lagrangian.bound() <= optimum, "seed {seed}");
         assert_eq!(lagrangian.certificate().bound(&puzzle), Some(lagrangian.bound() as u64), "seed {seed}");
+        shapes.extend(lagrangian.certificate().cuts.iter().map(|cut| cut.shape));
         priced += usize::from(lagrangian.bound() > shortest.iter().sum::<usize>() as i64);
     }
     assert!(proved > 200 && priced > 100, "{proved} {priced}");
+    assert_eq!(shapes.len(), 3);
 }
 
 #[test]
@@ -218,6 +222,17 @@ fn two_agents_that_must_cross_in_a_large_hall_are_proved_at_once() {
         (Cores::new(space, &best, &[164; 2], Random::new(0)), Limits::of_nodes(300_000));
     cores.run(i64::MAX, &mut Router::new(space, Vectors::detect(), MEMORY), &mut Budget::new(&limits));
     assert_eq!(cores.bound(), 2 * 164 + 1);
+}
+
+#[test]
+fn a_crowd_with_time_for_one_annealing_is_negotiated_and_bounded() {
+    let puzzle = generated(Shape::Halls, Size::new(40, 40), 500, 1);
+    let distances = crate::sum_of_costs_bound(&puzzle);
+    for effort in [150, 200, 400] {
+        let outcome = solved(&puzzle, Objective::SumOfCosts, &Limits::of_nodes(effort * distances));
+        assert_eq!(outcome.algorithm, "negotiation", "{effort}");
+        assert!(outcome.bound as u64 > distances, "{effort}");
+    }
 }
 
 #[test]

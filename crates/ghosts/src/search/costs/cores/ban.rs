@@ -6,6 +6,7 @@
 
 use hashbrown::HashMap;
 
+use crate::search::costs::rectangle::Rectangle;
 use crate::search::costs::space::{Space, Vertex, WALL, at};
 
 pub(super) const FOREVER: u32 = u32::MAX;
@@ -83,20 +84,14 @@ impl Conflict<'_> {
         Some(vec![(self.agents[parked], Demand::ArrivesAfter(time)), self.keeps(1 - parked, [ban])])
     }
 
-    /// If both head the same diagonal way: take a rectangle, and give each cell the time at which a straight run
-    /// from the conflict would be on it. A path that is on time on the left and right sides, and one that is on time
-    /// at the top and bottom, cross within it, and so at one time.
+    /// If they cross in a [`Rectangle`]: one of them is not on time at one of its sides.
     pub fn rectangle(self, space: &Space) -> Option<Disjunction> {
-        (self.vertex(0) == self.vertex(1) && self.paths.iter().all(|path| self.time < path.len()))
-            .then_some(())?;
-        let rectangles =
-            [[1, 1], [1, -1], [-1, 1], [-1, -1]].map(|signs| Rectangle::round(self, space, signs));
-        let rectangle =
-            rectangles.into_iter().flatten().max_by_key(Rectangle::area).filter(|it| it.area() > 1)?;
+        let rectangle = Rectangle::round(space, self.paths, self.time)?;
         let sides = |side: usize| {
             let axis = side ^ rectangle.crosswise;
-            [rectangle.low[axis], rectangle.high[axis]]
-                .map(|line| self.keeps(side, rectangle.barrier(space, axis, line)))
+            let barrier =
+                |line| rectangle.line(space, axis, line).map(|(vertex, time)| Ban::at(vertex, time));
+            [rectangle.low[axis], rectangle.high[axis]].map(|line| self.keeps(side, barrier(line)))
         };
         let mut clause: Disjunction = sides(0).into_iter().chain(sides(1)).collect();
         clause.dedup();
@@ -129,66 +124,6 @@ impl Conflict<'_> {
             ban.is_broken_by(self.paths[side]).then(|| self.keeps(side, [ban]))
         };
         Some(vec![ban(0)?, ban(1)?])
-    }
-}
-
-/// In coordinates that grow as the agents move.
-struct Rectangle {
-    signs: [i32; 2],
-    low: [i32; 2],
-    high: [i32; 2],
-    /// The time of a cell, less the sum of its coordinates.
-    phase: i32,
-    /// The axis along which the first agent crosses.
-    crosswise: usize,
-}
-
-impl Rectangle {
-    fn round(conflict: Conflict, space: &Space, signs: [i32; 2]) -> Option<Self> {
-        let point = |side: usize, time: usize| {
-            let cell = space.cell(conflict.paths[side][time]);
-            [i32::from(cell.row) * signs[0], i32::from(cell.column) * signs[1]]
-        };
-        let phase_at = |side: usize, time: usize| time as i32 - point(side, time).iter().sum::<i32>();
-        let phase = phase_at(0, conflict.time);
-        // The phase never falls, so the times at which it has one value are a run of moves the right way.
-        let run = |side: usize| {
-            let is_on_time = |&time: &usize| phase_at(side, time) == phase;
-            let first = (0..conflict.time).rev().take_while(is_on_time).last().unwrap_or(conflict.time);
-            first
-                ..=(conflict.time..conflict.paths[side].len())
-                    .take_while(is_on_time)
-                    .last()
-                    .unwrap_or(conflict.time)
-        };
-        let runs = [run(0), run(1)];
-        let low = [0, 1].map(|axis| point(0, *runs[0].start())[axis].max(point(1, *runs[1].start())[axis]));
-        let high = [0, 1].map(|axis| point(0, *runs[0].end())[axis].min(point(1, *runs[1].end())[axis]));
-        let touches = |side: usize, axis: usize, line: i32| {
-            let across = low[1 - axis]..=high[1 - axis];
-            runs[side]
-                .clone()
-                .map(|time| point(side, time))
-                .any(|point| point[axis] == line && across.contains(&point[1 - axis]))
-        };
-        let crosses =
-            |side: usize, axis: usize| touches(side, axis, low[axis]) && touches(side, axis, high[axis]);
-        let crosswise = (0..2).find(|&axis| crosses(0, axis) && crosses(1, 1 - axis))?;
-        Some(Self { signs, low, high, phase, crosswise })
-    }
-
-    fn area(&self) -> i32 {
-        (self.high[0] - self.low[0] + 1) * (self.high[1] - self.low[1] + 1)
-    }
-
-    /// The open cells of the side where `axis` has the value `line`, each at its time.
-    fn barrier(&self, space: &Space, axis: usize, line: i32) -> impl Iterator<Item = Ban> {
-        (self.low[1 - axis]..=self.high[1 - axis]).filter_map(move |across| {
-            let point = if axis == 0 { [line, across] } else { [across, line] };
-            let [row, column] = [0, 1].map(|axis| (point[axis] * self.signs[axis]) as u16);
-            let vertex = space.vertex(gridwright_base::Cell::new(row, column))?;
-            Some(Ban::at(vertex, (self.phase + line + across) as usize))
-        })
     }
 }
 

@@ -5,10 +5,14 @@
 //! one that at most one of them fails. This is OLL (Andres and others, ICLP 2012). A core involves only a few agents,
 //! so the work grows with the size of a tangle, not with the number of tangles. Cores that share no
 //! counter are found first, which keeps them smaller (Berg and Järvisalo, CP 2017).
+//!
+//! Before all agents are taken together, ever larger [`groups`] of them are solved exactly. That is far cheaper for
+//! each core, and all that a large crowd has time for.
 
 mod ban;
 mod clauses;
 mod explain;
+mod groups;
 mod obstacles;
 mod paths;
 mod search;
@@ -16,6 +20,7 @@ mod search;
 use gridwright_base::{Budget, Random};
 
 use self::clauses::Literal;
+use self::groups::Groups;
 use self::search::{Answer, Search};
 use super::best::Best;
 use super::params;
@@ -41,6 +46,7 @@ struct Counter {
 pub(super) struct Cores<'a> {
     search: Search<'a>,
     counters: Vec<Counter>,
+    groups: Groups,
     bound: i64,
 }
 
@@ -59,7 +65,12 @@ impl<'a> Cores<'a> {
             column: Vec::new(),
         };
         let counters = (0..space.agent_count()).map(delay).collect();
-        Self { search, counters, bound: shortest.iter().sum::<usize>() as i64 }
+        Self {
+            search,
+            counters,
+            groups: Groups::new(space.agent_count()),
+            bound: shortest.iter().sum::<usize>() as i64,
+        }
     }
 
     pub fn bound(&self) -> i64 {
@@ -68,16 +79,65 @@ impl<'a> Cores<'a> {
 
     /// Goes on until the bound reaches `enough` or the budget ends. Returns paths that meet the bound, if it finds them.
     pub fn run(&mut self, enough: i64, router: &mut Router, budget: &mut Budget) -> Option<&[Path]> {
+        while let Some(agent) = self.groups.whose_turn() {
+            self.enlarge_group_of(agent, enough, router, budget);
+            if self.bound >= enough || budget.stop().is_some() {
+                return None;
+            }
+            self.groups.end_turn();
+        }
+        let everybody = Vec::from_iter(0..self.search.paths.of.len());
+        self.optimise(&everybody, u64::MAX, enough, router, budget).then_some(&self.search.paths.of)
+    }
+
+    /// Joins the group of `agent` to one that it clashes with, if the two together have a further core.
+    fn enlarge_group_of(&mut self, agent: usize, enough: i64, router: &mut Router, budget: &mut Budget) {
+        let patience = params::GROUP_CONFLICTS;
+        if self.groups.of(agent).len() == 1 {
+            self.optimise(&[agent], patience, enough, router, budget);
+        }
+        let mut tried = Vec::new();
+        for _ in 0..params::GROUP_TRIES {
+            let clashes = &self.search.paths.clashes;
+            budget.spend(clashes.len() as u64 / 8);
+            let mut others = clashes.iter().filter_map(|clash| clash.other_than(agent));
+            let Some(other) =
+                others.find(|&other| self.groups.may_join(agent, other) && !tried.contains(&other))
+            else {
+                return;
+            };
+            let (before, union) = (self.bound, [self.groups.of(agent), self.groups.of(other)].concat());
+            self.optimise(&union, patience, enough, router, budget);
+            if self.bound > before {
+                return self.groups.join(agent, other);
+            }
+            tried.extend(union);
+        }
+    }
+
+    /// Finds cores among `agents` until they have legal paths, and says whether it got there. Each search may meet
+    /// `patience` dead ends. No counter may count both these agents and others.
+    fn optimise(
+        &mut self,
+        agents: &[usize],
+        patience: u64,
+        enough: i64,
+        router: &mut Router,
+        budget: &mut Budget,
+    ) -> bool {
+        let mut is_member = vec![false; self.search.paths.of.len()];
+        agents.iter().for_each(|&agent| is_member[agent] = true);
         while self.bound < enough {
-            let active: Vec<usize> =
-                (0..self.counters.len()).filter(|&counter| !self.counters[counter].is_deferred).collect();
+            let own = (0..self.counters.len()).filter(|&counter| is_member[self.counters[counter].agents[0]]);
+            let (deferred, active): (Vec<_>, Vec<_>) =
+                own.partition(|&counter| self.counters[counter].is_deferred);
             let assumptions: Vec<Literal> =
                 active.iter().map(|&counter| !self.counters[counter].excess).collect();
-            match self.search.solve(&self.agents_of(&active), &assumptions, u64::MAX, router, budget) {
-                Answer::Paths if active.len() < self.counters.len() => {
-                    self.counters.iter_mut().for_each(|counter| counter.is_deferred = false)
+            match self.search.solve(&self.agents_of(&active), &assumptions, patience, router, budget) {
+                Answer::Paths if deferred.is_empty() => return true,
+                Answer::Paths => {
+                    deferred.iter().for_each(|&counter| self.counters[counter].is_deferred = false)
                 }
-                Answer::Paths => return Some(&self.search.paths.of),
                 Answer::Unknown => break,
                 Answer::Core(core) => {
                     self.bound += 1;
@@ -89,7 +149,7 @@ impl<'a> Cores<'a> {
                 }
             }
         }
-        None
+        false
     }
 
     fn counters_of(&self, core: &[Literal]) -> Vec<usize> {
@@ -117,7 +177,7 @@ impl<'a> Cores<'a> {
             if let Answer::Core(smaller) = self.search.solve(
                 &self.agents_of(&rest),
                 &assumptions,
-                params::SHRINKING_CONFLICTS as u64,
+                params::SHRINKING_CONFLICTS,
                 router,
                 budget,
             ) {

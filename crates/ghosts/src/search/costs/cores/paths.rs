@@ -22,6 +22,13 @@ pub(super) struct Clash {
     pub clause: Vec<Literal>,
 }
 
+impl Clash {
+    /// Whom `agent` meets, if it is one of the two.
+    pub fn other_than(&self, agent: usize) -> Option<usize> {
+        self.agents.iter().position(|&own| own == agent).map(|side| self.agents[1 - side])
+    }
+}
+
 pub(super) enum Rerouting {
     Done,
     /// No path has this delay or less.
@@ -33,6 +40,9 @@ pub(super) struct Paths<'a> {
     space: &'a Space,
     pub of: Vec<Path>,
     pub clashes: Vec<Clash>,
+    /// The clashes that are of no concern to the present search, and who has been rerouted since they were set aside.
+    aside: Vec<Clash>,
+    is_rerouted: Vec<bool>,
     visits: Visits,
     obstacles: Obstacles,
     random: Random,
@@ -43,11 +53,35 @@ impl<'a> Paths<'a> {
     /// `paths` must be legal.
     pub fn new(space: &'a Space, paths: Vec<Path>, random: Random) -> Self {
         let (visits, obstacles) = (Visits::of(space, &paths), Obstacles::of(space, &paths));
-        Self { space, of: paths, clashes: Vec::new(), visits, obstacles, random, work: 0 }
+        let is_rerouted = vec![false; paths.len()];
+        Self {
+            space,
+            of: paths,
+            clashes: Vec::new(),
+            aside: Vec::new(),
+            is_rerouted,
+            visits,
+            obstacles,
+            random,
+            work: 0,
+        }
     }
 
     pub fn bytes(&self) -> u64 {
         self.obstacles.bytes()
+    }
+
+    /// Keeps only the clashes between agents that are wanted, until [`Self::restore_clashes`].
+    pub fn set_clashes_aside(&mut self, is_wanted: impl Fn(usize) -> bool) {
+        self.work += self.clashes.len() as u64 / 2;
+        self.aside.extend(self.clashes.extract_if(.., |clash| !clash.agents.into_iter().all(&is_wanted)));
+        self.clashes.iter_mut().for_each(|clash| clash.clause.clear());
+        self.is_rerouted.fill(false);
+    }
+
+    pub fn restore_clashes(&mut self) {
+        let still_holds = |clash: &Clash| clash.agents.iter().all(|&agent| !self.is_rerouted[agent]);
+        self.clashes.extend(self.aside.drain(..).filter(still_holds));
     }
 
     /// Gives `agent` a path that keeps `bans` with a delay of at most `admitted`, and few conflicts. If there is none,
@@ -97,6 +131,7 @@ impl<'a> Paths<'a> {
     }
 
     fn note_clashes(&mut self, agent: usize) {
+        self.is_rerouted[agent] = true;
         self.clashes.retain(|clash| !clash.agents.contains(&agent));
         let known = self.clashes.len();
         self.visits.for_each_conflict(agent, &self.of[agent], |other, time| {

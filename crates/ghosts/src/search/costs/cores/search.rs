@@ -128,7 +128,7 @@ impl<'a> Search<'a> {
             self.agents[agent].is_asked_about = true;
             self.suspect(agent);
         }
-        self.paths.clashes.iter_mut().for_each(|clash| clash.clause.clear());
+        self.paths.set_clashes_aside(|agent| self.agents[agent].is_asked_about);
         budget.spend((self.agents.len() / 8 + assumptions.len()) as u64);
         let last = self.conflicts.saturating_add(conflicts);
         let mut answer = None;
@@ -146,6 +146,7 @@ impl<'a> Search<'a> {
             }
         }
         self.agents.iter_mut().for_each(|agent| agent.is_asked_about = false);
+        self.paths.restore_clashes();
         answer.unwrap_or(Answer::Unknown)
     }
 

@@ -4,22 +4,28 @@
 //! crossing one edge either way, and waiting at one of its ends. Give each clique a price, and let every agent take
 //! its cheapest path as if alone, paying for the cliques that it uses. A legal plan pays each price at most once, so
 //! it costs at least the sum of those paths less the sum of the prices. Prices follow the excess demand.
+//! Where conflicts are few enough to be between the same two agents each time, a [`cut`] has a price for those two.
 //!
 //! They are whole numbers by the time that they are used, and the sweep is exact, so the bound is too.
 
+mod clique;
+mod cut;
 mod prices;
 
 use gridwright_base::{Budget, Random};
 use hashbrown::HashSet;
 
+use self::clique::Clique;
+use self::cut::{Cut, Move};
 use self::prices::Prices;
 use super::params;
 use super::power;
-use super::space::{Path, Space, Vertex, at};
+use super::space::{Path, Space, sum_of_costs};
 use super::sweep::{Found, OUT_OF_REACH, Query, Router, saturated};
 use super::traffic::Traffic;
-use crate::certificate::{self, Certificate};
-use crate::graph::{Direction, STAY, opposite};
+use super::visits::Visits;
+use crate::Certificate;
+use crate::graph::STAY;
 
 /// A move is in at most five cliques, whose prices must add up within a cost.
 const MAX_PRICE: u16 = OUT_OF_REACH / 5;
@@ -29,49 +35,40 @@ const STEPS: (usize, usize) = (16, 1024);
 
 const COMPACTION_ITERATIONS: usize = 16;
 
-/// The moves that end on `vertex` at `time`; or, with a `side`, waiting there and crossing the edge on that side.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Clique {
-    time: u32,
-    vertex: Vertex,
-    side: u8,
+enum Constraint {
+    Clique(Clique),
+    Cut(Cut),
 }
 
-impl Clique {
-    /// Visits the end of each of its moves, and the direction that it comes from.
-    #[inline]
-    fn for_each_move(self, space: &Space, mut visit: impl FnMut(Vertex, Direction)) {
-        match usize::from(self.side) {
-            STAY => (0..=STAY).for_each(|from| visit(self.vertex, from)),
-            side => {
-                visit(self.vertex, STAY);
-                visit(self.vertex, side);
-                visit(space.neighbours(self.vertex)[side], opposite(side));
-            }
+impl Constraint {
+    fn capacity(self) -> u16 {
+        match self {
+            Self::Clique(_) => 1,
+            Self::Cut(cut) => cut.capacity(),
         }
     }
 
-    fn demand(self, space: &Space, traffic: &Traffic) -> u16 {
-        let (time, vertex) = (self.time as usize, self.vertex);
-        match usize::from(self.side) {
-            STAY => traffic.present(time, vertex),
-            side => {
-                let left: u16 =
-                    (0..STAY).filter(|&way| way != side).map(|way| traffic.leaving(time, vertex, way)).sum();
-                let before = if time == 1 {
-                    u16::from(space.starts.contains(&vertex))
-                } else {
-                    traffic.present(time - 1, vertex)
-                };
-                before.saturating_sub(left)
-                    + traffic.leaving(time, space.neighbours(vertex)[side], opposite(side))
-            }
+    fn excess(self, space: &Space, traffic: &Traffic, paths: &[Path]) -> f32 {
+        let mut demand = 0;
+        match self {
+            Self::Clique(clique) => demand = clique.demand(space, traffic),
+            Self::Cut(cut) => cut.for_each_move(space, |step| demand += u16::from(step.is_made(paths))),
+        }
+        f32::from(demand) - f32::from(self.capacity())
+    }
+
+    fn rate_share(self) -> f32 {
+        match self {
+            Self::Clique(clique) if usize::from(clique.side) == STAY => 1.0,
+            Self::Clique(_) => params::EDGE_RATE_SHARE,
+            Self::Cut(_) => params::CUT_RATE_SHARE,
         }
     }
 }
 
 struct Multiplier {
-    clique: Clique,
+    constraint: Constraint,
     /// In steps, and as [`Prices`] holds it.
     value: f32,
     price: u16,
@@ -84,16 +81,21 @@ pub(super) struct Lagrangian<'a> {
     /// What a step of delay costs.
     step: u16,
     multipliers: Vec<Multiplier>,
-    known: HashSet<Clique>,
+    known: HashSet<Constraint>,
     prices: Prices,
+    /// What the cuts charge each agent, beside the prices for everybody.
+    charges: Vec<Vec<(Move, u16)>>,
     paths: Vec<Path>,
     traffic: Traffic,
+    suits_cuts: bool,
+    /// Only once there are cuts.
+    visits: Option<Visits>,
     random: Random,
     iterations: usize,
     /// How many agents have been routed at the present prices, and what they pay.
     routed: (usize, i64),
     /// The highest bound on the delay, in parts of a step, and its prices.
-    best: (i64, Vec<(Clique, u16)>),
+    best: (i64, Vec<(Constraint, u16)>),
     distances: i64,
 }
 
@@ -103,8 +105,13 @@ impl<'a> Lagrangian<'a> {
         let longest_delay =
             paths.iter().zip(shortest).map(|(path, shortest)| path.len() - shortest).max().unwrap_or(1);
         let step = (usize::from(OUT_OF_REACH) / (longest_delay + 16)).clamp(STEPS.0, STEPS.1);
+        let distances = shortest.iter().sum::<usize>() as i64;
+        let delay = sum_of_costs(&paths) - distances;
         Self {
             space,
+            charges: vec![Vec::new(); paths.len()],
+            visits: None,
+            suits_cuts: delay as f64 <= params::MAX_CUT_DELAY * paths.len() as f64,
             step: 1 << step.ilog2(),
             multipliers: Vec::new(),
             known: HashSet::new(),
@@ -115,7 +122,7 @@ impl<'a> Lagrangian<'a> {
             iterations: 0,
             routed: (0, 0),
             best: (0, Vec::new()),
-            distances: shortest.iter().sum::<usize>() as i64,
+            distances,
         }
     }
 
@@ -124,16 +131,15 @@ impl<'a> Lagrangian<'a> {
     }
 
     pub fn certificate(&self) -> Certificate {
-        let price = |&(Clique { time, vertex, side }, price): &(Clique, u16)| certificate::Price {
-            time: time as u16,
-            cell: self.space.cell(vertex),
-            across: self.space.neighbours(vertex).get(usize::from(side)).map(|&side| self.space.cell(side)),
-            amount: price,
-        };
-        Certificate {
-            step: self.step.try_into().expect("a step is a power of two"),
-            prices: self.best.1.iter().map(price).collect(),
+        let step = self.step.try_into().expect("a step is a power of two");
+        let mut certificate = Certificate { step, ..Certificate::default() };
+        for &(constraint, price) in &self.best.1 {
+            match constraint {
+                Constraint::Clique(clique) => certificate.prices.push(clique.priced(self.space, price)),
+                Constraint::Cut(cut) => certificate.cuts.push(cut.priced(price)),
+            }
         }
+        certificate
     }
 
     /// Goes on until the bound reaches `enough`, or the budget, which must have a limit, ends. The prices move less
@@ -142,11 +148,16 @@ impl<'a> Lagrangian<'a> {
         let done = self.iterations as f64;
         let first = params::FIRST_RATE * power(0.1, done / (done + params::SETTLING_ITERATIONS));
         while self.bound() < enough && self.route_everybody(router, budget) {
-            let charged: i64 = self.multipliers.iter().map(|multiplier| i64::from(multiplier.price)).sum();
+            let charged: i64 = self
+                .multipliers
+                .iter()
+                .map(|it| i64::from(it.price) * i64::from(it.constraint.capacity()))
+                .sum();
             let delay = std::mem::take(&mut self.routed).1 - charged;
             if delay > self.best.0 {
                 let priced = self.multipliers.iter().filter(|multiplier| multiplier.price > 0);
-                self.best = (delay, priced.map(|multiplier| (multiplier.clique, multiplier.price)).collect());
+                self.best =
+                    (delay, priced.map(|multiplier| (multiplier.constraint, multiplier.price)).collect());
             }
             let (spent, left) = (budget.spent() as f64, budget.nodes_left().unwrap_or(0) as f64);
             let progress = spent / (spent + left).max(1.0);
@@ -158,13 +169,18 @@ impl<'a> Lagrangian<'a> {
                 (first * haste * power(params::LAST_RATE / params::FIRST_RATE / haste, progress)) as f32,
             );
             self.iterations += 1;
+            if self.suits_cuts && self.iterations == params::ITERATIONS_BEFORE_CUTS {
+                self.visits = Some(Visits::of(self.space, &self.paths));
+            }
             if self.iterations.is_multiple_of(COMPACTION_ITERATIONS) {
                 budget.spend(self.prices.compact() as u64 / 4);
             }
             if self.prices.bytes() > budget.memory() / 4 {
                 budget.run_out_of_memory();
             }
-            budget.spend(self.multipliers.len() as u64 + self.distances as u64 / 8);
+            let cut_work =
+                self.visits.as_ref().map_or(0, |_| 2 * self.multipliers.len() as u64 + self.distances as u64);
+            budget.spend(cut_work + self.multipliers.len() as u64 + self.distances as u64 / 8);
         }
     }
 
@@ -175,13 +191,16 @@ impl<'a> Lagrangian<'a> {
                 return false;
             }
             let (agent, step) = (self.routed.0, self.step);
+            self.prices.charge(&self.charges[agent], 1);
             router.price_goal(&self.prices, agent);
             let limit = saturated(router.path_cost(&self.prices, agent, step, path));
             let query = Query::exact(agent, step, limit);
             let cost = match router.search(&self.prices, query) {
                 Found::Path { cost } => {
                     self.traffic.withdraw(path);
+                    self.visits.iter_mut().for_each(|visits| visits.withdraw(agent, path));
                     router.trace(&self.prices, path, &mut self.random);
+                    self.visits.iter_mut().for_each(|visits| visits.enter(agent, path));
                     self.traffic.enter(path);
                     budget.spend(path.len() as u64 / 4);
                     cost
@@ -189,45 +208,57 @@ impl<'a> Lagrangian<'a> {
                 Found::Nothing => query.limit,
                 Found::TooLarge => 0,
             };
+            self.prices.charge(&self.charges[agent], u16::MAX);
+            budget.spend(self.charges[agent].len() as u64 / 4);
             self.routed = (self.routed.0 + 1, self.routed.1 + i64::from(cost));
         }
         true
     }
 
     fn add_violated(&mut self) {
-        for path in &self.paths {
-            self.traffic.for_each_conflict(path, |time, vertex| {
-                let (before, after) = (at(path, time - 1), at(path, time + 1));
-                let back = Space::direction(vertex, before);
-                let onward = (time + 1, vertex, Space::direction(vertex, after));
-                for (time, vertex, side) in [(time, vertex, STAY), (time, vertex, back), onward] {
-                    let clique = Clique { time: time as u32, vertex, side: side as u8 };
-                    if clique.demand(self.space, &self.traffic) > 1 && self.known.insert(clique) {
-                        self.multipliers.push(Multiplier { clique, value: 0.0, price: 0, momentum: 0.0 });
-                    }
-                }
+        let Self { space, traffic, paths, .. } = self;
+        let mut add = |constraint: Constraint| {
+            if constraint.excess(space, traffic, paths) > 0.0 && self.known.insert(constraint) {
+                self.multipliers.push(Multiplier { constraint, value: 0.0, price: 0, momentum: 0.0 });
+            }
+        };
+        for (agent, path) in paths.iter().enumerate() {
+            let mut is_in_conflict = false;
+            traffic.for_each_conflict(path, |time, vertex| {
+                is_in_conflict = true;
+                Clique::near(path, time, vertex).into_iter().map(Constraint::Clique).for_each(&mut add);
             });
+            if let (Some(visits), true) = (&self.visits, is_in_conflict) {
+                visits.for_each_conflict(agent, path, |other, time| {
+                    Cut::for_each_near(space, paths, [agent, other], time, |cut| add(Constraint::Cut(cut)));
+                });
+            }
         }
     }
 
     fn reprice(&mut self, rate: f32) {
         let (step, memory) = (f32::from(self.step), params::MOMENTUM as f32);
-        self.multipliers.retain_mut(|multiplier| {
-            let Multiplier { clique, value, price, momentum } = multiplier;
-            let excess = (f32::from(clique.demand(self.space, &self.traffic)) - 1.0).min(params::MAX_EXCESS);
-            let rate = if usize::from(clique.side) == STAY { rate } else { rate * params::EDGE_RATE_SHARE };
+        self.charges.iter_mut().for_each(Vec::clear);
+        self.multipliers.retain_mut(|Multiplier { constraint, value, price, momentum }| {
+            let excess =
+                constraint.excess(self.space, &self.traffic, &self.paths).clamp(-1.0, params::MAX_EXCESS);
             *momentum = memory * *momentum + (1.0 - memory) * excess;
-            *value = (*value + rate * *momentum).clamp(0.0, f32::from(MAX_PRICE) / step);
+            *value =
+                (*value + rate * constraint.rate_share() * *momentum).clamp(0.0, f32::from(MAX_PRICE) / step);
             let old = std::mem::replace(price, (*value * step + 0.5) as u16);
-            if *price != old {
-                let change = price.wrapping_sub(old);
-                clique.for_each_move(self.space, |to, from| {
-                    self.prices.change(clique.time as usize, to, from, change)
-                });
+            match *constraint {
+                Constraint::Clique(clique) if *price != old => clique
+                    .for_each_move(self.space, |to, from| {
+                        self.prices.change(clique.time as usize, to, from, price.wrapping_sub(old))
+                    }),
+                Constraint::Cut(cut) if *price > 0 => {
+                    cut.for_each_move(self.space, |step| self.charges[step.agent].push((step, *price)))
+                }
+                _ => {}
             }
             let is_in_use = *value > 0.0 || *momentum > 0.0;
             if !is_in_use {
-                self.known.remove(clique);
+                self.known.remove(constraint);
             }
             is_in_use
         });

@@ -1,5 +1,6 @@
 //! What each move costs at the present prices.
 
+use super::cut::Move;
 use crate::graph::tiles::Lanes;
 use crate::graph::{Direction, STAY};
 use crate::search::costs::simd::Simd;
@@ -29,6 +30,14 @@ impl Prices {
         let (tile, lane) = locate(to);
         let cost = &mut self.0.row_mut(time, tile)[from].0[lane];
         *cost = cost.wrapping_add(change);
+    }
+
+    /// Adds one agent's `charges`, or with the `sign` `u16::MAX` takes them off. A sum that wraps round only lowers
+    /// the bound.
+    pub fn charge(&mut self, charges: &[(Move, u16)], sign: u16) {
+        for &(Move { time, from, to, .. }, price) in charges {
+            self.change(time, to, Space::direction(to, from), price.wrapping_mul(sign));
+        }
     }
 
     /// Frees the rows without a price, and returns how many it looked at.

@@ -13,11 +13,11 @@ use gridwright_base::{Budget, Random};
 use self::schedule::Schedule;
 use self::worker::{News, Worker};
 use super::best::Best;
-use super::params;
 use super::simd::WHOLE;
 use super::space::{Path, Space, sum_of_costs};
 use super::sweep::{Router, saturated};
 use super::traffic::{HISTORY_STEP, Rates, STEP};
+use super::{params, power};
 
 /// What holds for one round.
 #[derive(Clone, Copy)]
@@ -27,13 +27,17 @@ struct Terms {
     rise: u16,
     /// The chance that an agent without a conflict is rerouted.
     idle_share: f64,
+    /// How fast the history fades, as a share of its first rate.
+    fading: f64,
 }
 
 impl Terms {
-    fn new(schedule: &Schedule) -> Self {
+    fn new(schedule: &Schedule, conflicts_per_agent: f64) -> Self {
         let penalty = schedule.penalty();
-        let idle_share =
-            if schedule.is_pressing() { params::PRESSING_IDLE_SHARE } else { params::IDLE_SHARE };
+        let idle_share = match schedule.is_pressing() {
+            true => params::PRESSING_IDLE_SHARE.min(params::IDLE_PER_CONFLICT * conflicts_per_agent),
+            false => params::IDLE_SHARE,
+        };
         let cost = |steps: f64| saturated((steps * f64::from(STEP)) as u32);
         let share =
             |weight: f64| (weight * f64::from(STEP) / f64::from(HISTORY_STEP) * f64::from(WHOLE)) as u16;
@@ -44,7 +48,12 @@ impl Terms {
             history_per_conflict: share(params::CONFLICT_HISTORY_WEIGHT),
             movement: 0,
         };
-        Self { rates, rise: (penalty * params::RISE * f64::from(HISTORY_STEP)) as u16, idle_share }
+        Self {
+            rates,
+            rise: (penalty * params::RISE * f64::from(HISTORY_STEP)) as u16,
+            idle_share,
+            fading: power(params::LAST_FADING, schedule.progress()),
+        }
     }
 }
 
@@ -58,6 +67,8 @@ pub(super) struct Negotiation<'a> {
     /// The conflicts of the very first round, from which every annealing takes its scale.
     first_conflicts: Option<usize>,
     has_been_legal: bool,
+    /// What it took to make the last annealing legal.
+    pressing_work: Option<u64>,
 }
 
 impl<'a> Negotiation<'a> {
@@ -75,6 +86,7 @@ impl<'a> Negotiation<'a> {
             paths,
             first_conflicts: None,
             has_been_legal: false,
+            pressing_work: None,
         }
     }
 
@@ -102,7 +114,7 @@ impl<'a> Negotiation<'a> {
             let work = |(thread, worker): (usize, &mut Worker), budget: &mut Budget| {
                 worker.hear(thread, &heard, rise);
                 if turns == 0 {
-                    worker.fade(budget);
+                    worker.fade(terms.fading, budget);
                 }
                 worker.take_turns(terms, budget)
             };
@@ -147,11 +159,12 @@ impl<'a> Negotiation<'a> {
         is_legal
     }
 
-    /// Anneals for about `effort`, or for what the budget has left, and then presses for a legal plan until the
-    /// budget ends. Whatever of its paths improves on `best` goes there. Returns whether it came to a legal plan.
+    /// Anneals for about `effort`, or for what the budget has left, and then presses for a legal plan while that
+    /// gets anywhere. Whatever of its paths improves on `best` goes there. Returns whether it came to a legal plan.
     pub fn anneal(&mut self, effort: u64, best: &mut Best, budget: &mut Budget) -> bool {
-        let (mut schedule, mut fusing) = (Schedule::new(effort, budget), 0);
-        while let Some(conflicts) = self.round(Terms::new(&schedule), budget) {
+        let (mut schedule, mut fusing) = (Schedule::new(effort, self.pressing_work, budget), 0);
+        let mut terms = Terms::new(&schedule, 0.0);
+        while let Some(conflicts) = self.round(terms, budget) {
             let may_fuse =
                 (fusing as f64) < params::FUSING_SHARE * schedule.progress() * schedule.spent(budget) as f64;
             if conflicts == 0 || may_fuse && self.has_been_legal && conflicts < self.paths.len() / 4 {
@@ -159,6 +172,7 @@ impl<'a> Negotiation<'a> {
                 let is_legal = self.harvest(best, budget);
                 fusing += budget.spent() - before;
                 if best.is_good_enough() || is_legal && schedule.is_pressing() {
+                    self.pressing_work = Some(schedule.pressing_work(budget));
                     return true;
                 }
             }
@@ -168,6 +182,10 @@ impl<'a> Negotiation<'a> {
                 self.round_work,
                 budget,
             );
+            terms = Terms::new(&schedule, conflicts as f64 / self.paths.len() as f64);
+            if schedule.has_stalled(budget) {
+                break;
+            }
         }
         self.harvest(best, budget)
     }

@@ -16,11 +16,25 @@ pub(super) struct Schedule {
     progress: f64,
     /// The work of a long one among the recent rounds.
     long_round: u64,
+    /// The work that pressing took in an earlier annealing, and the work that this one has spent before pressing.
+    earlier_pressing: Option<u64>,
+    annealed: u64,
+    /// The fewest conflicts while pressing, and the work until there were that few.
+    fewest: (usize, u64),
 }
 
 impl Schedule {
-    pub fn new(effort: u64, budget: &Budget) -> Self {
-        Self { effort, began: budget.spent(), penalty: params::FIRST_PENALTY, progress: 0.0, long_round: 0 }
+    pub fn new(effort: u64, earlier_pressing: Option<u64>, budget: &Budget) -> Self {
+        Self {
+            effort,
+            began: budget.spent(),
+            penalty: params::FIRST_PENALTY,
+            progress: 0.0,
+            long_round: 0,
+            earlier_pressing,
+            annealed: 0,
+            fewest: (usize::MAX, 0),
+        }
     }
 
     pub fn penalty(&self) -> f64 {
@@ -39,18 +53,35 @@ impl Schedule {
         budget.spent() - self.began
     }
 
+    pub fn pressing_work(&self, budget: &Budget) -> u64 {
+        self.spent(budget) - self.annealed
+    }
+
+    pub fn has_stalled(&self, budget: &Budget) -> bool {
+        let (conflicts, work) = self.fewest;
+        conflicts < usize::MAX && self.spent(budget) as f64 > (1.0 + params::PATIENCE) * work as f64
+    }
+
+    /// What to leave of `total` for pressing. An annealing that is cut off before it is legal is nearly all lost.
+    fn reserve(&self, total: f64) -> f64 {
+        let most = total * params::MAX_PRESSING_SHARE;
+        let known =
+            self.earlier_pressing.map_or(most, |work| most.min(params::PRESSING_MARGIN * work as f64));
+        known.max(total * params::PRESSING_SHARE).max(params::PRESSING_ROUNDS * self.long_round as f64)
+    }
+
     /// Takes note of a round. `first_conflicts` are those of the shortest paths.
     pub fn advance(&mut self, conflicts: usize, first_conflicts: usize, round_work: u64, budget: &Budget) {
         let (spent, left) =
             (self.spent(budget) as f64, budget.nodes_left().unwrap_or(u64::MAX).max(1) as f64);
         self.long_round = round_work.max(self.long_round * 3 / 4);
         let factor = if self.is_pressing() {
+            self.fewest = self.fewest.min((conflicts, self.spent(budget)));
             let hurry = params::PRESSING_ROUNDS * round_work as f64 / left.min(self.effort as f64);
             power(params::MAX_PENALTY / self.penalty, hurry).clamp(params::PRESSING_GROWTH, 2.0)
         } else {
-            let pressing = ((spent + left) * params::PRESSING_SHARE)
-                .max(params::PRESSING_ROUNDS * self.long_round as f64);
-            let annealing = (spent + left - pressing).min(self.effort as f64).max(1.0);
+            self.annealed = self.spent(budget);
+            let annealing = (spent + left - self.reserve(spent + left)).min(self.effort as f64).max(1.0);
             let advance = (spent / annealing - self.progress).max(0.0);
             self.progress += advance;
             let fall = 1.0 + params::FIRST_CONFLICT_SHARE * first_conflicts as f64 / params::LAST_CONFLICTS;

@@ -64,8 +64,8 @@ impl<'a> Worker<'a> {
         }
     }
 
-    pub fn fade(&mut self, budget: &mut Budget) {
-        let share = |share: f64| (share * f64::from(WHOLE)) as u16;
+    pub fn fade(&mut self, rate: f64, budget: &mut Budget) {
+        let share = |share: f64| (share * rate * f64::from(WHOLE)) as u16;
         let [vacant, occupied, goal] =
             [params::VACANT_FADE, params::OCCUPIED_FADE, params::GOAL_FADE].map(share);
         let rows =
@@ -88,7 +88,7 @@ impl<'a> Worker<'a> {
             let mut work = path.len() as u64 / 8;
             if news.conflicts.len() > known || self.random.chance(terms.idle_share) {
                 work *= 3;
-                if let Some(old) = self.reroute(agent, &mut path) {
+                if let Some(old) = self.reroute(agent, &mut path, news.conflicts.len() - known) {
                     news.changes.push((agent, old, path.clone()));
                 }
             }
@@ -103,14 +103,19 @@ impl<'a> Worker<'a> {
     }
 
     /// Returns the old path, if there is a new one.
-    fn reroute(&mut self, agent: usize, path: &mut Path) -> Option<Path> {
+    fn reroute(&mut self, agent: usize, path: &mut Path, conflicts: usize) -> Option<Path> {
         self.traffic.withdraw(path);
         self.router.price_goal(&self.traffic, agent);
         let limit = saturated(self.router.path_cost(&self.traffic, agent, STEP, path))
             .saturating_add(self.random.chance(params::TIE_CHANCE).into());
-        let query = Query { detour: params::DETOUR as usize, ..Query::exact(agent, STEP, limit) };
+        // A sweep visits all that is below its limit, so where conflicts are dear a modest one is tried first.
+        let penalties = saturated(conflicts as u32 * u32::from(self.traffic.rates.conflict));
+        let modest = limit.saturating_sub(penalties).saturating_add(params::MODEST_DELAY * STEP);
         let mut other = Path::new();
-        let is_new = self.router.route(&self.traffic, query, &mut other, &mut self.random);
+        let is_new = (modest < limit).then_some(modest).into_iter().chain([limit]).any(|limit| {
+            let query = Query { detour: params::DETOUR, ..Query::exact(agent, STEP, limit) };
+            self.router.route(&self.traffic, query, &mut other, &mut self.random)
+        });
         let old = is_new.then(|| std::mem::replace(path, other));
         self.traffic.enter(path);
         old

@@ -203,27 +203,27 @@ impl<'a> Router<'a> {
         dispatch(self.vectors, Wave { router: self, terrain, query })
     }
 
-    /// The path that the last search found. Of equal ways it takes one at random.
+    /// The path that the last search found. Of equal ways it takes the first in a random order of the directions. One
+    /// order for the whole path gives more varied paths than one for each step.
     pub fn trace(&mut self, terrain: &impl Terrain, path: &mut Path, random: &mut Random) {
         let (agent, arrival, mut job) = self.end;
         let mut vertex = self.space.goals[agent];
         path.clear();
         path.resize(arrival + 1, vertex);
-        let mut cost = self.end_cost;
+        let (mut cost, mut order) = (self.end_cost, [0, 1, 2, 3, STAY]);
+        random.shuffle(&mut order);
         for time in (1..=arrival).rev() {
             let (sides, costs) = (self.space.neighbours(vertex), terrain.costs(time, vertex));
             let (mut ways, mut fitting) = ([(vertex, job, 0); 5], 0u8);
-            for direction in 0..=STAY {
+            for (rank, direction) in order.into_iter().enumerate() {
                 let from = if direction == STAY { vertex } else { sides[direction] };
                 let (source, earlier) = self.log.before(time, job, direction, from);
-                ways[direction] = (from, source, earlier);
-                fitting |= u8::from((from != WALL) & (earlier.saturating_add(costs[direction]) == cost))
-                    << direction;
+                ways[rank] = (from, source, earlier);
+                fitting |=
+                    u8::from((from != WALL) & (earlier.saturating_add(costs[direction]) == cost)) << rank;
             }
             assert!(fitting != 0, "a cost within reach came from somewhere");
-            let turn = random.below(5);
-            let direction = turn + ((u32::from(fitting) * 0b10_0001) >> turn).trailing_zeros() as usize;
-            (vertex, job, cost) = ways[direction % 5];
+            (vertex, job, cost) = ways[fitting.trailing_zeros() as usize];
             job = self.log.former(time, job);
             path[time - 1] = vertex;
         }
