@@ -18,13 +18,20 @@ fn every_algorithm_tells_the_truth() {
 
 #[test]
 fn no_bound_is_below_the_optimum() {
-    let mut random = Random::new(2);
+    let (mut random, mut lowered) = (Random::new(2), 0);
     for _ in 0..1000 {
         let game = oracle::small_game(&mut random);
         let (optimum, bound) = (oracle::optimum(&game), upper_bound(&game));
         let count = Counting::new(&game).future(&Tally::of(&game.start()));
         assert!(optimum <= bound.score && bound.score <= count, "{optimum}, {bound:?}, {count}: {game:?}");
+        let surveyed = oracle::surveyed(&game);
+        assert!(
+            optimum <= surveyed.score && surveyed.score <= bound.score,
+            "{optimum}, {surveyed:?}: {game:?}"
+        );
+        lowered += u32::from(surveyed.score < bound.score);
     }
+    assert!(lowered > 30, "the survey lowered only {lowered} bounds");
 }
 
 #[test]
@@ -32,7 +39,7 @@ fn no_bound_is_below_a_planted_plan() {
     let (mut random, mut tight) = (Random::new(3), 0);
     for case in 0..500 {
         let (game, plan) = oracle::planted::game(&mut random);
-        let (planted, bound) = (game.replay(&plan).unwrap().score(), upper_bound(&game));
+        let (planted, bound) = (game.replay(&plan).unwrap().score(), oracle::surveyed(&game));
         assert!(planted <= bound.score, "{planted}, {bound:?}: {game:?}");
         tight += u32::from(planted == bound.score && plan.len() > 30);
         if case % 50 == 0 {
@@ -52,11 +59,12 @@ fn each_argument_brings_some_bound_down_to_the_optimum() {
         ("the gaps", "1 5/0 0/1...1/1/1"),
         ("the cells that it takes", "2 4/1 0/.99./99.9/2/8 8"),
         ("the room", "1 3/0 0/.../5/9 9 9 9 9"),
+        ("the cells where", "1 8/0 0/..9.9.../6/1 1 1 1 1 1"),
         ("the order", "1 7/0 0/......./7/3 3 2 2 1 1 1"),
     ];
     for (fact, text) in cases {
         let game = read_game(Reader::new(text.replace('/', "\n").as_bytes())).unwrap();
-        let bound = upper_bound(&game);
+        let bound = oracle::surveyed(&game);
         assert!(bound.score == oracle::optimum(&game) && bound.reason.contains(fact), "{text}: {bound:?}");
     }
 }

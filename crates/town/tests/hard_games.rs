@@ -1,6 +1,6 @@
 //! Games on which the outline of the board misleads, or counting promises far too much.
 
-use gridwright_base::{Cell, Grid, Limits, Outcome, Size, Status};
+use gridwright_base::{Cell, Grid, Limits, Outcome, Size, Status, Stop};
 use gridwright_town::generate::{Recipe, weights};
 use gridwright_town::{Action, Algorithm, Game, Level, Move, Options, solve};
 
@@ -74,4 +74,45 @@ fn a_tiny_board_bombs_its_way_to_high_levels() {
 fn a_finishing_touch_leaves_the_credit_with_the_search_that_did_the_work() {
     let game = Recipe { size: Size::new(3, 5), queue: 900, ..Recipe::CLASSIC }.generate(1);
     assert_eq!(run(&game, Algorithm::Auto, 8_000_000).algorithm, "backward");
+}
+
+#[test]
+fn a_short_line_spends_its_stars_where_room_runs_out() {
+    let recipe = Recipe {
+        size: Size::new(1, 14),
+        queue: 300,
+        weights: weights(&[4, 3, 2, 1]),
+        stars: 7,
+        bombs: 60,
+        ..Recipe::CLASSIC
+    };
+    let game = recipe.generate(0);
+    let plan = run(&game, Algorithm::Backward, 10_000_000).plan.unwrap();
+    assert!(game.replay(&plan).unwrap().board().values().contains(&Level::new(8)));
+}
+
+#[test]
+fn a_bound_sees_that_a_small_board_takes_more_stars() {
+    let game = Recipe {
+        size: Size::new(4, 4),
+        queue: 3000,
+        weights: weights(&[4, 3, 2, 1]),
+        stars: 3,
+        ..Recipe::CLASSIC
+    }
+    .generate(0);
+    let [counted, surveyed] =
+        [Algorithm::Greedy, Algorithm::Auto].map(|algorithm| run(&game, algorithm, 5_000_000).bound);
+    // Two buildings of level 9 fewer.
+    assert!(surveyed <= counted - 1_000_000, "{surveyed} against {counted}");
+}
+
+#[test]
+fn a_gap_ends_the_search_early_also_in_a_room() {
+    let game = Recipe { size: Size::new(4, 4), queue: 3000, ..Recipe::CLASSIC }.generate(1);
+    for game in [&game, &walled_in(&game)] {
+        let outcome = solve(game, &Options::default(), &Limits { gap: 0.95, ..Limits::of_nodes(50_000_000) });
+        assert_eq!(outcome.stop, Some(Stop::Gap));
+        assert!(20 * outcome.value.unwrap() >= outcome.bound && outcome.nodes < 25_000_000, "{outcome:?}");
+    }
 }

@@ -4,7 +4,7 @@ mod properties;
 
 use std::io;
 
-use properties::{comparisons, is_cliff, recipe};
+use properties::{comparisons, describe, is_cliff};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -16,6 +16,9 @@ pub struct Args {
     /// The work that `auto` gets for a game
     #[arg(long, default_value_t = 20_000_000)]
     nodes: u64,
+    /// How many cliffs these games are known to have. Each is still printed
+    #[arg(long, default_value_t = 0)]
+    known: u64,
 }
 
 impl Args {
@@ -26,11 +29,15 @@ impl Args {
                 made += 1;
                 if is_cliff(score, rival) {
                     cliffs += 1;
-                    println!("seed {seed}, {change}: {score} against {rival}, on {:?}", recipe(seed));
+                    println!(
+                        "seed {seed}, {change}: {score} against {rival}, {:.1}% short, on {}",
+                        100.0 - 100.0 * score as f64 / rival as f64,
+                        describe(seed)
+                    );
                 }
             }
         }
         println!("{cliffs} cliffs in {made} comparisons");
-        if cliffs == 0 { Ok(()) } else { Err(io::Error::other("`auto` fell more than 2% short")) }
+        if cliffs <= self.known { Ok(()) } else { Err(io::Error::other("`auto` fell more than 2% short")) }
     }
 }

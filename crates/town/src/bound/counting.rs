@@ -33,6 +33,10 @@ pub(super) struct Ceilings {
     /// Disjoint pairs of buildings on the board that one more tile could join.
     pub close_pairs: [u32; 10],
     pub lowest_stars: u32,
+    /// The fewest stars that go into the product of a merge.
+    pub stars_a_merge: [u32; 10],
+    /// Products beyond this many must be bombed.
+    pub lasting: [u32; 10],
 }
 
 /// The most merges of one level.
@@ -97,7 +101,13 @@ impl Counting {
             points,
             last_link,
             is_line: neighbours <= 2,
-            ceilings: Ceilings { merges: none, close_pairs: none, lowest_stars: NO_LIMIT },
+            ceilings: Ceilings {
+                merges: none,
+                close_pairs: none,
+                lowest_stars: NO_LIMIT,
+                stars_a_merge: [0; 10],
+                lasting: none,
+            },
             most_lots: LOTS,
             tails: Some(Tails::new(&game.queue, last_link + 1)),
         }
@@ -198,6 +208,7 @@ impl Counting {
             close_pairs: self.ceilings.close_pairs[level].min(tally.on_board[level] / 2),
             in_time: self.tails.as_ref().map(|tails| tails.in_time(tally, level)),
             unaided: NO_LIMIT,
+            most: self.ceilings.merges[level],
         }
     }
 }
@@ -213,13 +224,18 @@ struct LevelCount<'a> {
     in_time: Option<InTime>,
     /// The most merges that the order of the queue allows, beside one for each star of this level.
     unaided: u32,
+    /// The most merges that room and the stars allow.
+    most: u32,
 }
 
 impl LevelCount<'_> {
     /// With `spent` stars for this level and those below.
     #[inline]
     fn given(self, spent: u32) -> Self {
-        Self { unaided: self.in_time.map_or(NO_LIMIT, |tiles| tiles.merges(spent)), ..self }
+        let by_stars =
+            spent.checked_div(self.counting.ceilings.stars_a_merge[self.level]).unwrap_or(NO_LIMIT);
+        let unaided = self.in_time.map_or(NO_LIMIT, |tiles| tiles.merges(spent));
+        Self { unaided, most: self.most.min(by_stars), ..self }
     }
 
     #[inline]
@@ -248,18 +264,16 @@ impl LevelCount<'_> {
         let partners = self.in_queue + self.close_pairs + if *is_line { below.merges.short } else { made };
         let stars = offered.min(match self.level {
             1 => ceilings.lowest_stars,
-            _ => (tiles / 2).min(partners).min(ceilings.merges[self.level]),
+            _ => (tiles / 2).min(partners).min(self.most),
         });
-        let most = ((tiles + stars) / 3)
-            .min((partners + stars) / 2)
-            .min(self.unaided + stars)
-            .min(ceilings.merges[self.level]);
+        let most = ((tiles + stars) / 3).min((partners + stars) / 2).min(self.unaided + stars).min(self.most);
         let [first, second, third, _] = below.merges.chained;
         let chained = [0, first, second, third].map(|continued| most.min(self.in_queue + continued));
         let [all, short] =
             [*last_link, last_link.saturating_sub(1)].map(|link| most.min(stars + chained[link]));
         let merges = Merges { all, short, chained };
-        let earned = i64::from(stars) * points[self.level] + i64::from(all) * points[self.level + 1];
+        let earned = i64::from(stars) * points[self.level] + i64::from(all) * points[self.level + 1]
+            - i64::from(all.saturating_sub(ceilings.lasting[self.level])) * (points[self.level + 1] / 2);
         (Yield { points: below.points + earned, merges }, stars)
     }
 }

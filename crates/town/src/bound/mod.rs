@@ -3,16 +3,20 @@
 mod counting;
 mod course;
 mod order;
+mod pebbling;
 mod room;
+mod survey;
 mod tally;
 mod terrain;
 
 pub(crate) use counting::Account;
 pub use counting::Counting;
+pub use survey::Survey;
 pub use tally::Tally;
 
 use self::order::Tails;
 use self::room::Room;
+use self::survey::Findings;
 use self::terrain::{Terrain, Walls};
 use crate::{Game, Level};
 
@@ -28,7 +32,11 @@ pub struct Bound {
 
 /// The tightest bound that needs no search.
 pub fn upper_bound(game: &Game) -> Bound {
-    let walled = Argument::about(game, Walls::Stay, Restraint::NONE).conclusion();
+    bound_given(game, &Findings::NONE)
+}
+
+fn bound_given(game: &Game, findings: &Findings) -> Bound {
+    let walled = Argument::about(game, Walls::Stay, Restraint::NONE, findings).conclusion();
     with_a_wall_bombed(game).filter(|open| open.score > walled.score).unwrap_or(walled)
 }
 
@@ -37,7 +45,7 @@ pub(crate) fn with_a_wall_bombed(game: &Game) -> Option<Bound> {
     if game.bombs == 0 || !game.board.values().contains(&Some(Level::TOP)) {
         return None;
     }
-    let open = Argument::about(game, Walls::Fall, Restraint::NONE).conclusion();
+    let open = Argument::about(game, Walls::Fall, Restraint::NONE, &Findings::NONE).conclusion();
     let score = open.score - game.points.bomb_cost(Level::TOP);
     Some(Bound { score, reason: open.reason + "; less one bomb on level 9" })
 }
@@ -57,7 +65,7 @@ impl Restraint {
 
 /// The merges and stars of the best count under `restraint` that bombs no wall.
 pub(crate) fn best_account(game: &Game, restraint: Restraint) -> Account {
-    let Argument { counting, tally, .. } = Argument::about(game, Walls::Stay, restraint);
+    let Argument { counting, tally, .. } = Argument::about(game, Walls::Stay, restraint, &Findings::NONE);
     counting.account(&tally)
 }
 
@@ -70,7 +78,7 @@ struct Argument {
 }
 
 impl Argument {
-    fn about(game: &Game, walls: Walls, restraint: Restraint) -> Self {
+    fn about(game: &Game, walls: Walls, restraint: Restraint, findings: &Findings) -> Self {
         let (mut counting, tally) = (Counting::new(game), Tally::of(&game.start()));
         // The order of the queue comes last, once it is known how much of the queue fits.
         (counting.most_lots, counting.tails) = (FINE_LOTS, None);
@@ -92,6 +100,21 @@ impl Argument {
         argument.add("the cells that it takes to build a level", |counting, tally| {
             room::limit_height(&terrain, tally, &mut counting.ceilings);
         });
+        if findings.stars != Findings::NONE.stars {
+            argument.add("the room and the stars that each level takes", |counting, _| {
+                counting.ceilings.stars_a_merge = findings.stars;
+            });
+        }
+        if findings.standing != Findings::NONE.standing {
+            argument.add("the cells where the highest level can stand", |counting, tally| {
+                let most = counting.most_merges(tally);
+                for level in (1..9).filter(|&level| most[level + 1].all == 0) {
+                    let ceiling = &mut counting.ceilings.merges[level];
+                    *ceiling = findings.standing[level].saturating_add(game.bombs).min(*ceiling);
+                    counting.ceilings.lasting[level] = findings.standing[level];
+                }
+            });
+        }
         let mut queue = &game.queue[..];
         argument.add("the room for tiles that never merge", |counting, tally| {
             let room = Room::new(game, &terrain, counting, tally);

@@ -3,6 +3,7 @@
 mod anneal;
 mod backward;
 mod construct;
+mod design;
 mod evaluation;
 mod exact;
 mod forward;

@@ -23,9 +23,15 @@ params! {
         /// The weight of descents through a whole game.
         BACKWARD: f64 = 10.0;
         /// The weight of descents in episodes.
-        EPISODES: f64 = 6.0;
+        EPISODES: f64 = 8.0;
+        /// The weight of the search for a lower bound.
+        SURVEY: f64 = 1.5;
         /// The weight of `beam`.
         BEAM: f64 = 1.5;
+        /// The weight of `beam` and of `regions` on a board that is mostly built on.
+        CROWDED: f64 = 6.0;
+        /// Multiplies the weights of descents on a long line, whose own search does better.
+        DESCENTS_ON_A_LINE: f64 = 0.15;
         /// An opening that clears a crowded board plays at most this share of the queue,
         LONGEST_OPENING: f64 = 0.15;
         /// and is of use if it triples the empty cells, to at least this many.
@@ -115,7 +121,7 @@ params! {
         /// The cost of a full board. It falls with the cube of the density.
         CROWDING: f64 = 30.0;
         /// The cost of each tile's wait in a building's difficulty,
-        DIFFICULTY: f64 = 0.03;
+        DIFFICULTY: f64 = 0.036;
         /// and the most that it comes to.
         IMPOSSIBLE: f64 = 300.0;
         /// The share of its first proportion of spare tiles that a descent tries to keep in hand,
@@ -129,7 +135,7 @@ params! {
         /// After a failure, the share of descents through a whole game that may waste tiles,
         WASTE_CHANCE: f64 = 0.2;
         /// and the most that their queue is lengthened for that.
-        MOST_WASTE: f64 = 0.2;
+        MOST_WASTE: f64 = 0.5;
         /// The worth of the bombs in hand. It grows with the root of their number, and of the tiles to come.
         BOMBS_KEPT: f64 = 0.6;
         /// A window of the board has this many cells for each building that stands at the end.
@@ -138,24 +144,28 @@ params! {
     episodes {
         /// The fewest tiles that a goal takes. A shorter stretch can seldom be played without leftovers.
         FEWEST_TILES: f64 = 12.0;
-        /// The difficulty for each tile that a goal can have without waiting for its rare tiles,
-        EASY: f64 = 0.6;
-        /// and the most that it may have at first.
-        HARDEST: f64 = 0.75;
-        /// A failure takes that limit halfway to its own difficulty, and multiplies it by this.
-        RETREAT: f64 = 0.95;
+        /// The most difficulty for each tile that a goal may have at first,
+        HARDEST: f64 = 0.6;
+        /// and what a bomb for each tile of the queue adds to that.
+        HARDER_BY_BOMBS: f64 = 20.0;
+        /// How many tiles a unit of difficulty is expected to take, until episodes show it.
+        SLOWNESS: f64 = 1.3;
+        /// The share of the way to what an episode showed that this goes.
+        LEARNING_RATE: f64 = 0.3;
+        /// A failure takes that limit down to this many times its own difficulty,
+        AFTER_FAILURE: f64 = 1.1;
+        /// and multiplies it by this.
+        RETREAT: f64 = 0.94;
+        /// The share of its points that a goal is marked down by for starting a whole queue late.
+        DELAY: f64 = 0.04;
         /// Starting again multiplies it by this.
         FORGIVENESS: f64 = 1.1;
+        /// It never rises further than this above its first value.
+        MOST_FORGIVEN: f64 = 1.2;
         /// The share of its points that a goal at the limit is marked down by.
         RISK: f64 = 0.05;
-        /// The least share of its mass that an episode has to spare,
+        /// The least share of its mass that an episode has to spare.
         LEAST_WASTE: f64 = 0.03;
-        /// what each new attempt adds to that,
-        MORE_WASTE: f64 = 0.1;
-        /// and how much more the longest stretch of an attempt has.
-        MOST_WASTE: f64 = 0.6;
-        /// The tiles that an agenda expects to lose between two goals.
-        TILES_BETWEEN: f64 = 10.0;
         /// How many agendas are made by first fit,
         FRESH_STARTS: usize = 6;
         /// and how many changes to the best are tried.
@@ -166,16 +176,36 @@ params! {
         OPTIMISM: f64 = 1.15;
         /// After this many agendas in a row that would not, the turn ends.
         MOST_IDLE_AGENDAS: u32 = 4;
-        /// The most goals in one episode.
+        /// The most goals in an episode without a blueprint.
         GOALS_AT_ONCE: usize = 3;
-        /// Goals join an episode only up to this many tiles in all.
-        TILES_AT_ONCE: f64 = 500.0;
+        /// Goals join an episode only up to this many slots in all.
+        SLOTS_AT_ONCE: u32 = 60;
+        /// A kind is given up for the plan once it has failed this many times more often than not.
+        MOST_FAILURES: u32 = 4;
+        /// A goal that has failed is put off by this share of its own tiles.
+        POSTPONEMENT: f64 = 0.25;
+        /// A goal is given up early once it has taken this many nodes,
+        DEAR_FAILURE: u64 = 4_000_000;
+        /// unless the turn has time for this many such failures.
+        FAILURES_IN_TURN: u64 = 12;
+        /// What each way to play an episode is taken to have spent on its first 100 tiles.
+        FIRST_NODES: f64 = 300_000.0;
         /// Up to this many tiles that spoil the start of an episode are set aside.
         MOST_SET_ASIDE: usize = 4;
         /// What the last bomb is worth for waste, as a share of the dearest goal.
         BOMB_WORTH: f64 = 0.03;
         /// How often an episode is tried before its first goal is given up.
-        ATTEMPTS: usize = 3;
+        ATTEMPTS: usize = 4;
+        /// The share of the turn that playing on after the last goal may take.
+        COMPLETION_SHARE: f64 = 0.1;
+    }
+    freehand {
+        /// The share of its mass that each new attempt adds to the waste,
+        MORE_WASTE: f64 = 0.1;
+        /// and how much more the longest stretch of an attempt has.
+        MOST_WASTE: f64 = 0.6;
+        /// Any stretch that is long enough is tried if it ends within this many tiles of the queue's end.
+        LAST_TILES: usize = 40;
         /// The nodes of one attempt,
         NODES_AN_ATTEMPT: u64 = 200_000;
         /// and those that each of its tiles adds.
@@ -186,8 +216,74 @@ params! {
         PATIENCE: u64 = 400_000;
         /// but no more than this for each tile behind it.
         PATIENCE_A_TILE: u64 = 2000;
-        /// The share of the turn that playing on after the last goal may take.
-        COMPLETION_SHARE: f64 = 0.1;
+    }
+    design {
+        /// How many arms a design tries for one merge,
+        ARMS_TRIED: u32 = 6;
+        /// and how many merges in all, for each slot.
+        MERGES_TRIED_A_SLOT: u32 = 20;
+    }
+    blueprint {
+        /// A fitting's width until it dies. Each new attempt adds as much.
+        WIDTH: usize = 12;
+        /// How often it may die at one obstacle.
+        PATIENCE: u32 = 10;
+        /// The cost of each slot's worth of waste, if the agenda takes the whole queue.
+        LATENESS: f64 = 1.0;
+        /// The longest stretch has twice the blueprint's mass, this many times the waste that is expected,
+        MOST_WASTE: f64 = 2.5;
+        /// and the mass of this many slots more.
+        MORE_SLOTS: f64 = 10.0;
+        /// The cost of wasting a slot's mass while making one.
+        WASTE: f64 = 3.0;
+        /// The cost of filling the room beside a slot that is hemmed in with loose buildings.
+        LOOSE_MASS: f64 = 8.0;
+        /// That many empty cells are room for the mass of a slot.
+        CELLS_A_LOOSE_SLOT: usize = 10;
+        /// The cost of each slot's worth of difficulty in filling one by a lower tile.
+        BY_LOWER: f64 = 2.0;
+        /// How many steps ahead loose buildings are kept out of the way.
+        STEPS_AHEAD: usize = 3;
+        /// The most that wide merges waste for each unit of mass made.
+        MOST_BY_MERGES: f64 = 1.0;
+        /// How often deaths at one obstacle double the width.
+        MOST_DOUBLINGS: u32 = 2;
+        /// A fitting keeps this share of the mass to come in reserve, up to two slots.
+        RESERVE: f64 = 0.12;
+        /// It has none for this many slots at the start, where waste is hard to place.
+        FIRST_SLOTS: f64 = 4.0;
+        /// The cost of going a slot without any reserve.
+        SHORTAGE: f64 = 1.0;
+        /// What a death adds to the cost of its way through the pacing.
+        SETBACK: f64 = 60.0;
+        /// The cost of each point by which a state lies outside the pacing's table.
+        OFF_COURSE: f64 = 15.0;
+        /// The cost of a loose building in the way of the next step, for each of its levels.
+        BLOCKING: f64 = 0.5;
+        /// It doubles when a tile of the slots' level is this near.
+        URGENT_TILES: f64 = 6.0;
+        /// The cost of each slot's worth of difficulty still to be taken back.
+        DIFFICULTY: f64 = 0.5;
+        /// The cost of the square of the number of loose buildings.
+        CROWDING: f64 = 0.02;
+        /// The cost of a loose building for each halving of the tiles that could make it,
+        RARITY: f64 = 0.3;
+        /// which count this much less for each further arm,
+        EASE_OF_AN_ARM: f64 = 0.6;
+        /// and for each doubling of the wait for the next.
+        WAIT: f64 = 0.15;
+        /// The cost of running out of loose buildings before a tile can fill a slot,
+        STARVING: f64 = 2.5;
+        /// The worth of the bombs in hand. It grows with the root of their number, and of the tiles to come.
+        BOMBS_KEPT: f64 = 1.0;
+        /// How many strata the mass of a slot spans.
+        STRATA_A_SLOT: f64 = 4.0;
+        /// The cost of being the last of a stratum.
+        SPREAD: f64 = 3.0;
+        /// How many of the ready steps are tried.
+        MOST_EXITS: usize = 6;
+        /// From this width on, three arms are followed at each merge, and not two.
+        WIDTH_FOR_MORE_ARMS: usize = 100;
     }
     construct {
         /// The most cells that are sampled for one goal.

@@ -3,7 +3,7 @@
 //! This is the only file that names more than one algorithm. A new one is a module with a `resume` method,
 //! and a line in [`stages`].
 
-use gridwright_base::{Budget, Incumbent, Portfolio, Rounds, Turn};
+use gridwright_base::{Budget, Incumbent, Portfolio, ProofKind, Rounds, Turn};
 
 use super::anneal::Anneal;
 use super::backward::{self, Backward, Episodes};
@@ -17,6 +17,7 @@ use super::options::Algorithm;
 use super::params::portfolio as params;
 use super::window::{Subgame, Window};
 use super::{greedy, lookahead};
+use crate::bound::Survey;
 use crate::{Action, Board, Game, Level};
 
 /// What is planned for when there is no limit.
@@ -25,6 +26,9 @@ const UNLIMITED_NODES: u64 = 1 << 30;
 const NODES_A_TILE: u64 = 40;
 /// About the least that a beam takes for a tile, in either direction.
 const BEAM_NODES_A_TILE: u64 = 600;
+
+/// A larger board all but surely has room for every level somewhere.
+const LARGEST_SURVEYED: usize = 2500;
 
 type Resume<'a> = Box<dyn FnMut(&mut Incumbent<Game>, &mut Budget) -> Turn + 'a>;
 
@@ -163,6 +167,8 @@ fn stages<'a>(
     let is_auto = algorithm == Algorithm::Auto;
     let is_large = size.area() > if is_line(game) { 60 } else { 144 };
     let is_cluttered = game.board.values().iter().flatten().any(|&level| level != Level::TOP);
+    let is_crowded =
+        2 * game.board.values().iter().filter(|cell| cell.is_none()).count() < game.room() as usize;
     let has_time_for_beams = !is_auto || !is_large || BEAM_NODES_A_TILE * game.queue.len() as u64 <= nodes;
     let exact = match game.room() {
         _ if exact::estimate(game) <= nodes => params::EXACT_IN_REACH.get(),
@@ -171,12 +177,15 @@ fn stages<'a>(
     };
     let regions = match is_large && !is_line(game) || construct::packs(game) {
         true => params::REGIONS_LARGE.get(),
+        false if is_crowded => params::CROWDED.get(),
         false => params::REGIONS.get(),
     };
     let line = if is_large { params::REGIONS_LARGE.get() } else { params::REGIONS.get() };
-    let backward = when(runs(Algorithm::Backward) && has_time_for_beams, params::BACKWARD.get());
-    let episodes = when(runs(Algorithm::Backward) && has_time_for_beams, params::EPISODES.get());
-    let beam = when(forward::fits(size) && has_time_for_beams, params::BEAM.get());
+    let descents = if is_large && is_line(game) { params::DESCENTS_ON_A_LINE.get() } else { 1.0 };
+    let descents = when(runs(Algorithm::Backward) && has_time_for_beams, descents);
+    let (backward, episodes) = (descents * params::BACKWARD.get(), descents * params::EPISODES.get());
+    let beam = if is_crowded && !is_large { params::CROWDED.get() } else { params::BEAM.get() };
+    let beam = when(forward::fits(size) && has_time_for_beams, beam);
     let finishing = when(is_auto && backward::fits(size), params::FINISHING.get());
     let completion: Completion = if forward::fits(size) { forward::complete } else { greedy::complete };
     // An open board loses nothing by a window. A cluttered one loses the buildings outside.
@@ -208,10 +217,24 @@ fn stages<'a>(
         entrant!(episodes, Episodes::new(completion)),
         entrant!(when(plays_whole, backward), Backward::new(completion)),
         entrant!(when(runs(Algorithm::Beam), beam), Forward::new(evaluation)),
+        (when(is_auto && size.area() <= LARGEST_SURVEYED, params::SURVEY.get()), survey(game)),
         entrant!(finishing, Endgame),
         entrant!(finishing, Anneal::default()),
     ]);
     stages
+}
+
+/// The stage that lowers the bound.
+fn survey(game: &Game) -> Resume<'_> {
+    let mut survey = None;
+    Box::new(move |incumbent, budget| {
+        let survey = survey.get_or_insert_with(|| Survey::new(game));
+        while !survey.is_complete() && !incumbent.is_settled() && !budget.is_exhausted() {
+            let bound = survey.deepen(budget);
+            incumbent.tighten(bound.score, || ProofKind::Counting.because(bound.reason));
+        }
+        if survey.is_complete() { Turn::Retired } else { Turn::Paused }
+    })
 }
 
 fn is_line(game: &Game) -> bool {

@@ -3,7 +3,8 @@
 
 pub mod planted;
 
-use gridwright_base::{Grid, Limits, Outcome, Random, Size, Status};
+use gridwright_base::{Budget, Grid, Limits, Outcome, Random, Size, Status};
+use gridwright_town::bound::{Bound, Survey};
 use gridwright_town::{Algorithm, Evaluation, Game, Level, Move, Options, Points, solve};
 use hashbrown::HashMap;
 
@@ -82,7 +83,10 @@ fn any_points(random: &mut Random) -> Points {
 
 /// Runs every algorithm on `game`, and says what is wrong if a score or a bound disagrees with brute force.
 pub fn check(game: &Game, random: &mut Random) -> Result<(), String> {
-    let optimum = optimum(game);
+    let (optimum, bound) = (optimum(game), surveyed(game));
+    if bound.score < optimum {
+        return Err(format!("{bound:?} is below the optimum, {optimum}"));
+    }
     for &algorithm in Algorithm::ALL {
         let must_prove = matches!(algorithm, Algorithm::Auto | Algorithm::Exact);
         // A search that is cut short at any point must still tell the truth.
@@ -98,6 +102,11 @@ pub fn check(game: &Game, random: &mut Random) -> Result<(), String> {
         }
     }
     Ok(())
+}
+
+/// The bound after a short survey. In `auto` a small game is proved before that gets its turn.
+pub fn surveyed(game: &Game) -> Bound {
+    Survey::new(game).deepen(&mut Budget::new(&Limits::of_nodes(100_000)))
 }
 
 /// Whether no illegal plan was offered on the way, and the last one has the score and status claimed.

@@ -4,7 +4,6 @@
 //! queue is whatever tiles that takes. A bound that is too low by one merge falls below such a plan.
 
 use gridwright_base::{Cell, Grid, Limits, Random, Size};
-use gridwright_town::bound::upper_bound;
 use gridwright_town::{Action, Algorithm, Board, Game, Level, Move, Options, solve};
 
 const SHAPES: [(u16, u16); 12] =
@@ -57,7 +56,7 @@ pub fn game(random: &mut Random) -> (Game, Vec<Move>) {
 /// Says what is wrong if a bound, of the game or after any algorithm's search, is below the planted plan.
 pub fn check(game: &Game, plan: &[Move], nodes: u64, random: &mut Random) -> Result<(), String> {
     let planted = game.replay(plan).map_err(|fault| format!("the planted plan is illegal: {fault}"))?.score();
-    let bound = upper_bound(game);
+    let bound = super::surveyed(game);
     if bound.score < planted {
         return Err(format!("{bound:?} is below a plan of {planted}"));
     }

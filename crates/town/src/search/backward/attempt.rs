@@ -81,7 +81,15 @@ impl Experience {
             else {
                 break;
             };
-            let gain = prefix.score + target.points - best;
+            // Tiles that have no room earn their own points even if they go to waste.
+            let (mut random, length) = (budget.random(), prefix.game.queue.len());
+            let is_wasteful = prefix.score + target.points <= best && aim.step.is_none()
+                || self.failures > 0 && random.chance(params::WASTE_CHANCE.get());
+            let more =
+                if is_wasteful { length as f64 * params::MOST_WASTE.get() * random.fraction() } else { 0.0 };
+            let unplayed = incumbent.puzzle().queue.iter().skip(prefix.placed + length).take(more as usize);
+            let by_waste: i64 = unplayed.map(|&tile| prefix.game.points.of(tile)).sum();
+            let gain = prefix.score + target.points + by_waste - best;
             if gain <= 0 {
                 return if round == 0 { Ending::TooModest } else { Ending::Failed };
             }
@@ -90,28 +98,29 @@ impl Experience {
                     && budget.random().chance(params::SHEDDING_CHANCE.get())
             {
                 let tolerance = budget.random().pick(&[0.0, 0.02, 0.1, 0.3]);
-                prefix.shed(best + gain - (tolerance * gain as f64) as i64, target.restraint, budget);
+                prefix.shed(
+                    best + gain - by_waste - (tolerance * gain as f64) as i64,
+                    target.restraint,
+                    budget,
+                );
                 let lighter =
                     Target::draw(&mut prefix.game, target.restraint, 0.0, self.most_standing, budget);
-                let Some(lighter) = lighter.filter(|lighter| prefix.score + lighter.points > best) else {
+                let Some(lighter) = lighter.filter(|lighter| prefix.score + lighter.points + by_waste > best)
+                else {
                     break;
                 };
                 target = lighter;
             }
             // The more often a target has failed, the likelier it is to be passed over for another.
-            let tries = self.tries.entry(prefix.score + target.points).or_default();
+            let tries = self.tries.entry(prefix.score + target.points + by_waste).or_default();
             if budget.random().below(*tries + 1) > 1 {
                 break;
             }
             *tries += 1;
             let length = prefix.game.queue.len();
-            let mut random = budget.random();
-            if self.failures > 0 && random.chance(params::WASTE_CHANCE.get()) {
-                let more = (length as f64 * params::MOST_WASTE.get() * random.fraction()) as usize;
-                prefix
-                    .game
-                    .queue
-                    .extend(incumbent.puzzle().queue.iter().skip(prefix.placed + length).take(more));
+            if is_wasteful {
+                let unplayed = incumbent.puzzle().queue.iter().skip(prefix.placed + length);
+                prefix.game.queue.extend(unplayed.take(more as usize));
                 target.allow_waste(&prefix.game, random.between(0, 3));
             }
             let descended = self.descend(&prefix, &target, budget);

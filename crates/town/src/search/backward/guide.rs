@@ -2,14 +2,17 @@
 
 use gridwright_base::{Cell, Size};
 
-use super::difficulty::{Difficulty, MOST_STARRED, Site, Taken};
 use super::quota::Quota;
 use super::scale::scaled;
 use crate::board::{BitLayout, Bits, EMPTY, PaddedBoard};
+use crate::search::design::difficulty::{Difficulty, Site, Taken};
+use crate::search::design::shares::Need;
 use crate::search::params::backward as params;
 
 /// Below this level every cell is much alike.
 const LOWEST_GUIDED: usize = 3;
+/// The most levels of a design, from its top, whose merges are all set off by stars.
+const MOST_STARRED: usize = 3;
 
 /// Where a descent's board lies on the one that `difficulty` knows.
 #[derive(Clone, Copy)]
@@ -72,14 +75,16 @@ impl<'a, B: Bits> Guide<'a, B> {
         if level < LOWEST_GUIDED || !buildings.any() {
             return 0;
         }
-        let starred = (2..level).rev().take(MOST_STARRED).take_while(|&lower| quota.stars[lower] > 0).count();
+        let lower = (self.difficulty.slot_level.into()..level).rev().take(MOST_STARRED);
+        let need =
+            Need::standing(level as u8, (1 << lower.take_while(|&lower| quota.stars[lower] > 0).count()) - 1);
         let (mut sum, mut lead) = (0, i64::MAX);
         for building in buildings.each() {
             let Some(cell) = &self.cells[building.lowest() as usize] else { continue };
             let bits = |cells: B| {
                 (cells & cell.near).each().map(|near| 1 << cell.slots[near.lowest() as usize]).sum::<Taken>()
             };
-            let cost = |taken| i64::from(self.difficulty.of(cell.site, level, starred, taken)) * self.weight;
+            let cost = |taken| i64::from(self.difficulty.of(cell.site, need, taken)) * self.weight;
             let (higher, alike) = (cell.closed | bits(!open), bits(buildings));
             let alone = cost(higher).min(self.most);
             sum += alone;

@@ -10,7 +10,6 @@
 mod aspiration;
 mod attempt;
 mod descent;
-mod difficulty;
 mod episodes;
 mod guide;
 mod placement;

@@ -65,7 +65,7 @@ impl Target {
         }
     }
 
-    /// RestartPoints the queue of `game` down to little more than it takes to earn `points`. Scores rise in jumps,
+    /// Cuts the queue of `game` down to little more than it takes to earn `points`. Scores rise in jumps,
     /// and the shortest game that holds a jump has the fewest obstacles.
     pub fn shorten_for(game: &mut Game, points: i64, restraint: Restraint, budget: &mut Budget) {
         let queue = std::mem::take(&mut game.queue);

@@ -126,12 +126,11 @@ impl Dispatcher {
     fn neediest_step(&self, board: &PaddedBoard, schedule: &Schedule, tile: u8) -> Option<Ready> {
         let mut open = schedule.ready(tile).iter().rev().filter(|ready| self.can_start(board, ready));
         let first = open.next()?;
-        if self.supplied.highest_up_to(tile - 1).is_none() {
-            return Some(*first);
-        }
+        let Some(lower) = self.supplied.highest_up_to(tile - 1) else { return Some(*first) };
         let rivals =
             open.take(params::CHOICES.get()).take_while(|ready| ready.urgency.rank == first.urgency.rank);
-        let room = |ready: &&Ready| room(board, ready.step.spot as Spot).min(2);
+        let room =
+            |ready: &&Ready| room(board, ready.step.spot as Spot).min(usize::from(tile - lower).max(2));
         std::iter::once(first).chain(rivals).min_by_key(room).copied()
     }
 

@@ -23,9 +23,11 @@ mod tests;
 
 use gridwright_base::{Budget, Incumbent, Turn};
 
+use super::design::difficulty::Difficulty;
 use super::kit::{Completion, NODES_TO_REPLAY, offer_completed};
 use crate::Game;
 use crate::board::{PaddedBoard, TOP, mass};
+use crate::bound::Tally;
 use crate::search::params::construct as params;
 use packing::GoalPacking;
 use strategy::Strategy;
@@ -33,6 +35,8 @@ use strategy::Strategy;
 const NAME: &str = "regions";
 /// What greedy play at the end costs for each move before it, which the referee then replays twice.
 const NODES_TO_COMPLETE: u64 = 16;
+/// On a larger board the tables of difficulty could outgrow the memory within one run.
+const LARGEST_PRICED: usize = 4096;
 /// What a run holds beside its plan.
 const BYTES_A_CELL: u64 = 40;
 
@@ -83,13 +87,16 @@ struct ConstructWorker {
     /// The strategies to play before any more are drawn, the next last.
     waiting: Vec<Strategy>,
     packing: Option<GoalPacking>,
+    difficulty: Option<Difficulty>,
 }
 
 impl ConstructWorker {
     fn new(game: &Game, completion: Completion, seed: u64) -> Self {
         let first = Strategy::first(game, seed);
         let waiting = first.rivals().into_iter().chain([first.clone()]).collect();
-        Self { completion, best: (i64::MIN, first), waiting, packing: None }
+        let difficulty = (game.board.size().area() <= LARGEST_PRICED)
+            .then(|| Difficulty::new(PaddedBoard::new(&game.board), &Tally::of(&game.start()).in_queue));
+        Self { completion, best: (i64::MIN, first), waiting, packing: None, difficulty }
     }
 
     /// Takes turns at improving a packing and playing the game by it.
@@ -145,7 +152,9 @@ impl ConstructWorker {
         order: &[u32],
         budget: &mut Budget,
     ) -> i64 {
-        let playout = run::play(incumbent.puzzle(), strategy, order, budget);
+        let difficulty =
+            self.difficulty.as_ref().filter(|difficulty| difficulty.bytes() < budget.memory() / 4);
+        let playout = run::play(incumbent.puzzle(), strategy, order, difficulty, budget);
         let (best, moves) = (incumbent.value().unwrap_or(-1), playout.plan.len() as u64);
         let has_time = budget.nodes_left().is_none_or(|left| left > NODES_TO_COMPLETE * moves);
         if playout.has_tiles_left() && has_time && playout.score > best - best / 16 {

@@ -12,6 +12,7 @@ use super::supply::Supply;
 use crate::board::mass;
 use crate::board::{EMPTY, Spot};
 use crate::bound::{Counting, Tally};
+use crate::search::design::difficulty::Difficulty;
 use crate::search::params::construct as params;
 use crate::{Action, Game};
 
@@ -22,6 +23,7 @@ pub(super) fn play<'a>(
     game: &'a Game,
     strategy: &Strategy,
     order: &[u32],
+    difficulty: Option<&Difficulty>,
     budget: &mut Budget,
 ) -> Playout<'a> {
     let mut playout = Playout::new(game);
@@ -34,14 +36,14 @@ pub(super) fn play<'a>(
         {
             break;
         }
-        Phase::new(&mut playout, strategy, order, &mut random).play_queue(budget);
+        Phase::new(&mut playout, strategy, order, difficulty, &mut random).play_queue(budget);
     }
     if playout.queue.is_empty()
         && playout.stars > 0
         && playout.may_grow(budget)
         && budget.spend(order.len() as u64)
     {
-        Phase::new(&mut playout, strategy, order, &mut random).play_stars(budget);
+        Phase::new(&mut playout, strategy, order, difficulty, &mut random).play_stars(budget);
     }
     playout
 }
@@ -66,13 +68,14 @@ impl<'a, 'g> Phase<'a, 'g> {
         playout: &'a mut Playout<'g>,
         strategy: &'a Strategy,
         order: &'a [u32],
+        difficulty: Option<&'a Difficulty>,
         random: &mut Random,
     ) -> Self {
-        let schedule = Schedule::new(&playout.board);
+        let schedule = Schedule::new(&playout.board, strategy.keeps_room);
         let supply = take_stock(playout, &schedule, strategy);
         Self {
             supply,
-            planner: Planner::new(&playout.board, strategy, order, Random::new(random.bits())),
+            planner: Planner::new(&playout.board, strategy, order, difficulty, Random::new(random.bits())),
             dispatcher: Dispatcher::new(&playout.board, supply.levels, Random::new(random.bits())),
             schedule,
             playout,

@@ -60,10 +60,12 @@ pub(super) struct Schedule {
     ready: [Vec<Ready>; 10],
     /// The cells and levels that one step changes, kept for its capacity.
     changed: Vec<(Spot, u8)>,
+    /// Whether steps within two cells keep their order, so that each has the room that it was designed with.
+    keeps_room: bool,
 }
 
 impl Schedule {
-    pub fn new(board: &PaddedBoard) -> Self {
+    pub fn new(board: &PaddedBoard, keeps_room: bool) -> Self {
         let mut standing = [0; 10];
         board.spots().for_each(|spot| standing[usize::from(board.level(spot))] += 1);
         Self {
@@ -79,6 +81,7 @@ impl Schedule {
             pending: 0,
             ready: Default::default(),
             changed: Vec::new(),
+            keeps_room,
         }
     }
 
@@ -155,6 +158,11 @@ impl Schedule {
         for side in self.future.sides(spot) {
             for level in watched.clone() {
                 self.follow(side, level, step.action != Action::Put, first);
+            }
+        }
+        for side in self.future.sides(spot) {
+            if self.keeps_room && self.future.level(side) < TOP {
+                self.follow(side, 0, true, first);
             }
         }
         for level in step.level..if step.action == Action::Put { outcome } else { watched.end } {

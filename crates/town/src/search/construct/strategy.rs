@@ -28,6 +28,10 @@ pub(super) struct Strategy {
     /// How many cells are tried for a goal among standing buildings.
     pub samples: u32,
     pub breadth: u8,
+    /// If goals on open ground are designed for the least difficulty: the most that one may have for each tile.
+    pub hardest: Option<f64>,
+    /// Whether nearby steps keep the order of their design.
+    pub keeps_room: bool,
     /// The percentage of the rare high tiles that goals may wait for.
     pub trust: u8,
     /// How many goals are planned together, and finish together.
@@ -52,6 +56,8 @@ impl Strategy {
             cramp: 8,
             samples: if game.queue.len() > 1_000_000 { 1 } else { 4 },
             breadth: 2,
+            hardest: None,
+            keeps_room: false,
             trust: 0,
             batch: 10,
             stages: 4 + (20_000 / (size.area() + game.queue.len() / 16)).min(40) as u32,
@@ -73,26 +79,32 @@ impl Strategy {
     }
 
     /// Strategies far from this one, each of which is the best for some kind of game.
-    pub fn rivals(&self) -> [Self; 3] {
+    pub fn rivals(&self) -> [Self; 4] {
         let order = if self.order == Order::Scattered { Order::USUAL_SWEEP } else { Order::Scattered };
         let trusting = Self { trust: 80, batch: 3, ..self.clone() };
-        [Self { top_share: 300, ..trusting.clone() }, trusting, Self { order, ..self.clone() }]
+        let priced = Self { hardest: Some(0.7), keeps_room: true, batch: 30, ..self.clone() };
+        [priced, Self { top_share: 300, ..trusting.clone() }, trusting, Self { order, ..self.clone() }]
     }
 
     pub fn varied(&self, random: &mut Random) -> Self {
         let mut varied = Self { seed: random.bits(), ..self.clone() };
         for _ in 0..random.between(0, 3) {
-            match random.below(11) {
+            match random.below(13) {
                 0 => varied.order = if random.chance(0.2) { Order::Scattered } else { Order::random(random) },
                 1 => varied.top_share = random.pick(&[1, 30, 100, 250, 500]),
                 2 => varied.low_share = random.pick(&[10, 100, 250]),
                 3 => varied.optimism = random.pick(&[40, 60, 80, 90, 100]),
-                4 => varied.reserve = random.pick(&[0, 1, 2, 4, 8, 16]),
+                4 => varied.reserve = random.pick(&[0, 1, 2, 4, 8, 16, 27]),
                 5 => varied.clearing = random.pick(&[2, 8, 16, 32]),
                 6 => varied.bomb = random.pick(&[4, 16, 48]),
                 7 => varied.cramp = random.pick(&[2, 8, 16, 32]),
                 8 => varied.trust = random.pick(&[0, 50, 80, 100]),
                 9 => varied.batch = random.pick(&[1, 3, 10, 30]),
+                10 => {
+                    varied.hardest =
+                        random.chance(0.8).then(|| random.pick(&[0.3, 0.45, 0.6, 0.75, 1.0, 1.5]))
+                }
+                11 => varied.keeps_room = !varied.keeps_room,
                 _ => varied.breadth = random.pick(&[2, 2, 3]),
             }
         }

@@ -2,7 +2,10 @@ use gridwright_base::{Budget, Limits, Random, Size};
 
 use super::run;
 use super::strategy::Strategy;
+use crate::board::PaddedBoard;
+use crate::bound::Tally;
 use crate::generate::{Recipe, Weights, weights};
+use crate::search::design::difficulty::Difficulty;
 use crate::{Algorithm, Game, Options, solve};
 
 const LOW: Weights = weights(&[70, 20, 8, 2]);
@@ -18,7 +21,8 @@ fn play(game: &Game, strategy: &Strategy) -> (i64, u64) {
     let order = strategy.spots(game);
     let limits = Limits::default();
     let mut budget = Budget::new(&limits);
-    let playout = run::play(game, strategy, &order, &mut budget);
+    let difficulty = Difficulty::new(PaddedBoard::new(&game.board), &Tally::of(&game.start()).in_queue);
+    let playout = run::play(game, strategy, &order, Some(&difficulty), &mut budget);
     assert_eq!(game.replay(&playout.plan).map(|end| end.score()), Ok(playout.score), "{strategy:?}");
     (playout.score, budget.spent())
 }
@@ -80,6 +84,11 @@ fn roomy_games_come_close_to_the_bound() {
     assert!(percent_of_bound(empty(3, 200, 10_000, LOW), 2_000_000) >= 90);
     assert!(percent_of_bound(empty(40, 40, 5000, weights(&[1; 8])), 1_000_000) >= 95);
     assert!(percent_of_bound(Recipe { stars: 3000, ..empty(30, 30, 0, ONES) }, 500_000) >= 85);
+}
+
+#[test]
+fn rare_tiles_are_kept_for_the_merges_that_need_them() {
+    assert!(percent_of_bound(empty(40, 40, 20_000, weights(&[99, 0, 0, 1])), 10_000_000) >= 70);
 }
 
 #[test]

@@ -9,7 +9,7 @@ use hashbrown::HashSet;
 use super::goal::{Goal, Kind};
 use crate::Position;
 use crate::board::{EMPTY, PaddedBoard, Spot};
-use crate::search::backward::difficulty::{Difficulty, IMPOSSIBLE};
+use crate::search::design::difficulty::{Difficulty, IMPOSSIBLE};
 use crate::search::params::episodes as params;
 
 /// The goals after these are chosen once these stand.
@@ -18,8 +18,9 @@ const MOST_GOALS: usize = 100;
 #[derive(Clone, Default)]
 pub(super) struct Agenda {
     pub goals: Vec<Goal>,
-    /// About what they earn.
+    /// About what they earn, and how many tiles they take.
     pub points: f64,
+    pub tiles: f64,
 }
 
 /// What the goals so far have left.
@@ -35,6 +36,8 @@ pub(super) struct Scheduler<'a> {
     kinds: &'a [Kind],
     /// The spots and kinds that have failed.
     banned: &'a HashSet<(Spot, usize)>,
+    /// How many tiles a unit of difficulty takes.
+    slowness: f64,
     board: PaddedBoard,
     empty: Vec<Spot>,
     resources: Resources,
@@ -49,6 +52,7 @@ impl<'a> Scheduler<'a> {
         difficulty: &'a Difficulty,
         kinds: &'a [Kind],
         banned: &'a HashSet<(Spot, usize)>,
+        slowness: f64,
     ) -> Self {
         let board = PaddedBoard::new(position.board());
         let empty: Vec<Spot> = board.spots().filter(|&spot| board.level(spot) == EMPTY).collect();
@@ -59,7 +63,17 @@ impl<'a> Scheduler<'a> {
         };
         let dearest = kinds.iter().map(|kind| kind.points).fold(0.0, f64::max);
         let bomb_worth = params::BOMB_WORTH.get() * dearest / f64::from(position.bombs().max(1));
-        Self { difficulty, kinds, banned, board, bomb_worth, nodes: empty.len() as u64, empty, resources }
+        Self {
+            difficulty,
+            kinds,
+            banned,
+            slowness,
+            board,
+            bomb_worth,
+            nodes: empty.len() as u64,
+            empty,
+            resources,
+        }
     }
 
     /// The best agenda found from `goals`, and from `fresh_starts` by first fit, in that many `trials` of a change.
@@ -107,7 +121,7 @@ impl<'a> Scheduler<'a> {
         let (mut left, mut points) = (self.resources, 0.0);
         goals.retain(|&goal| self.add(goal, 1.0, &mut left).inspect(|earned| points += earned).is_some());
         self.clear(&goals);
-        Agenda { goals, points }
+        Agenda { goals, points, tiles: self.resources.tiles - left.tiles }
     }
 
     fn pay(&mut self, budget: &mut Budget) -> bool {
@@ -118,18 +132,20 @@ impl<'a> Scheduler<'a> {
     fn add(&mut self, goal: Goal, share: f64, left: &mut Resources) -> Option<f64> {
         let kind = &self.kinds[goal.kind];
         self.nodes += 1;
-        let stars = left.stars.checked_sub(kind.stars())?;
+        let stars = left.stars.checked_sub(kind.need.stars.into())?;
         let bombs = left.bombs.checked_sub(goal.is_bombed.into())?;
         if kind.tiles > left.tiles
+            || kind.credit == 0
             || self.board.level(goal.spot) != EMPTY
-            || self.board.outcome(goal.spot, kind.level) != kind.level
+            || self.board.outcome(goal.spot, kind.need.level) != kind.need.level
         {
             return None;
         }
-        let difficulty =
-            self.difficulty.on_board(&self.board, goal.spot, kind.level.into(), kind.starred.into());
-        let (hardness, tiles) =
-            (f64::from(difficulty) / kind.tiles, left.tiles - kind.tiles_with_waste(difficulty));
+        let difficulty = self.difficulty.on_board(&self.board, goal.spot, kind.need);
+        let (hardness, tiles) = (
+            f64::from(difficulty) / kind.tiles,
+            left.tiles - kind.tiles_with_waste(difficulty, self.slowness),
+        );
         if difficulty == IMPOSSIBLE
             || hardness > share * kind.limit
             || tiles < 0.0
@@ -137,12 +153,16 @@ impl<'a> Scheduler<'a> {
         {
             return None;
         }
-        *left = Resources { tiles: tiles - params::TILES_BETWEEN.get(), stars, bombs };
+        let delay = params::DELAY.get() * (1.0 - left.tiles / self.resources.tiles);
+        *left = Resources { tiles, stars, bombs };
         if !goal.is_bombed {
-            self.board.set(goal.spot, kind.level);
+            self.board.set(goal.spot, kind.need.level);
         }
         let risk = params::RISK.get() * hardness / kind.limit;
-        Some(kind.points * (1.0 - risk) - if goal.is_bombed { kind.bomb_cost + self.bomb_worth } else { 0.0 })
+        Some(
+            kind.points * (1.0 - risk - delay)
+                - if goal.is_bombed { kind.bomb_cost + self.bomb_worth } else { 0.0 },
+        )
     }
 
     fn clear(&mut self, goals: &[Goal]) {
