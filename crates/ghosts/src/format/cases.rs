@@ -100,6 +100,10 @@ fn open_after_numbers(mut reader: Reader) -> Result<Source, InputError> {
             Ok(Source::Course(reader, header?))
         }
         Some(line) if line.words().count() == 2 && line.words().all(Word::is_number) => {
+            let is_mark = |mark: char| mark == '.' || mark.is_ascii_digit() || mark.is_whitespace();
+            if !reader.filled_line()?.is_some_and(|row| row.text.chars().all(is_mark)) {
+                return Err(refusal);
+            }
             let cause = "this looks like a Triple Town game".into();
             Err(InputError { cause, ..refusal }.with_cure("use `gridwright town solve`"))
         }
@@ -189,6 +193,9 @@ mod tests {
             (&YAML.replace("[3, 2]", "[3, 99999]"), "limit"),
             (&YAML.replace("[0, 0]", "[0, -1]"), "line 7"),
             (&YAML.replace("goal: [1, 0]", "potentialGoals: [[1, 0]]"), "goal"),
+            (&YAML.replace("obstacles", "obstacle"), "has `obstacle`, but no `obstacles`"),
+            (&YAML.replace("  obstacles", "obstacles"), "outside `map`"),
+            ("1 2\n3 4\n", "no format"),
             (&format!("{YAML}dynamic_obstacles: {{a: [1]}}\n"), "moving obstacles"),
         ];
         for (text, cause) in refusals {

@@ -91,6 +91,13 @@ struct Instance {
     agents: Option<Spanned<Vec<Spanned<Task>>>>,
     dynamic_obstacles: Option<Spanned<BTreeMap<String, IgnoredAny>>>,
     schedule: Option<IgnoredAny>,
+    /// Misplaced.
+    obstacles: Option<Spanned<IgnoredAny>>,
+}
+
+#[derive(Deserialize)]
+struct Keys {
+    map: BTreeMap<String, IgnoredAny>,
 }
 
 #[derive(Deserialize)]
@@ -115,7 +122,7 @@ pub(super) fn read_instance(mut reader: Reader, opening: String) -> Result<Puzzl
     {
         return Err(document.line(index + 1).error(1, "this instance is on a roadmap; only grids are read"));
     }
-    let Instance { map, agents, dynamic_obstacles, schedule } = document.parse().map_err(|error: InputError| {
+    let Instance { map, agents, dynamic_obstacles, schedule, obstacles } = document.parse().map_err(|error: InputError| {
         error.with_cure("`map` has `dimensions` and `obstacles`, each of `agents` has one `start` and one `goal`, and a cell is [x, y]")
     })?;
     let (map, tasks) = match (map, agents) {
@@ -129,6 +136,20 @@ pub(super) fn read_instance(mut reader: Reader, opening: String) -> Result<Puzzl
         }
         (_, None) => return Err(document.error(None, "the instance has no `agents`")),
     };
+    if let Some(misplaced) = obstacles {
+        let error = document.error(Some(misplaced.referenced), "these obstacles are outside `map`");
+        return Err(error.with_cure("indent `obstacles` as far as `dimensions`"));
+    }
+    // A misspelt `obstacles` must not pass for an empty floor.
+    if map.obstacles.is_none() {
+        let keys = document.parse::<Keys>()?.map;
+        if let Some(key) = keys.keys().find(|key| *key != "dimensions" && !keys.contains_key("obstacles")) {
+            let cause = format!("`map` has `{key}`, but no `obstacles`");
+            return Err(document
+                .error(Some(map.dimensions.referenced), cause)
+                .with_cure("an empty floor has `obstacles: []`"));
+        }
+    }
     if let Some(moving) = dynamic_obstacles.filter(|moving| !moving.value.is_empty()) {
         return Err(document.error(Some(moving.referenced), "moving obstacles are not part of this puzzle"));
     }

@@ -3,7 +3,7 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 
 use super::{input, progress, signals};
 pub(super) use crate::support::{append, in_memory};
@@ -36,6 +36,12 @@ impl OutputOption {
     pub(super) fn replaces(&self, file: &Path) -> bool {
         let real = |path: &Path| path.canonicalize().ok().filter(|real| real.is_file());
         self.output.as_deref().and_then(real).is_some_and(|output| Some(output) == real(file))
+    }
+
+    /// Whether it is `file`, which does not exist yet, as on the first of many runs.
+    pub(super) fn creates(&self, file: &Path) -> bool {
+        let is_same = |output: &Path| path::absolute(output).ok() == path::absolute(file).ok();
+        !input::is_standard(file) && !file.exists() && self.output.as_deref().is_some_and(is_same)
     }
 }
 

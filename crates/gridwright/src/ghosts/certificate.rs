@@ -32,8 +32,11 @@ struct Body {
     /// Time, two cells and price.
     edges: Vec<[u16; 6]>,
     /// The cuts: two agents, time, two cells and price.
+    #[serde(default)]
     steps: Vec<[u16; 8]>,
+    #[serde(default)]
     corridors: Vec<[u16; 8]>,
+    #[serde(default)]
     rectangles: Vec<[u16; 8]>,
 }
 

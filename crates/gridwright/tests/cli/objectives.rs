@@ -51,10 +51,27 @@ fn a_plan_is_improved_in_its_own_file_and_an_illegal_one_is_left_alone() {
 
     let before = scratch.read("plan");
     holds(
-        &scratch.fails(2, "gridwright ghosts solve examples/corridor.maze --improve plan -o plan"),
+        &scratch.fails(2, "gridwright ghosts solve examples/corridor.maze --improve plan --json -o plan"),
         "cannot be improved",
     );
     assert_eq!(scratch.read("plan"), before);
+}
+
+#[test]
+fn improving_a_file_in_place_makes_it_if_need_be_and_never_drops_a_plan() {
+    let scratch = with_crowd();
+    let solve = |agents: u32| {
+        format!(
+            "gridwright ghosts solve --map examples/warehouse.map --scen examples/warehouse.scen --agents {agents}"
+        )
+    };
+    scratch.ok(&format!("{} --format tracker --improve sent -o sent", solve(2)));
+    let both = scratch.read("sent") + &scratch.ok(&format!("{} --format tracker", solve(3)));
+    holds(&scratch.fails(2, &format!("{} --improve sent -o sent", solve(2))), "only the answer");
+    scratch.write("sent", &both);
+    holds(&scratch.fails(2, &format!("{} --format tracker --improve sent -o sent", solve(2))), "other plans");
+    scratch.ok(&format!("{} --format tracker --improve sent -o better", solve(2)));
+    assert_eq!(scratch.read("sent"), both);
 }
 
 #[test]

@@ -56,10 +56,11 @@ pub fn read_named_scenario(
         count += 1;
     }
     match (first_misfit, wanted) {
-        (Some(error), _) if all_fit_exchanged => {
-            Err(error.with_cure("x and y fit only when exchanged: x is the column and y the row"))
+        (Some(error), _) => {
+            let exchanged = "x and y fit only when exchanged: x is the column and y the row; or else ";
+            let hint = if all_fit_exchanged { exchanged } else { "" };
+            Err(error.with_cure(format!("{hint}check that the map is the scenario's, `{map_name}`")))
         }
-        (Some(error), _) => Err(error),
         (None, Some(wanted)) if count < wanted => {
             let cause = format!("{wanted} agents are wanted, but the scenario ends after {count}");
             Err(reader.last_line().error_at_end(cause))

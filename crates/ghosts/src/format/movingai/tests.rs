@@ -85,6 +85,7 @@ fn a_bad_scenario_is_refused_with_its_place_and_cause() {
         ("0 m 4 2 9 0 2 1 0", None, "the start at x 9, y 0 is off the map"),
         ("0 m 4 2 -1 0 2 1 0", None, "x must be a whole number"),
         ("0 m 4 2 0 0 1 2 0\n0 m 4 2 0 3 0 0 0", None, "x and y fit only when exchanged"),
+        ("0 other.map 4 2 0 0 9 9 0", None, "the scenario's, `other.map`"),
         ("0 m 4 2 0 0 2 1 0\n0 m 4 2 0 0 3 0 0", None, "same start as the one on line 1"),
         ("0 m 4 2 0 0 2 1 0\n0 m 4 2 1 0 2 1 0", None, "same goal as the one on line 1"),
         (MAP, None, "--map"),

@@ -67,7 +67,7 @@ pub(super) fn read(reader: &mut Reader) -> Result<Vec<Row>, InputError> {
             Line { number: lines_before + line, text: text[byte..].lines().next().unwrap_or_default() };
         if record.len() < names.len() || record.iter().skip(names.len()).any(|field| !field.trim().is_empty())
         {
-            let cause = format!("this row has {} fields, but the header has {}", record.len(), names.len());
+            let cause = format!("the header has {} fields, but this row has {}", names.len(), record.len());
             return Err(line.error(1, cause).with_cure("a plan of several lines must stand in quotes"));
         }
         rows.push(Row::new(field, line)?);

@@ -45,7 +45,7 @@ pub(in crate::cli) struct Args {
 impl Args {
     pub(super) fn run(mut self) -> Result<Exit, Error> {
         signals::catch();
-        let plans = self.improve.clone().map(|path| self.source.open_plans(&path)).transpose()?;
+        let plans = self.open_plans()?;
         let mut output = self.output.open_apart_from(&self.source.paths())?;
         let certificate = self.open_certificate()?;
         let answerer = Answerer {
@@ -74,6 +74,27 @@ impl Args {
             return Ok(exit);
         }
         output.finish().map(|()| exit)
+    }
+
+    /// The plans to improve, unless the output would replace them with less than they hold.
+    fn open_plans(&mut self) -> Result<Option<Plans<'static>>, Error> {
+        let Some(path) = self.improve.clone() else { return Ok(None) };
+        let (replaces, creates) = (self.output.replaces(&path), self.output.creates(&path));
+        if (replaces || creates) && !self.json && self.format.is_none() {
+            return Err(Error::argument(format!(
+                "{} would hold only the answer, and no plan",
+                path.display()
+            ))
+            .with_cure("add --format NAME or --json"));
+        }
+        if replaces && self.source.scen.is_some() {
+            let mut plans = Plans::new(input::open(&path)?)?;
+            if plans.pass()? && plans.pass()? {
+                return Err(Error::argument(format!("{} would lose its other plans", path.display()))
+                    .with_cure("choose another output"));
+            }
+        }
+        (!creates).then(|| self.source.open_plans(&path)).transpose()
     }
 
     fn open_certificate(&self) -> Result<Option<Output>, Error> {

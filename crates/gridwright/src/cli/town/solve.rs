@@ -1,6 +1,6 @@
 //! `gridwright town solve`.
 
-use std::path::{self, Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use super::source::GameSource;
@@ -66,7 +66,7 @@ impl Args {
 
     fn start(&self, game: &Game) -> Result<Vec<Move>, Error> {
         let Some(path) = &self.improve else { return Ok(Vec::new()) };
-        if self.output.output.as_deref().is_some_and(|output| is_one_new_file(path, output)) {
+        if self.output.creates(path) {
             return Ok(Vec::new());
         }
         input::refuse_two_standard(&[&self.source.file, path])?;
@@ -78,17 +78,11 @@ impl Args {
                     .with_cure("mend the plan, or choose an output that would not replace the rest of it"));
             }
             report::remark(format!(
-                "note: {fault}\nstarting from the {} moves before that, which score {score}",
-                moves.len()
+                "note: {fault}\nstarting from the moves before that, which score {score}"
             ));
         }
         Ok(moves)
     }
-}
-
-/// Whether both name one file that does not exist yet, as on the first of many runs.
-fn is_one_new_file(plan: &Path, output: &Path) -> bool {
-    !input::is_standard(plan) && !plan.exists() && path::absolute(plan).ok() == path::absolute(output).ok()
 }
 
 fn summary(solution: &Solution) -> String {

@@ -50,8 +50,8 @@ impl Entry {
         let (best, fault) = Kept::read(&plan_path(path), &game)?;
         if let Some(fault) = fault {
             report::remark(format!(
-                "note: {fault}\nstarting from the {} moves before that",
-                best.moves.len()
+                "note: {fault}\nstarting from the moves before that, which score {}",
+                best.score
             ));
         }
         let mut ledger = Ledger::new(&game);
