@@ -142,7 +142,7 @@ fn wrong_answers(failures: &[&Sample]) -> Option<String> {
         (1, 1) => Some("always one too many".into()),
         (-1, -1) => Some("always one too few".into()),
         (least @ 1.., most) if least == most => Some(format!("always {most} too many")),
-        (least @ ..0, most) if least == most => Some(format!("always {} too few", most.unsigned_abs())),
+        (least @ ..=-1, most) if least == most => Some(format!("always {} too few", most.unsigned_abs())),
         (least @ 1.., most) => Some(format!("always too many, by {least} to {most}")),
         (least, most) if most < 0 => {
             Some(format!("always too few, by {} to {}", -most, least.unsigned_abs()))

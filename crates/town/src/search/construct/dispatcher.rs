@@ -1,7 +1,7 @@
 //! Finds each arriving tile a step to fill.
 //!
 //! If no step wants the tile's level, a *builder* takes over a higher one and breaks it into lower steps on the
-//! empty cells around it. It reservations those cells, and posts the levels that it will build there so that nobody
+//! empty cells around it. It reserves those cells, and posts the levels that it will build there so that nobody
 //! builds their like next door. A builder waits only for tiles, so there is no deadlock.
 
 use gridwright_base::Random;

@@ -93,7 +93,7 @@ struct ConstructWorker {
 impl ConstructWorker {
     fn new(game: &Game, completion: Completion, seed: u64) -> Self {
         let first = Strategy::first(game, seed);
-        let waiting = first.rivals().into_iter().chain([first.clone()]).collect();
+        let waiting = first.rivals(game).into_iter().chain([first.clone()]).collect();
         let difficulty = (game.board.size().area() <= LARGEST_PRICED)
             .then(|| Difficulty::new(PaddedBoard::new(&game.board), &Tally::of(&game.start()).in_queue));
         Self { completion, best: (i64::MIN, first), waiting, packing: None, difficulty }

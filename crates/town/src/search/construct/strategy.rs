@@ -78,12 +78,21 @@ impl Strategy {
         self.order.spots(&PaddedBoard::new(&game.board), game.board.size(), &mut Random::new(self.seed))
     }
 
-    /// Strategies far from this one, each of which is the best for some kind of game.
-    pub fn rivals(&self) -> [Self; 4] {
+    /// Strategies far from this one, each of which is the best for some kind of game. The likeliest is last.
+    pub fn rivals(&self, game: &Game) -> Vec<Self> {
         let order = if self.order == Order::Scattered { Order::USUAL_SWEEP } else { Order::Scattered };
         let trusting = Self { trust: 80, batch: 3, ..self.clone() };
-        let priced = Self { hardest: Some(0.7), keeps_room: true, batch: 30, ..self.clone() };
-        [priced, Self { top_share: 300, ..trusting.clone() }, trusting, Self { order, ..self.clone() }]
+        let priced = Self { hardest: Some(0.7), keeps_room: true, batch: 3, ..self.clone() };
+        let mut rivals =
+            vec![Self { top_share: 300, ..trusting.clone() }, trusting, Self { order, ..self.clone() }];
+        // Pricing takes as long as ten plain runs, and pays only where room or some level is scarce.
+        let levels = self.supplied_levels(&Tally::of(&game.start()).in_queue);
+        if levels.iter().zip(levels.iter().skip(1)).any(|(lower, higher)| higher > lower + 1) {
+            rivals.push(priced);
+        } else if game.room() < game.board.size().area() as u32 {
+            rivals.insert(0, priced);
+        }
+        rivals
     }
 
     pub fn varied(&self, random: &mut Random) -> Self {
