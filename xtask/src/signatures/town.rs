@@ -5,8 +5,8 @@ use gridwright_town::generate::{Recipe, weights};
 use gridwright_town::{Algorithm, Options, solve};
 
 const NODES: u64 = 1_500_000;
-/// `auto` needs more, to take every stage up a second time.
-const AUTO_NODES: u64 = 8_000_000;
+/// `auto` and `backward` need more, to take every stage up a second time.
+const PORTFOLIO_NODES: u64 = 10_000_000;
 
 /// A name, a game, the algorithms that suit it beside `auto`, and the threads.
 fn cases() -> Vec<(&'static str, Recipe, &'static [Algorithm], usize)> {
@@ -31,7 +31,11 @@ pub(super) fn lines() -> Vec<String> {
     for (name, recipe, algorithms, threads) in cases() {
         let game = recipe.generate(1);
         for &algorithm in [Algorithm::Auto].iter().chain(algorithms) {
-            let nodes = if algorithm == Algorithm::Auto { AUTO_NODES } else { NODES };
+            let nodes = if matches!(algorithm, Algorithm::Auto | Algorithm::Backward) {
+                PORTFOLIO_NODES
+            } else {
+                NODES
+            };
             let options = Options { algorithm, ..Options::default() };
             let outcome = solve(&game, &options, &Limits { threads, ..Limits::of_nodes(nodes) });
             let moves = outcome.plan.iter().flatten();

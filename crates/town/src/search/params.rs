@@ -9,7 +9,7 @@ params! {
         /// The length of the first round, for each thread,
         FIRST_ROUND_NODES: u64 = 3_000_000;
         /// and how many times as long each later one is.
-        ROUND_GROWTH: u64 = 5;
+        ROUND_GROWTH: u64 = 12;
         /// Multiplies the weight of the stage that last made a notable gain.
         LEADER_BONUS: f64 = 4.0;
         /// The weight of `exact` when a proof looks affordable,
@@ -24,12 +24,16 @@ params! {
         BACKWARD: f64 = 10.0;
         /// The weight of descents in episodes.
         EPISODES: f64 = 8.0;
+        /// It is this where there are more starting buildings than walls, since episodes leave them standing.
+        EPISODES_IN_CLUTTER: f64 = 1.0;
         /// The weight of the search for a lower bound.
         SURVEY: f64 = 1.5;
         /// The weight of `beam`.
         BEAM: f64 = 1.5;
         /// The weight of `beam` and of `regions` on a board that is mostly built on.
         CROWDED: f64 = 6.0;
+        /// `regions` has that weight too with more stars than this for each tile.
+        MANY_STARS: f64 = 0.25;
         /// Multiplies the weights of descents on a long line, whose own search does better.
         DESCENTS_ON_A_LINE: f64 = 0.15;
         /// An opening that clears a crowded board plays at most this share of the queue,

@@ -166,9 +166,11 @@ fn stages<'a>(
     let runs = |named: Algorithm| algorithm == named || algorithm == Algorithm::Auto;
     let is_auto = algorithm == Algorithm::Auto;
     let is_large = size.area() > if is_line(game) { 60 } else { 144 };
-    let is_cluttered = game.board.values().iter().flatten().any(|&level| level != Level::TOP);
+    let buildings = game.board.values().iter().flatten().filter(|&&level| level != Level::TOP).count();
+    let (is_cluttered, walls) = (buildings > 0, size.area() - game.room() as usize);
     let is_crowded =
         2 * game.board.values().iter().filter(|cell| cell.is_none()).count() < game.room() as usize;
+    let has_many_stars = f64::from(game.stars) > params::MANY_STARS.get() * game.queue.len() as f64;
     let has_time_for_beams = !is_auto || !is_large || BEAM_NODES_A_TILE * game.queue.len() as u64 <= nodes;
     let exact = match game.room() {
         _ if exact::estimate(game) <= nodes => params::EXACT_IN_REACH.get(),
@@ -177,20 +179,20 @@ fn stages<'a>(
     };
     let regions = match is_large && !is_line(game) || construct::packs(game) {
         true => params::REGIONS_LARGE.get(),
-        false if is_crowded => params::CROWDED.get(),
+        false if is_crowded || has_many_stars => params::CROWDED.get(),
         false => params::REGIONS.get(),
     };
     let line = if is_large { params::REGIONS_LARGE.get() } else { params::REGIONS.get() };
     let descents = if is_large && is_line(game) { params::DESCENTS_ON_A_LINE.get() } else { 1.0 };
     let descents = when(runs(Algorithm::Backward) && has_time_for_beams, descents);
-    let (backward, episodes) = (descents * params::BACKWARD.get(), descents * params::EPISODES.get());
+    let episodes = if buildings > walls { params::EPISODES_IN_CLUTTER.get() } else { params::EPISODES.get() };
+    let (backward, episodes) = (descents * params::BACKWARD.get(), descents * episodes);
     let beam = if is_crowded && !is_large { params::CROWDED.get() } else { params::BEAM.get() };
     let beam = when(forward::fits(size) && has_time_for_beams, beam);
     let finishing = when(is_auto && backward::fits(size), params::FINISHING.get());
     let completion: Completion = if forward::fits(size) { forward::complete } else { greedy::complete };
     // An open board loses nothing by a window. A cluttered one loses the buildings outside.
-    let plays_whole =
-        backward::fits(size) && (subgame.is_none() || is_cluttered || game.room() < size.area() as u32);
+    let plays_whole = backward::fits(size) && (subgame.is_none() || is_cluttered || walls > 0);
     let mut stages = vec![
         (
             when(runs(Algorithm::Regions) && is_line(game), params::FINISHING.get()),
