@@ -24,7 +24,7 @@ enum Task {
     Cliffs(cliffs::Args),
     /// Play generated town games, and compare versions of the solver
     Arena(arena::Arena),
-    /// Measure the sum of costs on MovingAI's instances, and rewrite docs/results.md
+    /// Measure generated towns, and the sum of costs on MovingAI's instances, and rewrite docs/results.md
     Results(results::Args),
     /// Learn the town evaluation by self-play
     Train(train::Train),

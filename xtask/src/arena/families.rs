@@ -14,6 +14,19 @@ const fn cluttered(recipe: Recipe, filled: f64, filled_weights: Weights) -> Reci
     Recipe { filled, filled_weights, ..recipe }
 }
 
+pub fn describe(&Recipe { size, queue, weights, stars, bombs, filled, walls, .. }: &Recipe) -> String {
+    let levels = weights.iter().rposition(|&weight| weight > 0).map_or(0, |last| last + 1);
+    let mix = Vec::from_iter(weights[..levels].iter().map(ToString::to_string)).join(":");
+    let mut text =
+        format!("{}×{}, {queue} tiles of {mix}, {stars} stars, {bombs} bombs", size.rows, size.columns);
+    for (share, what) in [(filled, "built on"), (walls, "wall")] {
+        if share > 0.0 {
+            text += &format!(", {:.0}% {what}", 100.0 * share);
+        }
+    }
+    text
+}
+
 pub const FAMILIES: [(&str, Recipe); 34] = [
     ("classic-6x6", Recipe::CLASSIC),
     ("long-6x6", cluttered(open([6, 6], 3000, CLASSIC, [10, 10]), 0.2, weights(&[2, 1, 1]))),

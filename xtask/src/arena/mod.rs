@@ -2,7 +2,7 @@
 //!
 //! One game's score is mostly noise. Versions play the same games, so that their differences are paired.
 
-mod families;
+pub mod families;
 mod losses;
 
 use std::collections::HashMap;

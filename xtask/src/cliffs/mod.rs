@@ -4,7 +4,9 @@ mod properties;
 
 use std::io;
 
-use properties::{comparisons, describe, is_cliff};
+use properties::{comparisons, is_cliff, recipe};
+
+use crate::arena::families::describe;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -32,7 +34,7 @@ impl Args {
                     println!(
                         "seed {seed}, {change}: {score} against {rival}, {:.1}% short, on {}",
                         100.0 - 100.0 * score as f64 / rival as f64,
-                        describe(seed)
+                        describe(&recipe(seed))
                     );
                 }
             }

@@ -8,7 +8,7 @@ use gridwright_town::{Algorithm, Game, Level, Options, solve};
 const TOLERANCE: i64 = 50;
 
 /// The game of a seed: any shape, from a line to a large square.
-fn recipe(seed: u64) -> Recipe {
+pub fn recipe(seed: u64) -> Recipe {
     let mut random = Random::new(seed);
     let rows = random.pick(&[1, 2, 3, 4, 6, 9, 14, 24]);
     Recipe {
@@ -26,14 +26,6 @@ fn recipe(seed: u64) -> Recipe {
         walls: random.pick(&[0.0, 0.0, 0.25]),
         ..Recipe::CLASSIC
     }
-}
-
-pub fn describe(seed: u64) -> String {
-    let Recipe { size, queue, weights, stars, bombs, filled, walls, .. } = recipe(seed);
-    let (rows, columns) = (size.rows, size.columns);
-    format!(
-        "{rows}×{columns}, {queue} tiles of {weights:?}, {stars} stars, {bombs} bombs, {filled} built, {walls} wall"
-    )
 }
 
 /// Each comparison's name, with the score that should be the higher and its rival's.

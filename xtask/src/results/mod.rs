@@ -1,7 +1,8 @@
-//! `cargo xtask results`: measures the sum of costs on MovingAI's instances, and rewrites the tables and plots of
-//! `docs/results.md`. That page says where the others' figures in `instances.csv` come from.
+//! `cargo xtask results`: measures generated towns, and the sum of costs on MovingAI's instances, and rewrites the
+//! tables and plots of `docs/results.md`. That page says where the others' figures in `instances.csv` come from.
 
 mod plot;
+mod towns;
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
@@ -19,8 +20,8 @@ const GROWN: &str = "random-32-32-20-random-1";
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A folder with MovingAI's `maps/NAME.map` and `scen/NAME.scen`
-    movingai: PathBuf,
+    /// A folder with MovingAI's `maps/NAME.map` and `scen/NAME.scen`. Without it only the towns are measured
+    movingai: Option<PathBuf>,
     /// The command to measure
     #[arg(long, default_value = "target/release/gridwright")]
     program: PathBuf,
@@ -55,19 +56,28 @@ type Row<'a> = (&'a Instance, Run);
 
 impl Args {
     pub fn run(self) -> io::Result<()> {
+        let docs = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs");
+        if let Some(movingai) = self.movingai {
+            Benchmark { movingai, program: self.program }.measure(&docs)?;
+        }
+        rewrite(&docs, "towns", &towns::table())
+    }
+}
+
+struct Benchmark {
+    movingai: PathBuf,
+    program: PathBuf,
+}
+
+impl Benchmark {
+    fn measure(&self, docs: &Path) -> io::Result<()> {
         let table = csv::Reader::from_reader(&include_bytes!("instances.csv")[..]);
         let instances: Vec<Instance> = table.into_deserialize().collect::<Result<_, _>>()?;
         let rows: Vec<Row> =
             instances.iter().map(|it| Ok((it, self.solve(it, SECONDS)?))).collect::<io::Result<_>>()?;
         let set = |name: &str| Vec::from_iter(rows.iter().copied().filter(|row| row.0.set == name));
-        let docs = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs");
-        let page = fs::read_to_string(docs.join("results.md"))?;
-        let page = with_section(
-            &with_section(&page, "crowds", &crowds(&set("crowds")))?,
-            "proofs",
-            &proofs(&set("proofs")),
-        )?;
-        fs::write(docs.join("results.md"), page)?;
+        rewrite(docs, "crowds", &crowds(&set("crowds")))?;
+        rewrite(docs, "proofs", &proofs(&set("proofs")))?;
         fs::write(docs.join("pictures/delay-against-agents.svg"), against_agents(&rows)?)?;
         let timed = rows.iter().find(|row| (&*row.0.scenario, row.0.agents) == TIMED).expect("it is listed");
         fs::write(docs.join("pictures/delay-against-time.svg"), self.against_time(*timed)?)
@@ -122,11 +132,11 @@ fn against_agents(rows: &[Row]) -> io::Result<String> {
     plot::svg(&format!("{GROWN} in {SECONDS} s"), "agents", lines)
 }
 
-/// `page`, with `text` between the two comments that name the section.
-fn with_section(page: &str, name: &str, text: &str) -> io::Result<String> {
-    let mark = format!("<!-- {name} -->");
-    match page.split(&mark).collect::<Vec<_>>()[..] {
-        [before, _, after] => Ok(format!("{before}{mark}\n{text}{mark}{after}")),
+/// Puts `text` between the page's two comments that name the section.
+fn rewrite(docs: &Path, name: &str, text: &str) -> io::Result<()> {
+    let (path, mark) = (docs.join("results.md"), format!("<!-- {name} -->"));
+    match fs::read_to_string(&path)?.split(&mark).collect::<Vec<_>>()[..] {
+        [before, _, after] => fs::write(path, format!("{before}{mark}\n{text}{mark}{after}")),
         _ => Err(io::Error::other(format!("the page must have `{mark}` twice"))),
     }
 }
