@@ -1,11 +1,14 @@
 //! A* over the positions of all agents at once, for a few of them or a tiny maze.
 //!
 //! An agent pays for each step until it *settles*, which it may do whenever it is on its goal; after that it never
-//! moves. The estimate is the sum of the distances, and a state's rank is its cost and estimate less the start's.
+//! moves. A state's *rank* is its cost and the agents' distances, less the start's. States are taken by their rank,
+//! plus the delay that pairs of agents are certain to have once a search is long enough to pay for those tables.
 
 use gridwright_base::Budget;
 use hashbrown::HashMap;
 
+use super::pair_delays::{PairDelays, Stance};
+use super::params;
 use super::space::{Path, Space, Vertex, WALL};
 use crate::graph::Instance;
 use crate::rules::arrival;
@@ -20,12 +23,6 @@ const TIME_BITS: u32 = 16;
 /// For each agent its vertex and whether it has settled; then the time, where a horizon makes that matter.
 type State = u128;
 
-#[derive(Clone, Copy)]
-struct Stance {
-    vertex: Vertex,
-    is_settled: bool,
-}
-
 pub(super) struct Joint<'a> {
     space: &'a Space,
     has_horizon: bool,
@@ -33,9 +30,12 @@ pub(super) struct Joint<'a> {
     distances: Vec<Vec<u32>>,
     /// The least rank of each state, and the state before it.
     known: HashMap<State, (u32, State)>,
-    /// The states to expand, by rank. None is left below `rank`.
-    queue: Vec<Vec<State>>,
-    rank: usize,
+    pairs: Option<PairDelays>,
+    /// How many entries their tables have.
+    pair_entries: u64,
+    /// The states to expand and their ranks, by the least delay of a plan through them. None is left below `delay`.
+    queue: Vec<Vec<(State, u32)>>,
+    delay: usize,
     sum_of_distances: i64,
 }
 
@@ -58,25 +58,38 @@ impl<'a> Joint<'a> {
         let distances: Vec<Vec<u32>> = instance.goals.iter().map(table).collect();
         let sum_of_distances =
             distances.iter().zip(&space.starts).map(|(table, &start)| i64::from(table[start as usize])).sum();
+        let (agents, cells) = (space.agent_count() as u64, graph.open_count() as u64);
         let mut joint = Self {
             space,
             has_horizon,
             distances,
             known: HashMap::new(),
+            pairs: None,
+            pair_entries: (agents * (agents - 1) / 2).saturating_mul(cells * cells),
             queue: Vec::new(),
-            rank: 0,
+            delay: 0,
             sum_of_distances,
         };
-        let start = joint.pack(
-            &Vec::from_iter(space.starts.iter().map(|&vertex| Stance { vertex, is_settled: false })),
-            0,
-        );
-        joint.reach(start, 0, start);
+        let stances = Vec::from_iter(space.starts.iter().map(|&vertex| Stance { vertex, is_settled: false }));
+        let start = joint.pack(&stances, 0);
+        joint.reach(start, 0, 0, start);
         joint
     }
 
+    /// Works out the delays of pairs, and sorts the queue by them.
+    fn add_pairs(&mut self, budget: &mut Budget) -> Option<()> {
+        let pairs = PairDelays::new(self.space, &self.distances, budget)?;
+        for (state, rank) in std::mem::take(&mut self.queue).into_iter().flatten() {
+            if let Some(certain) = pairs.of(&Vec::from_iter(self.unpack(state))) {
+                self.enqueue(state, rank as usize, certain);
+            }
+        }
+        self.pairs = Some(pairs);
+        Some(())
+    }
+
     pub fn bound(&self) -> i64 {
-        self.sum_of_distances + self.rank as i64
+        self.sum_of_distances + self.delay as i64
     }
 
     fn pack(&self, stances: &[Stance], time: usize) -> State {
@@ -94,13 +107,18 @@ impl<'a> Joint<'a> {
         })
     }
 
-    fn reach(&mut self, state: State, rank: usize, parent: State) {
+    fn reach(&mut self, state: State, rank: usize, certain: usize, parent: State) {
         let known = self.known.entry(state).or_insert((u32::MAX, parent));
         if (rank as u32) < known.0 {
             *known = (rank as u32, parent);
-            self.queue.resize(self.queue.len().max(rank + 1), Vec::new());
-            self.queue[rank].push(state);
+            self.enqueue(state, rank, certain);
         }
+    }
+
+    fn enqueue(&mut self, state: State, rank: usize, certain: usize) {
+        debug_assert!(rank + certain >= self.delay, "the estimate is consistent");
+        self.queue.resize(self.queue.len().max(rank + certain + 1), Vec::new());
+        self.queue[rank + certain].push((state, rank as u32));
     }
 
     /// Goes on until the bound reaches `enough` or the budget ends. Returns paths that meet the bound, if it finds
@@ -108,11 +126,16 @@ impl<'a> Joint<'a> {
     pub fn run(&mut self, enough: i64, budget: &mut Budget) -> Option<Vec<Path>> {
         let (mut before, mut after) = (Vec::new(), Vec::new());
         while self.bound() < enough {
-            let Some(state) = self.queue.get_mut(self.rank).and_then(Vec::pop) else {
-                self.rank += 1;
+            if self.pairs.is_none()
+                && self.known.len() as u64 * params::PAIR_ENTRIES_A_STATE > self.pair_entries
+            {
+                self.add_pairs(budget)?;
+            }
+            let Some((state, rank)) = self.queue.get_mut(self.delay).and_then(Vec::pop) else {
+                self.delay += 1;
                 continue;
             };
-            if (self.known[&state].0 as usize) < self.rank {
+            if self.known[&state].0 < rank {
                 continue;
             }
             before.clear();
@@ -121,7 +144,7 @@ impl<'a> Joint<'a> {
                 return Some(self.paths_to(state));
             }
             let step = Step { state, before: &before, ranks: (enough - self.sum_of_distances) as usize };
-            let work = self.expand(&step, &mut after, self.rank);
+            let work = self.expand(&step, &mut after, rank as usize);
             if self.known.len() as u64 * BYTES_PER_STATE > budget.memory() / 2 {
                 budget.run_out_of_memory();
             }
@@ -134,7 +157,10 @@ impl<'a> Joint<'a> {
     fn expand(&mut self, step: &Step, after: &mut Vec<Stance>, rank: usize) -> u64 {
         let (agent, time) = (after.len(), (step.state as usize & ((1 << TIME_BITS) - 1)) + 1);
         let Some(&Stance { vertex: from, is_settled }) = step.before.get(agent) else {
-            self.reach(self.pack(after, time), rank, step.state);
+            let certain = self.pairs.as_ref().map_or(Some(0), |pairs| pairs.of(after));
+            if let Some(certain) = certain.filter(|certain| rank + certain < step.ranks) {
+                self.reach(self.pack(after, time), rank, certain, step.state);
+            }
             return 1;
         };
         let settling = (from == self.space.goals[agent]).then_some(Stance { vertex: from, is_settled: true });

@@ -13,6 +13,7 @@ mod joint;
 mod lagrangian;
 mod negotiation;
 mod neighbourhood;
+mod pair_delays;
 mod params;
 mod portfolio;
 mod rectangle;

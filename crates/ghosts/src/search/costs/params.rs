@@ -109,6 +109,11 @@ pub const LARGEST_GROUP: usize = 64;
 pub const GROUP_TRIES: usize = 6;
 pub const GROUP_CONFLICTS: u64 = 30;
 
+// The joint search.
+
+/// It works out the delays of pairs once it has met a state for every so many entries of their tables.
+pub const PAIR_ENTRIES_A_STATE: u64 = 16;
+
 // The portfolio.
 
 /// The first annealing's effort for each step of the distances, and the growth from round to round.

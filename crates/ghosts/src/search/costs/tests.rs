@@ -212,6 +212,20 @@ fn cores_and_prices_keep_to_the_optimum_of_the_joint_search() {
 }
 
 #[test]
+fn the_delay_of_a_pair_spares_the_joint_search_the_moves_of_a_third() {
+    let (side, corridor) = (format!("#.{}", "#".repeat(58)), ".".repeat(60));
+    let puzzle = drawn(
+        &[&side, &corridor, &"#".repeat(60), &corridor],
+        &[[(1, 50), (1, 59)], [(1, 59), (1, 50)], [(3, 0), (3, 30)]],
+    );
+    let instance = &Instance::new(&puzzle);
+    let (space, limits) = (&Space::new(instance, MAX_HORIZON), Limits::of_nodes(300_000));
+    let paths = Joint::new(instance, space, false).run(1000, &mut Budget::new(&limits)).unwrap();
+    // Both go back to the side cell and leave in the other order. The third walks its 30 steps.
+    assert_eq!(sum_of_costs(&paths), 117 + 109 + 30);
+}
+
+#[test]
 fn two_agents_that_must_cross_in_a_large_hall_are_proved_at_once() {
     let hall = [".".repeat(90).as_str(); 90].map(String::from);
     let puzzle = drawn(&hall.each_ref().map(String::as_str), &[[(1, 0), (80, 85)], [(0, 1), (85, 80)]]);
