@@ -79,6 +79,10 @@ impl<'a, Puzzle: Referee> Incumbent<'a, Puzzle> {
         self.gap
     }
 
+    pub fn set_gap(&mut self, gap: f64) {
+        self.gap = gap;
+    }
+
     /// Whether the answer is proved, or within the gap, so that searching on is pointless.
     pub fn is_settled(&self) -> bool {
         let is_close = |value: i64| value.abs_diff(self.bound) as f64 <= self.gap * self.bound as f64;

@@ -165,6 +165,9 @@ impl<'a> Subgame<'a> {
     ) -> Turn {
         let inner = &mut *self.incumbent.borrow_mut();
         let to_beat = self.to_beat(outer);
+        if self.window.holds_all_room || inner.bound() >= outer.bound() {
+            inner.set_gap(outer.gap());
+        }
         if Some(to_beat) > inner.value()
             && let Some((plan, name)) =
                 outer.plan().and_then(|plan| self.window.inward(plan)).zip(outer.algorithm())

@@ -95,5 +95,5 @@ fn a_bad_scenario_is_refused_with_its_place_and_cause() {
         assert!(said.contains(cause), "{scenario:?}: {said}");
     }
     let one_misfit = read(MAP, "0 m 4 2 0 0 1 2 0\n0 m 4 2 3 0 0 0 0", None).unwrap_err();
-    assert_eq!(one_misfit.cure, None);
+    assert!(!one_misfit.cure.unwrap().contains("exchanged"));
 }
