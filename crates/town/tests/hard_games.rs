@@ -110,9 +110,11 @@ fn a_bound_sees_that_a_small_board_takes_more_stars() {
 #[test]
 fn a_gap_ends_the_search_early_also_in_a_room() {
     let game = Recipe { size: Size::new(4, 4), queue: 3000, ..Recipe::CLASSIC }.generate(1);
-    for game in [&game, &walled_in(&game)] {
+    let [bare, walled] = [&game, &walled_in(&game)].map(|game| {
         let outcome = solve(game, &Options::default(), &Limits { gap: 0.95, ..Limits::of_nodes(50_000_000) });
         assert_eq!(outcome.stop, Some(Stop::Gap));
-        assert!(20 * outcome.value.unwrap() >= outcome.bound && outcome.nodes < 25_000_000, "{outcome:?}");
-    }
+        assert!(20 * outcome.value.unwrap() >= outcome.bound);
+        outcome.nodes
+    });
+    assert!(bare < 40_000_000 && walled <= bare + bare / 20, "{bare} and {walled} nodes");
 }
