@@ -168,8 +168,7 @@ fn stages<'a>(
     let is_large = size.area() > if is_line(game) { 60 } else { 144 };
     let buildings = game.board.values().iter().flatten().filter(|&&level| level != Level::TOP).count();
     let (is_cluttered, walls) = (buildings > 0, size.area() - game.room() as usize);
-    let is_crowded =
-        2 * game.board.values().iter().filter(|cell| cell.is_none()).count() < game.room() as usize;
+    let is_crowded = 2 * buildings > size.area() - walls;
     let has_many_stars = f64::from(game.stars) > params::MANY_STARS.get() * game.queue.len() as f64;
     let has_time_for_beams = !is_auto || !is_large || BEAM_NODES_A_TILE * game.queue.len() as u64 <= nodes;
     let exact = match game.room() {
