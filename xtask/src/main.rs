@@ -22,7 +22,8 @@ enum Task {
     Signatures(signatures::Args),
     /// Check that more room, items, tiles or work never cost a town much of its score
     Cliffs(cliffs::Args),
-    /// Play generated town games, and compare versions of the solver
+    /// Solve generated puzzles, and compare versions of a solver
+    #[command(subcommand)]
     Arena(arena::Arena),
     /// Measure generated towns, and the sum of costs on MovingAI's instances, and rewrite docs/results.md
     Results(results::Args),

@@ -6,7 +6,7 @@ use std::io;
 
 use properties::{comparisons, is_cliff, recipe};
 
-use crate::arena::families::describe;
+use crate::arena::town::families::describe;
 
 #[derive(clap::Args)]
 pub struct Args {

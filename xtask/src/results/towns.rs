@@ -5,7 +5,7 @@ use std::fmt::Write;
 use gridwright_base::Limits;
 use gridwright_town::{Options, solve};
 
-use crate::arena::families::{FAMILIES, describe};
+use crate::arena::town::families::{FAMILIES, describe};
 
 const SEEDS: std::ops::Range<u64> = 7000..7003;
 /// Work, not time, so that the table is the same on every machine.

@@ -12,7 +12,6 @@ mod kit;
 mod line;
 mod lookahead;
 mod options;
-mod param;
 pub mod params;
 mod portfolio;
 mod window;

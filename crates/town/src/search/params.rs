@@ -1,8 +1,8 @@
-//! The tuned numbers, by algorithm. `cargo xtask arena --set NAME=VALUE` plays with other values.
+//! The tuned numbers, by algorithm. `cargo xtask arena town --set NAME=VALUE` plays with other values.
 //!
 //! Nothing else may set them. What only converts work to nodes, or sizes to bytes, stands beside its code.
 
-use super::param::params;
+use gridwright_base::params;
 
 params! {
     portfolio {
