@@ -3,17 +3,24 @@
 
 mod bound;
 pub mod certificate;
+mod contest;
+mod exact;
 pub mod format;
 pub mod generate;
 mod graph;
+mod improve;
+mod initial;
+mod params;
+mod portfolio;
 pub mod promises;
 mod regions;
+mod routing;
 mod rules;
 #[cfg(test)]
 mod samples;
-mod search;
 
 pub use bound::{known_sum_of_costs_bound, sum_of_costs_bound};
 pub use certificate::Certificate;
+pub use improve::replan::{replan, still_serves};
+pub use portfolio::{Algorithm, Layer, Options, construct, solve, solve_with, trace};
 pub use rules::{Agent, Fault, Invalid, MAX_AGENTS, MAX_SIDE, Maze, Objective, Plan, Puzzle, arrival};
-pub use search::{Algorithm, Layer, Options, construct, replan, solve, solve_with, still_serves, trace};

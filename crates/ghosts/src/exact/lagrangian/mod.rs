@@ -1,0 +1,266 @@
+//! A bound from prices.
+//!
+//! A *clique* is a set of moves of which a legal plan makes at most one: those that end on one cell at one time; or
+//! crossing one edge either way, and waiting at one of its ends. Give each clique a price, and let every agent take
+//! its cheapest path as if alone, paying for the cliques that it uses. A legal plan pays each price at most once, so
+//! it costs at least the sum of those paths less the sum of the prices. Prices follow the excess demand.
+//! Where conflicts are few enough to be between the same two agents each time, a [`cut`] has a price for those two.
+//!
+//! They are whole numbers by the time that they are used, and the sweep is exact, so the bound is too.
+
+mod clique;
+mod cut;
+mod prices;
+
+use gridwright_base::{Budget, Random};
+use hashbrown::HashSet;
+
+use self::clique::Clique;
+use self::cut::{Cut, Move};
+use self::prices::Prices;
+use crate::Certificate;
+use crate::graph::STAY;
+use crate::improve::power;
+use crate::params::sum_of_costs as params;
+use crate::routing::reservations::Traffic;
+use crate::routing::space::{Path, Space, sum_of_costs};
+use crate::routing::sweep::{Found, OUT_OF_REACH, Query, Router, saturated};
+use crate::routing::visits::Visits;
+
+/// A move is in at most five cliques, whose prices must add up within a cost.
+const MAX_PRICE: u16 = OUT_OF_REACH / 5;
+
+/// The least and the most parts into which a step is divided.
+const STEPS: (usize, usize) = (16, 1024);
+
+const COMPACTION_ITERATIONS: usize = 16;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Constraint {
+    Clique(Clique),
+    Cut(Cut),
+}
+
+impl Constraint {
+    fn capacity(self) -> u16 {
+        match self {
+            Self::Clique(_) => 1,
+            Self::Cut(cut) => cut.capacity(),
+        }
+    }
+
+    fn excess(self, space: &Space, traffic: &Traffic, paths: &[Path]) -> f32 {
+        let mut demand = 0;
+        match self {
+            Self::Clique(clique) => demand = clique.demand(space, traffic),
+            Self::Cut(cut) => cut.for_each_move(space, |step| demand += u16::from(step.is_made(paths))),
+        }
+        f32::from(demand) - f32::from(self.capacity())
+    }
+
+    fn rate_share(self) -> f32 {
+        match self {
+            Self::Clique(clique) if usize::from(clique.side) == STAY => 1.0,
+            Self::Clique(_) => params::EDGE_RATE_SHARE,
+            Self::Cut(_) => params::CUT_RATE_SHARE,
+        }
+    }
+}
+
+struct Multiplier {
+    constraint: Constraint,
+    /// In steps, and as [`Prices`] holds it.
+    value: f32,
+    price: u16,
+    /// The recent excess demand.
+    momentum: f32,
+}
+
+pub(crate) struct Lagrangian<'a> {
+    space: &'a Space,
+    /// What a step of delay costs.
+    step: u16,
+    multipliers: Vec<Multiplier>,
+    known: HashSet<Constraint>,
+    prices: Prices,
+    /// What the cuts charge each agent, beside the prices for everybody.
+    charges: Vec<Vec<(Move, u16)>>,
+    paths: Vec<Path>,
+    traffic: Traffic,
+    suits_cuts: bool,
+    /// Only once there are cuts.
+    visits: Option<Visits>,
+    random: Random,
+    iterations: usize,
+    /// How many agents have been routed at the present prices, and what they pay.
+    routed: (usize, i64),
+    /// The highest bound on the delay, in parts of a step, and its prices.
+    best: (i64, Vec<(Constraint, u16)>),
+    distances: i64,
+}
+
+impl<'a> Lagrangian<'a> {
+    /// Starts from `paths`, whose delays tell how finely a step can be divided.
+    pub fn new(space: &'a Space, paths: Vec<Path>, shortest: &[usize], random: Random) -> Self {
+        let longest_delay =
+            paths.iter().zip(shortest).map(|(path, shortest)| path.len() - shortest).max().unwrap_or(1);
+        let step = (usize::from(OUT_OF_REACH) / (longest_delay + 16)).clamp(STEPS.0, STEPS.1);
+        let distances = shortest.iter().sum::<usize>() as i64;
+        let delay = sum_of_costs(&paths) - distances;
+        Self {
+            space,
+            charges: vec![Vec::new(); paths.len()],
+            visits: None,
+            suits_cuts: delay as f64 <= params::MAX_CUT_DELAY * paths.len() as f64,
+            step: 1 << step.ilog2(),
+            multipliers: Vec::new(),
+            known: HashSet::new(),
+            prices: Prices::new(space),
+            traffic: Traffic::of(space, &paths),
+            paths,
+            random,
+            iterations: 0,
+            routed: (0, 0),
+            best: (0, Vec::new()),
+            distances,
+        }
+    }
+
+    pub fn bound(&self) -> i64 {
+        self.distances + (self.best.0 as u64).div_ceil(self.step.into()) as i64
+    }
+
+    pub fn certificate(&self) -> Certificate {
+        let step = self.step.try_into().expect("a step is a power of two");
+        let mut certificate = Certificate { step, ..Certificate::default() };
+        for &(constraint, price) in &self.best.1 {
+            match constraint {
+                Constraint::Clique(clique) => certificate.prices.push(clique.priced(self.space, price)),
+                Constraint::Cut(cut) => certificate.cuts.push(cut.priced(price)),
+            }
+        }
+        certificate
+    }
+
+    /// Goes on until the bound reaches `enough`, or the budget, which must have a limit, ends. The prices move less
+    /// and less as it does.
+    pub fn run(&mut self, enough: i64, router: &mut Router, budget: &mut Budget) {
+        let done = self.iterations as f64;
+        let first = params::FIRST_RATE * power(0.1, done / (done + params::SETTLING_ITERATIONS));
+        while self.bound() < enough && self.route_everybody(router, budget) {
+            let charged: i64 = self
+                .multipliers
+                .iter()
+                .map(|it| i64::from(it.price) * i64::from(it.constraint.capacity()))
+                .sum();
+            let delay = std::mem::take(&mut self.routed).1 - charged;
+            if delay > self.best.0 {
+                let priced = self.multipliers.iter().filter(|multiplier| multiplier.price > 0);
+                self.best =
+                    (delay, priced.map(|multiplier| (multiplier.constraint, multiplier.price)).collect());
+            }
+            let (spent, left) = (budget.spent() as f64, budget.nodes_left().unwrap_or(0) as f64);
+            let progress = spent / (spent + left).max(1.0);
+            // A short turn could not take back the prices that a high rate sets by chance.
+            let haste =
+                ((self.iterations as f64 + 1.0 - done) / (progress * params::FULL_TURN_ITERATIONS)).min(1.0);
+            self.add_violated();
+            self.reprice(
+                (first * haste * power(params::LAST_RATE / params::FIRST_RATE / haste, progress)) as f32,
+            );
+            self.iterations += 1;
+            if self.suits_cuts && self.iterations == params::ITERATIONS_BEFORE_CUTS {
+                self.visits = Some(Visits::of(self.space, &self.paths));
+            }
+            if self.iterations.is_multiple_of(COMPACTION_ITERATIONS) {
+                budget.spend(self.prices.compact() as u64 / 4);
+            }
+            if self.prices.bytes() > budget.memory() / 4 {
+                budget.run_out_of_memory();
+            }
+            let cut_work =
+                self.visits.as_ref().map_or(0, |_| 2 * self.multipliers.len() as u64 + self.distances as u64);
+            budget.spend(cut_work + self.multipliers.len() as u64 + self.distances as u64 / 8);
+        }
+    }
+
+    /// Says whether it got through.
+    fn route_everybody(&mut self, router: &mut Router, budget: &mut Budget) -> bool {
+        while let Some(path) = self.paths.get_mut(self.routed.0) {
+            if !budget.spend(1 + router.take_work()) {
+                return false;
+            }
+            let (agent, step) = (self.routed.0, self.step);
+            self.prices.charge(&self.charges[agent], 1);
+            router.price_goal(&self.prices, agent);
+            let limit = saturated(router.path_cost(&self.prices, agent, step, path));
+            let query = Query::exact(agent, step, limit);
+            let cost = match router.search(&self.prices, query) {
+                Found::Path { cost } => {
+                    self.traffic.withdraw(path);
+                    self.visits.iter_mut().for_each(|visits| visits.withdraw(agent, path));
+                    router.trace(&self.prices, path, &mut self.random);
+                    self.visits.iter_mut().for_each(|visits| visits.enter(agent, path));
+                    self.traffic.enter(path);
+                    budget.spend(path.len() as u64 / 4);
+                    cost
+                }
+                Found::Nothing => query.limit,
+                Found::TooLarge => 0,
+            };
+            self.prices.charge(&self.charges[agent], u16::MAX);
+            budget.spend(self.charges[agent].len() as u64 / 4);
+            self.routed = (self.routed.0 + 1, self.routed.1 + i64::from(cost));
+        }
+        true
+    }
+
+    fn add_violated(&mut self) {
+        let Self { space, traffic, paths, .. } = self;
+        let mut add = |constraint: Constraint| {
+            if constraint.excess(space, traffic, paths) > 0.0 && self.known.insert(constraint) {
+                self.multipliers.push(Multiplier { constraint, value: 0.0, price: 0, momentum: 0.0 });
+            }
+        };
+        for (agent, path) in paths.iter().enumerate() {
+            let mut is_in_conflict = false;
+            traffic.for_each_conflict(path, |time, vertex| {
+                is_in_conflict = true;
+                Clique::near(path, time, vertex).into_iter().map(Constraint::Clique).for_each(&mut add);
+            });
+            if let (Some(visits), true) = (&self.visits, is_in_conflict) {
+                visits.for_each_conflict(agent, path, |other, time| {
+                    Cut::for_each_near(space, paths, [agent, other], time, |cut| add(Constraint::Cut(cut)));
+                });
+            }
+        }
+    }
+
+    fn reprice(&mut self, rate: f32) {
+        let (step, memory) = (f32::from(self.step), params::MOMENTUM as f32);
+        self.charges.iter_mut().for_each(Vec::clear);
+        self.multipliers.retain_mut(|Multiplier { constraint, value, price, momentum }| {
+            let excess =
+                constraint.excess(self.space, &self.traffic, &self.paths).clamp(-1.0, params::MAX_EXCESS);
+            *momentum = memory * *momentum + (1.0 - memory) * excess;
+            *value =
+                (*value + rate * constraint.rate_share() * *momentum).clamp(0.0, f32::from(MAX_PRICE) / step);
+            let old = std::mem::replace(price, (*value * step + 0.5) as u16);
+            match *constraint {
+                Constraint::Clique(clique) if *price != old => clique
+                    .for_each_move(self.space, |to, from| {
+                        self.prices.change(clique.time as usize, to, from, price.wrapping_sub(old))
+                    }),
+                Constraint::Cut(cut) if *price > 0 => {
+                    cut.for_each_move(self.space, |step| self.charges[step.agent].push((step, *price)))
+                }
+                _ => {}
+            }
+            let is_in_use = *value > 0.0 || *momentum > 0.0;
+            if !is_in_use {
+                self.known.remove(constraint);
+            }
+            is_in_use
+        });
+    }
+}

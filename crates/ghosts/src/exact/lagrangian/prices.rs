@@ -1,0 +1,90 @@
+//! What each move costs at the present prices.
+
+use super::cut::Move;
+use crate::graph::tiles::Lanes;
+use crate::graph::{Direction, STAY};
+use crate::routing::simd::Simd;
+use crate::routing::space::{Space, Vertex, locate};
+use crate::routing::sweep::{PERIOD, Terrain};
+use crate::routing::timetable::{BLOCK_STEPS, Row, Timetable};
+
+/// The cost of arriving from each direction, and of staying.
+impl Row for [Lanes; 5] {
+    const EMPTY: Self = [Lanes::ZERO; 5];
+}
+
+pub(super) struct Prices(Timetable<[Lanes; 5]>);
+
+impl Prices {
+    pub fn new(space: &Space) -> Self {
+        Self(Timetable::new(space.tile_count()))
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.0.bytes()
+    }
+
+    /// Adds `change`, which wraps round if it is a fall, to the cost of reaching `to` from that direction.
+    #[inline]
+    pub fn change(&mut self, time: usize, to: Vertex, from: Direction, change: u16) {
+        let (tile, lane) = locate(to);
+        let cost = &mut self.0.row_mut(time, tile)[from].0[lane];
+        *cost = cost.wrapping_add(change);
+    }
+
+    /// Adds one agent's `charges`, or with the `sign` `u16::MAX` takes them off. A sum that wraps round only lowers
+    /// the bound.
+    pub fn charge(&mut self, charges: &[(Move, u16)], sign: u16) {
+        for &(Move { time, from, to, .. }, price) in charges {
+            self.change(time, to, Space::direction(to, from), price.wrapping_mul(sign));
+        }
+    }
+
+    /// Frees the rows without a price, and returns how many it looked at.
+    pub fn compact(&mut self) -> usize {
+        self.0.retain(|_, _, row| *row != <[Lanes; 5]>::EMPTY)
+    }
+}
+
+impl Terrain for Prices {
+    #[inline(always)]
+    fn block<S: Simd>(&self, simd: S, time: usize, tile: usize) -> u32 {
+        let block = self.0.block(time, tile);
+        if block != 0 {
+            let rows = &self.0.blocks()[block][time / PERIOD * PERIOD % BLOCK_STEPS..][..2];
+            rows.iter().flatten().for_each(|lanes| simd.prefetch(lanes));
+        }
+        block as u32
+    }
+
+    #[inline(always)]
+    fn relaxation<S: Simd>(&self, simd: S, time: usize) -> impl Fn(usize, u32, [S::Vector; 5]) -> S::Vector {
+        let blocks = self.0.blocks();
+        #[inline(always)]
+        move |_, block, before| {
+            let row = &blocks[block as usize][time % BLOCK_STEPS];
+            let mut least = simd.add(before[STAY], simd.load(&row[STAY]));
+            for direction in 0..STAY {
+                least = simd.min(least, simd.add(before[direction], simd.load(&row[direction])));
+            }
+            least
+        }
+    }
+
+    #[inline(always)]
+    fn cost(&self, time: usize, to: Vertex, from: Direction) -> u16 {
+        let (tile, lane) = locate(to);
+        self.0.row(time, tile)[from].0[lane]
+    }
+
+    #[inline(always)]
+    fn costs(&self, time: usize, to: Vertex) -> [u16; 5] {
+        let (tile, lane) = locate(to);
+        self.0.row(time, tile).each_ref().map(|lanes| lanes.0[lane])
+    }
+
+    fn for_each_stay(&self, goal: Vertex, time: usize, mut visit: impl FnMut(usize, u16)) {
+        let (tile, lane) = locate(goal);
+        self.0.for_each_after(time, tile, |time, row| visit(time, row[STAY].0[lane]));
+    }
+}

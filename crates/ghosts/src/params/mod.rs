@@ -1,0 +1,4 @@
+//! The tuned numbers.
+
+pub(crate) mod makespan;
+pub(crate) mod sum_of_costs;

@@ -1,0 +1,89 @@
+//! The choice among the solvers of the makespan.
+
+use gridwright_base::{Budget, Incumbent, Limits, Outcome, Vectors};
+
+use super::makespan;
+use super::run::Run;
+use super::trace::Layer;
+use crate::contest;
+use crate::contest::bfs;
+use crate::{Plan, Puzzle};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Algorithm {
+    #[default]
+    Auto,
+    Crowd,
+    Bidirectional,
+    Bfs,
+}
+
+impl Algorithm {
+    pub const ALL: &[Self] = &[Self::Auto, Self::Crowd, Self::Bidirectional, Self::Bfs];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Auto => "auto",
+            Self::Crowd => "crowd",
+            Self::Bidirectional => "bidirectional",
+            Self::Bfs => "bfs",
+        }
+    }
+
+    pub fn summary(self) -> &'static str {
+        match self {
+            Self::Auto => "the fastest method for the maze and the number of ghosts",
+            Self::Crowd => "negotiated routing with proved bounds: what `auto` uses above three ghosts",
+            Self::Bidirectional => "breadth-first search from both ends: the usual contest solution",
+            Self::Bfs => "breadth-first search from the starts: the plain reference",
+        }
+    }
+}
+
+/// Searches for a plan of the least makespan until it is proved, or a limit comes.
+pub fn solve(puzzle: &Puzzle, algorithm: Algorithm, limits: &Limits) -> Outcome<Plan> {
+    let mut run = Run::new(puzzle, limits);
+    run.search(algorithm);
+    run.incumbent.finish(&run.budget)
+}
+
+/// The test of solvability and then construction, with no other method: for verifying that they are complete.
+pub fn construct(puzzle: &Puzzle, limits: &Limits) -> Outcome<Plan> {
+    let mut run = Run::new(puzzle, limits);
+    makespan::construct_only(&mut run.incumbent, &mut run.budget);
+    run.incumbent.finish(&run.budget)
+}
+
+/// As [`solve`], with the layers that the search grew, in order. Each holds grids of the maze's size, so this
+/// is for small puzzles. The search for crowds has no layers.
+pub fn trace(puzzle: &Puzzle, algorithm: Algorithm, limits: &Limits) -> (Outcome<Plan>, Vec<Layer>) {
+    let mut run = Run { trace: Some(Vec::new()), ..Run::new(puzzle, limits) };
+    run.search(algorithm);
+    (run.incumbent.finish(&run.budget), run.trace.unwrap_or_default())
+}
+
+impl Run<'_> {
+    pub(crate) fn search(&mut self, algorithm: Algorithm) {
+        self.search_by(algorithm, makespan::solve);
+    }
+
+    /// What the exact searches for a few ghosts leave open goes to `crowd`.
+    pub(super) fn search_by(
+        &mut self,
+        algorithm: Algorithm,
+        crowd: impl FnOnce(&mut Incumbent<Puzzle>, &mut Budget),
+    ) {
+        match algorithm {
+            Algorithm::Auto => {
+                contest::solve(self, Vectors::detect());
+                if self.is_open() {
+                    crowd(&mut self.incumbent, &mut self.budget);
+                }
+            }
+            Algorithm::Crowd => crowd(&mut self.incumbent, &mut self.budget),
+            Algorithm::Bidirectional => bfs::bidirectional(self),
+            Algorithm::Bfs => bfs::bfs(self),
+        }
+    }
+}

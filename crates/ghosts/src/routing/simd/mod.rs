@@ -1,0 +1,147 @@
+//! The few operations on a tile of 32 numbers that the sweep is written in, and their portable form.
+
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
+use gridwright_base::Vectors;
+
+use crate::graph::tiles::{COLUMNS, LANES, Lanes};
+
+/// A set of vector instructions. Sums and differences saturate, so `u16::MAX` means "out of reach".
+pub(crate) trait Simd: Copy {
+    type Vector: Copy;
+
+    fn load(self, lanes: &Lanes) -> Self::Vector;
+    fn store(self, vector: Self::Vector) -> Lanes;
+    fn splat(self, value: u16) -> Self::Vector;
+    fn add(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn subtract(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn min(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn max(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// The low half of each product.
+    fn multiply(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// [`scaled`] in each lane.
+    fn scale(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// `a`, plus `b` in the lanes where `flags` has any of `bits`.
+    fn add_where(self, a: Self::Vector, b: Self::Vector, flags: Self::Vector, bits: u16) -> Self::Vector;
+    /// `a` where `key` is below `limit` and out of reach elsewhere, and a bit for each lane that is kept.
+    fn keep_below(self, a: Self::Vector, key: Self::Vector, limit: Self::Vector) -> (Self::Vector, u32);
+    /// What each cell of the tile `own` has beside it in each direction, given the tiles in those directions.
+    fn beside(self, own: Self::Vector, sides: [Self::Vector; 4]) -> [Self::Vector; 4];
+    fn prefetch(self, lanes: &Lanes);
+}
+
+/// The share that stands for 1 in [`scaled`]. Both of its arguments must be less.
+pub(crate) const WHOLE: u16 = 1 << 15;
+
+/// A `share` of `value`, rounded.
+#[inline(always)]
+pub(crate) fn scaled(value: u16, share: u16) -> u16 {
+    ((u32::from(value) * u32::from(share) + u32::from(WHOLE / 2)) / u32::from(WHOLE)) as u16
+}
+
+/// Work that is compiled once for each set of instructions.
+pub(crate) trait Kernel {
+    type Output;
+
+    /// Must be `#[inline(always)]`, like all that it calls with `simd`.
+    fn run<S: Simd>(self, simd: S) -> Self::Output;
+}
+
+pub(crate) fn dispatch<K: Kernel>(vectors: Vectors, kernel: K) -> K::Output {
+    #[cfg(target_arch = "x86_64")]
+    return x86::dispatch(vectors, kernel);
+    #[cfg(not(target_arch = "x86_64"))]
+    {
+        let _ = vectors;
+        kernel.run(Portable)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Portable;
+
+type Array = [u16; LANES];
+
+#[inline(always)]
+fn each(a: Array, b: Array, operation: impl Fn(u16, u16) -> u16) -> Array {
+    std::array::from_fn(|lane| operation(a[lane], b[lane]))
+}
+
+impl Simd for Portable {
+    type Vector = Array;
+
+    #[inline(always)]
+    fn load(self, lanes: &Lanes) -> Array {
+        lanes.0
+    }
+
+    #[inline(always)]
+    fn store(self, vector: Array) -> Lanes {
+        Lanes(vector)
+    }
+
+    #[inline(always)]
+    fn splat(self, value: u16) -> Array {
+        [value; LANES]
+    }
+
+    #[inline(always)]
+    fn add(self, a: Array, b: Array) -> Array {
+        each(a, b, u16::saturating_add)
+    }
+
+    #[inline(always)]
+    fn subtract(self, a: Array, b: Array) -> Array {
+        each(a, b, u16::saturating_sub)
+    }
+
+    #[inline(always)]
+    fn min(self, a: Array, b: Array) -> Array {
+        each(a, b, u16::min)
+    }
+
+    #[inline(always)]
+    fn max(self, a: Array, b: Array) -> Array {
+        each(a, b, u16::max)
+    }
+
+    #[inline(always)]
+    fn multiply(self, a: Array, b: Array) -> Array {
+        each(a, b, u16::wrapping_mul)
+    }
+
+    #[inline(always)]
+    fn scale(self, a: Array, b: Array) -> Array {
+        each(a, b, scaled)
+    }
+
+    #[inline(always)]
+    fn add_where(self, a: Array, b: Array, flags: Array, bits: u16) -> Array {
+        self.add(a, each(b, flags, |b, flags| if flags & bits == 0 { 0 } else { b }))
+    }
+
+    #[inline(always)]
+    fn keep_below(self, a: Array, key: Array, limit: Array) -> (Array, u32) {
+        let dropped = each(key, limit, |key, limit| if key < limit { 0 } else { u16::MAX });
+        let kept = dropped.iter().rev().fold(0, |bits, &lane| bits << 1 | u32::from(lane == 0));
+        (each(a, dropped, |a, dropped| a | dropped), kept)
+    }
+
+    #[inline(always)]
+    fn beside(self, own: Array, [up, left, right, down]: [Array; 4]) -> [Array; 4] {
+        const WIDTH: usize = COLUMNS as usize;
+        use std::array::from_fn;
+        [
+            from_fn(|lane| if lane < WIDTH { up[lane + LANES - WIDTH] } else { own[lane - WIDTH] }),
+            from_fn(|lane| if lane % WIDTH == 0 { left[lane + WIDTH - 1] } else { own[lane - 1] }),
+            from_fn(|lane| if lane % WIDTH == WIDTH - 1 { right[lane + 1 - WIDTH] } else { own[lane + 1] }),
+            from_fn(
+                |lane| if lane >= LANES - WIDTH { down[lane + WIDTH - LANES] } else { own[lane + WIDTH] },
+            ),
+        ]
+    }
+
+    #[inline(always)]
+    fn prefetch(self, _: &Lanes) {}
+}

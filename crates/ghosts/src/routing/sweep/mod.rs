@@ -1,0 +1,232 @@
+//! The cheapest path of one agent through space and time.
+//!
+//! A path pays for each step by which it arrives later than it would alone, for each move that it makes, and for
+//! staying on its goal ever after. Costs are swept forward a step at a time, a tile of cells to a vector. A cell
+//! is dropped once its cost, with the delay that it has made certain, reaches the limit; a tile without a cell
+//! left takes no part. So the sweep visits what A* would, with no queue, and is exact below the limit.
+
+mod log;
+mod wave;
+
+use gridwright_base::{Random, Vectors};
+
+use self::log::Log;
+pub(crate) use self::log::PERIOD;
+use self::wave::Wave;
+use super::distances::Distances;
+use super::simd::{Simd, dispatch};
+use super::space::{Path, Space, Vertex, WALL};
+use crate::graph::tiles::Lanes;
+use crate::graph::{Direction, STAY};
+
+pub(crate) const OUT_OF_REACH: u16 = u16::MAX;
+
+/// The most tiles times steps of one sweep, which cannot be interrupted: about 10 ms and 40 MiB.
+const MAX_VOLUME: usize = 1 << 19;
+
+/// A cost as the sweep holds it.
+#[inline]
+pub(crate) fn saturated(cost: u32) -> u16 {
+    cost.min(OUT_OF_REACH.into()) as u16
+}
+
+/// What moves cost.
+pub(crate) trait Terrain {
+    /// A key to the costs of `tile` for the period of [`PERIOD`] steps that `time` is in. They are fetched into
+    /// the cache.
+    fn block<S: Simd>(&self, simd: S, time: usize, tile: usize) -> u32;
+
+    /// A function that gives the least cost of standing on each cell of a tile at `time`. It takes the tile, its
+    /// block, and the costs a step earlier of the cell in each direction from each cell, and of the cell itself.
+    fn relaxation<S: Simd>(&self, simd: S, time: usize) -> impl Fn(usize, u32, [S::Vector; 5]) -> S::Vector;
+
+    /// What it costs to reach `to` at `time` from the cell in the direction `from`, or by staying.
+    #[inline(always)]
+    fn cost(&self, time: usize, to: Vertex, from: Direction) -> u16 {
+        self.costs(time, to)[from]
+    }
+
+    /// The same for every direction at once.
+    fn costs(&self, time: usize, to: Vertex) -> [u16; 5];
+
+    /// Visits at least every time after `time` at which staying on `goal` has a cost, with that cost.
+    fn for_each_stay(&self, goal: Vertex, time: usize, visit: impl FnMut(usize, u16));
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Query {
+    pub agent: usize,
+    /// What a step of delay costs.
+    pub step: u16,
+    /// Only paths that cost less are sought.
+    pub limit: u16,
+    pub most_delay: usize,
+    /// Routes that are longer than the shortest by more than this may be missed.
+    pub detour: usize,
+}
+
+impl Query {
+    /// One that looks at every route and delay.
+    pub fn exact(agent: usize, step: u16, limit: u16) -> Self {
+        Self { agent, step, limit, most_delay: usize::MAX, detour: usize::MAX }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Found {
+    /// The cheapest path, which [`Router::trace`] gives.
+    Path {
+        cost: u16,
+    },
+    Nothing,
+    /// The sweep outgrew its memory.
+    TooLarge,
+}
+
+#[derive(Clone)]
+pub(crate) struct Router<'a> {
+    space: &'a Space,
+    vectors: Vectors,
+    max_volume: usize,
+    pub distances: Distances<'a>,
+    log: Log,
+    /// What staying on the goal costs after arriving with each delay. Later arrivals pay nothing.
+    stays: Vec<u32>,
+    /// The agent, time and job at which the cheapest path ends.
+    end: (usize, usize, usize),
+    /// What that path has paid when it arrives.
+    end_cost: u16,
+    work: u64,
+}
+
+impl<'a> Router<'a> {
+    pub fn new(space: &'a Space, vectors: Vectors, memory: u64) -> Self {
+        Self {
+            space,
+            vectors,
+            max_volume: (memory / 8 / size_of::<Lanes>() as u64).min(MAX_VOLUME as u64) as usize,
+            distances: Distances::new(space, vectors, memory / 4),
+            log: Log::new(space),
+            stays: Vec::new(),
+            end: (0, 0, 0),
+            end_cost: 0,
+            work: 0,
+        }
+    }
+
+    pub fn vectors(&self) -> Vectors {
+        self.vectors
+    }
+
+    /// The nodes spent since the last call.
+    pub fn take_work(&mut self) -> u64 {
+        std::mem::take(&mut self.work)
+    }
+
+    /// Makes [`Self::distances`] those of `agent`.
+    pub fn select(&mut self, agent: usize, detour: usize) {
+        self.work += self.distances.select(agent, detour);
+    }
+
+    /// One of the agent's shortest paths.
+    pub fn shortest_path(&mut self, agent: usize, random: &mut Random) -> Path {
+        self.select(agent, 0);
+        let (distances, mut vertex) = (self.distances.table(), self.space.starts[agent]);
+        let mut path = vec![vertex];
+        for left in (0..self.distances.shortest(agent)).rev() {
+            let (sides, turn) = (self.space.neighbours(vertex), random.below(4));
+            let mut turned = (0..4).map(|direction| sides[(direction + turn) % 4]);
+            vertex = turned.find(|&side| distances.of(side) == left).expect("some neighbour is nearer");
+            path.push(vertex);
+        }
+        self.work += path.len() as u64 / 2;
+        path
+    }
+
+    /// Replaces `path` by the cheapest one, if `query` finds any. Says whether it did.
+    pub fn route(
+        &mut self,
+        terrain: &impl Terrain,
+        query: Query,
+        path: &mut Path,
+        random: &mut Random,
+    ) -> bool {
+        let is_found = matches!(self.search(terrain, query), Found::Path { .. });
+        if is_found {
+            self.trace(terrain, path, random);
+        }
+        is_found
+    }
+
+    /// Prepares for the searches of `agent` on `terrain`, which must not change before them.
+    pub fn price_goal(&mut self, terrain: &impl Terrain, agent: usize) {
+        self.select(agent, 0);
+        let (shortest, stays) = (self.distances.shortest(agent), &mut self.stays);
+        stays.clear();
+        terrain.for_each_stay(self.space.goals[agent], shortest, |time, cost| {
+            if cost > 0 {
+                stays.resize(stays.len().max(time - shortest), 0);
+                stays[time - shortest - 1] = cost.into();
+            }
+        });
+        for delay in (1..stays.len()).rev() {
+            stays[delay - 1] += stays[delay];
+        }
+        self.work += 2 + stays.len() as u64 / 8;
+    }
+
+    /// What arriving with `delay` and staying costs.
+    fn arrival_cost(&self, delay: usize, step: u16) -> u32 {
+        (delay as u32 * u32::from(step)).saturating_add(self.stays.get(delay).copied().unwrap_or(0))
+    }
+
+    /// The cost of `path`, after [`Self::price_goal`].
+    pub fn path_cost(&mut self, terrain: &impl Terrain, agent: usize, step: u16, path: &[Vertex]) -> u32 {
+        let cost = |(time, ends): (usize, &[Vertex])| {
+            terrain.cost(time, ends[1], Space::direction(ends[1], ends[0]))
+        };
+        self.work += path.len() as u64 / 4;
+        let paid = (1..).zip(path.windows(2)).map(cost).map(u32::from).sum::<u32>();
+        paid.saturating_add(self.arrival_cost(path.len() - 1 - self.distances.shortest(agent), step))
+    }
+
+    fn least_arrival_cost(&self, step: u16) -> u32 {
+        (0..=self.stays.len()).map(|delay| self.arrival_cost(delay, step)).min().unwrap_or(0)
+    }
+
+    /// Seeks the cheapest path, after [`Self::price_goal`].
+    pub fn search(&mut self, terrain: &impl Terrain, query: Query) -> Found {
+        if self.least_arrival_cost(query.step) >= query.limit.into() {
+            return Found::Nothing;
+        }
+        self.select(query.agent, query.detour.min(usize::from((query.limit - 1) / query.step)));
+        dispatch(self.vectors, Wave { router: self, terrain, query })
+    }
+
+    /// The path that the last search found. Of equal ways it takes the first in a random order of the directions. One
+    /// order for the whole path gives more varied paths than one for each step.
+    pub fn trace(&mut self, terrain: &impl Terrain, path: &mut Path, random: &mut Random) {
+        let (agent, arrival, mut job) = self.end;
+        let mut vertex = self.space.goals[agent];
+        path.clear();
+        path.resize(arrival + 1, vertex);
+        let (mut cost, mut order) = (self.end_cost, [0, 1, 2, 3, STAY]);
+        random.shuffle(&mut order);
+        for time in (1..=arrival).rev() {
+            let (sides, costs) = (self.space.neighbours(vertex), terrain.costs(time, vertex));
+            let (mut ways, mut fitting) = ([(vertex, job, 0); 5], 0u8);
+            for (rank, direction) in order.into_iter().enumerate() {
+                let from = if direction == STAY { vertex } else { sides[direction] };
+                let (source, earlier) = self.log.before(time, job, direction, from);
+                ways[rank] = (from, source, earlier);
+                fitting |=
+                    u8::from((from != WALL) & (earlier.saturating_add(costs[direction]) == cost)) << rank;
+            }
+            assert!(fitting != 0, "a cost within reach came from somewhere");
+            (vertex, job, cost) = ways[fitting.trailing_zeros() as usize];
+            job = self.log.former(time, job);
+            path[time - 1] = vertex;
+        }
+        self.work += arrival as u64;
+    }
+}
