@@ -69,6 +69,11 @@ impl<'a, Puzzle: Referee> Incumbent<'a, Puzzle> {
         self.bound
     }
 
+    /// Why the bound holds.
+    pub fn proof(&self) -> &Proof {
+        &self.proof
+    }
+
     /// How many illegal plans were offered. Each is a fault in an algorithm.
     pub fn rejected(&self) -> u64 {
         self.rejected
@@ -209,6 +214,9 @@ impl<'a, Puzzle: Referee> Incumbent<'a, Puzzle> {
             stop: stop.filter(|_| !proved),
             history: self.history.map(|history| history.milestones()).unwrap_or_default(),
             is_repeatable: budget.limits().nodes.is_some(),
+            seed: budget.limits().seed,
+            threads: budget.limits().threads,
+            tie_bound: None,
         }
     }
 }

@@ -48,12 +48,29 @@ impl Limits {
 /// The limit that ended a search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stop {
+    /// The time limit.
     Time,
+    /// The node limit.
     Nodes,
+    /// The memory limit.
     Memory,
+    /// The [`Cancel`] switch.
     Cancelled,
     /// The plan came as close to the bound as was asked.
     Gap,
+}
+
+impl Stop {
+    /// Its name in JSON and CSV.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Time => "time",
+            Self::Nodes => "nodes",
+            Self::Memory => "memory",
+            Self::Cancelled => "cancelled",
+            Self::Gap => "gap",
+        }
+    }
 }
 
 /// A switch that makes every search holding a clone of it return its best plan so far.

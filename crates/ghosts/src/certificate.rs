@@ -9,9 +9,14 @@ use std::collections::{BinaryHeap, VecDeque};
 use std::num::NonZero;
 
 use gridwright_base::{Cell, Grid};
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashMap;
 
 use crate::{Agent, Maze, Puzzle};
+
+/// The search for one agent's cheapest path may hold so many states, and so many more for each price and cut.
+/// Our own certificates need far fewer, but one late price could ask for every cell at every time.
+const STATES: usize = 1 << 19;
+const STATES_A_PRICE: usize = 16;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Certificate {
@@ -117,6 +122,8 @@ impl Default for Certificate {
 
 impl Certificate {
     /// No plan for `puzzle` has a smaller sum of costs. `None` if walls part an agent from its goal.
+    ///
+    /// Where an agent's cheapest path is out of reach, what it is known to cost at least is taken instead.
     pub fn bound(&self, puzzle: &Puzzle) -> Option<u64> {
         let mut tariff =
             Tariff { step: self.step.get().into(), last: 0, by_end: HashMap::new(), cuts: HashMap::new() };
@@ -134,9 +141,11 @@ impl Certificate {
                 tariff.by_end.entry((price.time.into(), end)).or_default().push(price);
             }
         }
-        let cheapest = |(number, &agent)| tariff.cheapest(puzzle.maze(), number, agent);
-        let paid: Option<u64> = puzzle.agents().iter().enumerate().map(cheapest).sum();
-        Some(paid?.saturating_sub(charged).div_ceil(tariff.step))
+        let (mut paid, mut states) = (0, STATES + STATES_A_PRICE * (self.prices.len() + self.cuts.len()));
+        for (number, &agent) in puzzle.agents().iter().enumerate() {
+            paid += tariff.cheapest(puzzle.maze(), number, agent, &mut states)?;
+        }
+        Some(paid.saturating_sub(charged).div_ceil(tariff.step))
     }
 }
 
@@ -157,16 +166,17 @@ impl Tariff {
         prices.chain(cuts.map(|&(cut, side)| cut.dues(side, time, from, to) * u64::from(cut.amount))).sum()
     }
 
-    /// A* over cells and times. An agent on its goal may stay for good, and then pays for those waits.
-    fn cheapest(&self, maze: &Maze, agent: usize, Agent { start, goal }: Agent) -> Option<u64> {
+    /// A* over cells and times. An agent on its goal may stay for good, and then pays for those waits. A search that
+    /// runs out of `states` leaves fewer to the next, so that all of them together are quick too.
+    fn cheapest(&self, maze: &Maze, agent: usize, Agent { start, goal }: Agent, states: &mut usize) -> Option<u64> {
         let distances = distances_to(maze, goal);
         let estimate = |cell: Cell| distances[cell].map(|distance| distance * self.step);
         let mut staying = vec![0; self.last + 1];
         for time in (0..self.last).rev() {
             staying[time] = staying[time + 1] + self.price(agent, time + 1, goal, goal);
         }
-        let (mut queue, mut done) =
-            (BinaryHeap::from([(Reverse(estimate(start)?), 0, start.row, start.column)]), HashSet::new());
+        let (mut queue, mut reached) =
+            (BinaryHeap::from([(Reverse(estimate(start)?), 0, start.row, start.column)]), HashMap::new());
         let mut cheapest = u64::MAX;
         while let Some((Reverse(total), time, row, column)) = queue.pop().filter(|entry| entry.0.0 < cheapest)
         {
@@ -174,13 +184,22 @@ impl Tariff {
             if time == self.last {
                 return Some(total);
             }
+            if reached.len() >= *states {
+                *states -= *states / 4;
+                return Some(total);
+            }
+            if reached.get(&(time, cell)).is_some_and(|&least| least < total) {
+                continue;
+            }
             if cell == goal {
                 cheapest = cheapest.min(total + staying[time]);
             }
-            if done.insert((time, cell)) {
-                for next in maze.neighbours(cell).chain([cell]) {
-                    let paid = total - estimate(cell)? + self.step + self.price(agent, time + 1, cell, next);
-                    queue.push((Reverse(paid + estimate(next)?), time + 1, next.row, next.column));
+            for next in maze.neighbours(cell).chain([cell]) {
+                let paid = total - estimate(cell)? + self.step + self.price(agent, time + 1, cell, next);
+                let (total, least) = (paid + estimate(next)?, reached.entry((time + 1, next)).or_insert(u64::MAX));
+                if total < *least {
+                    *least = total;
+                    queue.push((Reverse(total), time + 1, next.row, next.column));
                 }
             }
         }
@@ -232,6 +251,15 @@ mod tests {
                 return walks;
             }
         }
+    }
+
+    #[test]
+    fn one_late_price_gets_a_true_bound_without_a_search_of_every_time() {
+        let (start, goal) = (Cell::new(0, 0), Cell::new(0, 1));
+        let hall = Maze::new(Grid::filled(Size::new(64, 64), true));
+        let prices = vec![Price { time: u16::MAX, cell: goal, across: None, amount: u16::MAX }];
+        let certificate = Certificate { prices, ..Certificate::default() };
+        assert!(certificate.bound(&Puzzle::new(hall, vec![Agent { start, goal }]).unwrap()).unwrap() <= 1);
     }
 
     #[test]

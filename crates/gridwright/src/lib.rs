@@ -31,9 +31,15 @@ mod choice;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+#[cfg(not(target_family = "wasm"))]
+mod columns;
 mod error;
 pub mod ghosts;
 mod input;
+#[cfg(not(target_family = "wasm"))]
+mod jobs;
+#[cfg(not(target_family = "wasm"))]
+mod keeper;
 mod limits;
 mod machine;
 #[cfg(feature = "pages")]
@@ -49,16 +55,14 @@ mod support;
 pub mod town;
 #[cfg(feature = "validate")]
 mod validate;
-#[cfg(not(target_family = "wasm"))]
-mod whole_file;
 
 pub use error::{Error, ErrorKind, Fault, Place};
 // These, and the town's `Action` and `Move`, are not wrapped: whatever is public on them is promised.
-pub use gridwright_base::{Cancel, Cell, ProofKind, Status};
+pub use gridwright_base::{Cancel, Cell, ProofKind, Status, Stop};
 pub use input::Input;
 pub use limits::{Limits, Progress};
 pub use proof::Proof;
-pub use solution::{Milestone, Solution, Stop};
+pub use solution::{Milestone, Solution};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/library.md")]

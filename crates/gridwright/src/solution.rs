@@ -5,7 +5,7 @@ use std::time::Duration;
 use gridwright_base::{self as base, Outcome};
 use serde::{Deserialize, Serialize};
 
-use crate::{Proof, Status, proof};
+use crate::{Proof, Status, Stop, proof};
 
 /// The best plan that a search found, and what it proved.
 ///
@@ -14,35 +14,7 @@ use crate::{Proof, Status, proof};
 #[derive(Clone, Debug)]
 pub struct Solution<Plan> {
     pub(crate) inner: Outcome<Plan>,
-}
-
-/// The limit that ended a search before it had a proof.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Stop {
-    /// The time limit.
-    Time,
-    /// The node limit.
-    Nodes,
-    /// The memory limit.
-    Memory,
-    /// The [`Cancel`](crate::Cancel) switch.
-    Cancelled,
-    /// The plan came within the [gap](crate::Limits::gap) of its bound.
-    Gap,
-}
-
-impl Stop {
-    /// Its name in JSON and CSV.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Time => "time",
-            Self::Nodes => "nodes",
-            Self::Memory => "memory",
-            Self::Cancelled => "cancelled",
-            Self::Gap => "gap",
-        }
-    }
+    pub(crate) certificate: Option<crate::ghosts::Certificate>,
 }
 
 /// A moment at which the best plan or the bound improved.
@@ -64,6 +36,8 @@ pub(crate) struct Account<'a> {
     seconds: f64,
     algorithm: &'a str,
     nodes: u64,
+    seed: u64,
+    threads: usize,
     reason: &'a str,
     #[serde(serialize_with = "proof::to_json")]
     proof: Proof<'a>,
@@ -133,13 +107,17 @@ impl<Plan> Solution<Plan> {
 
     /// The limit that came before a proof, if one did.
     pub fn stop(&self) -> Option<Stop> {
-        self.inner.stop.map(|stop| match stop {
-            base::Stop::Time => Stop::Time,
-            base::Stop::Nodes => Stop::Nodes,
-            base::Stop::Memory => Stop::Memory,
-            base::Stop::Cancelled => Stop::Cancelled,
-            base::Stop::Gap => Stop::Gap,
-        })
+        self.inner.stop
+    }
+
+    /// The seed of the search. With the limits and the [threads](Self::threads) it decides the result.
+    pub fn seed(&self) -> u64 {
+        self.inner.seed
+    }
+
+    /// The number of threads that the search was given.
+    pub fn threads(&self) -> usize {
+        self.inner.threads
     }
 
     pub(crate) fn account(&self) -> Account<'_> {
@@ -148,6 +126,8 @@ impl<Plan> Solution<Plan> {
             seconds: self.seconds(),
             algorithm: self.algorithm(),
             nodes: self.nodes(),
+            seed: self.seed(),
+            threads: self.threads(),
             reason: self.reason(),
             proof: self.proof(),
             stop: self.stop().map(Stop::name),
@@ -163,22 +143,4 @@ impl<Plan> Solution<Plan> {
 /// To the microsecond.
 fn seconds(time: Duration) -> f64 {
     time.as_micros() as f64 / 1e6
-}
-
-pub(crate) fn map_plan<Old, New>(outcome: Outcome<Old>, convert: impl FnOnce(Old) -> New) -> Outcome<New> {
-    Outcome {
-        status: outcome.status,
-        objective: outcome.objective,
-        plan: outcome.plan.map(convert),
-        value: outcome.value,
-        bound: outcome.bound,
-        proof: outcome.proof,
-        algorithm: outcome.algorithm,
-        rejected: outcome.rejected,
-        nodes: outcome.nodes,
-        elapsed: outcome.elapsed,
-        stop: outcome.stop,
-        history: outcome.history,
-        is_repeatable: outcome.is_repeatable,
-    }
 }

@@ -163,14 +163,9 @@ impl Puzzle {
         }
         let mut certificate = None;
         let solve = |limits: &Limits| {
-            let solved = match certify {
-                true => self.0.solve_and_certify(&options, limits).map(|(solution, prices)| {
-                    certificate = Some(prices);
-                    solution
-                }),
-                false => self.0.solve_with(&options, limits),
-            };
-            solved.expect("the plan was checked")
+            let solution = self.0.solve(options.certify(certify), limits);
+            certificate = solution.certificate().cloned();
+            solution
         };
         let searched =
             search(py, &limits, progress, solve, |solution, out| solution.write_json(out, &self.0))?;

@@ -9,7 +9,7 @@ use super::Row;
 use super::folder::{self, Shard};
 use super::journal::Entry;
 use crate::support::in_memory;
-use crate::{Error, whole_file};
+use crate::{Error, keeper};
 
 #[derive(Debug)]
 pub(super) struct Export {
@@ -43,7 +43,7 @@ impl Export {
         let is_edited = !wanted.starts_with(&found);
         let aside = is_edited.then(|| folder::set_aside(&self.results, &self.path)).transpose()?;
         if found != wanted {
-            whole_file::write(&self.path, |file| file.write_all(&wanted))
+            keeper::write(&self.path, |file| file.write_all(&wanted))
                 .map_err(|cause| Error::io("write", &self.path, cause))?;
         }
         let facts = self.path.metadata().ok().filter(|facts| facts.len() == wanted.len() as u64);

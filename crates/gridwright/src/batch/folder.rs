@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::{Error, whole_file};
+use crate::{Error, keeper};
 
 pub(super) const JOURNAL: &str = "journal";
 pub(super) const PLANS: &str = "plans";
@@ -77,6 +77,6 @@ pub(super) fn set_aside(results: &Path, file: &Path) -> Result<PathBuf, Error> {
     fs::create_dir_all(&folder)
         .and_then(|()| fs::rename(file, &place))
         .map_err(|cause| Error::io("move", file, cause))?;
-    whole_file::sync_name(&place);
+    keeper::sync_name(&place);
     Ok(place)
 }

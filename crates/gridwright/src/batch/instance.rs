@@ -125,12 +125,11 @@ impl Loaded {
 }
 
 pub(super) fn ghosts_merit(objective: Option<Objective>, makespan: i64, sum_of_costs: u64) -> [i64; 2] {
-    let (makespan, sum) = (makespan.saturating_neg(), 0i64.saturating_sub_unsigned(sum_of_costs));
-    match objective.unwrap_or_default().inner {
-        gridwright_ghosts::Objective::SumOfCosts => [sum, 0],
-        gridwright_ghosts::Objective::MakespanThenCosts => [makespan, sum],
-        _ => [makespan, 0],
-    }
+    [
+        ghosts::rank(objective.unwrap_or_default().inner, Some(makespan), Some(sum_of_costs as i64))
+            .unwrap_or(0),
+        0,
+    ]
 }
 
 pub(super) fn legal_plan(puzzle: &Puzzle, text: Input) -> Option<Plan> {

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::Row;
 use super::folder::{self, Shard};
 use crate::support::in_memory;
-use crate::{Error, Milestone, whole_file};
+use crate::{Error, Milestone, keeper};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Entry {
@@ -47,7 +47,7 @@ impl Journal {
             )));
         }
         let file = File::options().append(true).create(true).open(&path).map_err(failure)?;
-        whole_file::sync_name(&path);
+        keeper::sync_name(&path);
         let is_whole = file.metadata().map_err(failure)?.len() == 0;
         Ok(Self { entries: read(&path)?, path, file, _lock: lock, is_whole })
     }

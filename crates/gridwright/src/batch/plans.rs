@@ -4,15 +4,11 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
-use std::time::Duration;
 
 use super::folder::{self, PLANS};
 use super::instance::{Instance, Loaded};
 use crate::support::lock;
-use crate::{Error, Input, whole_file};
-
-/// No live process takes this long over a draft.
-const STALE_AFTER: Duration = Duration::from_hours(1);
+use crate::{Error, Input, keeper};
 
 #[derive(Debug)]
 pub(super) struct PlanFolder {
@@ -27,10 +23,8 @@ impl PlanFolder {
         let path = results.join(PLANS);
         let turn = fs::create_dir_all(&path).and_then(|()| folder::lock_file(&path.join(".lock")));
         let turn = turn.map_err(|cause| Error::io("write", &path, cause))?;
-        // A draft of a plan lives only during its writer's turn.
-        whole_file::clear_drafts(&path, if turn.lock().is_ok() { Duration::ZERO } else { STALE_AFTER });
-        let _ = turn.unlock();
-        whole_file::clear_drafts(results, STALE_AFTER);
+        keeper::clear_drafts(&path);
+        keeper::clear_drafts(results);
         Ok(Self { results: results.to_owned(), turn: Mutex::new(turn) })
     }
 
@@ -77,7 +71,7 @@ impl PlanFolder {
                 return Ok(None);
             }
         }
-        whole_file::write(path, |file| file.write_all(plan.as_bytes()))
+        keeper::write(path, |file| file.write_all(plan.as_bytes()))
             .map_err(|cause| Error::io("write", path, cause))?;
         Ok(remark)
     }

@@ -16,7 +16,7 @@ use super::row::{Row, message_cell, path_cell};
 use super::task::{self, Finding, Report, Settings};
 use super::{plot, submission, summary};
 use crate::support::lock;
-use crate::{Error, Limits, Milestone, VERSION, whole_file};
+use crate::{Error, Limits, Milestone, VERSION, keeper};
 
 #[derive(Debug)]
 pub(super) struct Job {
@@ -288,6 +288,6 @@ fn by_instance(jobs: &[Job]) -> impl Iterator<Item = &[Job]> {
 }
 
 fn draw(figure: &plot::Figure, path: &Path) -> Result<(), Error> {
-    whole_file::write(path, |file| file.write_all(plot::svg(figure)?.as_bytes()))
+    keeper::write(path, |file| file.write_all(plot::svg(figure)?.as_bytes()))
         .map_err(|cause| Error::io("write", path, cause))
 }

@@ -10,7 +10,7 @@ use super::folder::Shard;
 use super::instance::{Instance, Loaded, Source, legal_plan};
 use super::plans::PlanFolder;
 use crate::ghosts::Submission;
-use crate::{Error, Input, whole_file};
+use crate::{Error, Input, keeper};
 
 /// Each of `instances` comes with its bound on the sum of costs. Returns a remark if the tracker will object.
 pub(super) fn write(
@@ -28,7 +28,7 @@ pub(super) fn write(
     if scenarios.clone().next().is_none() {
         return Err(Error::argument("the tracker takes only MovingAI scenarios, and this batch has none"));
     }
-    whole_file::write(path, |file| {
+    keeper::write(path, |file| {
         let mut out = BufWriter::new(file);
         let mut submission = Submission::new(&mut out)?;
         for (instance, bound) in scenarios.clone() {

@@ -106,7 +106,7 @@ fn search(
             let options = ghosts::Options::new().algorithm(algorithm.parse()?).objective(objective);
             let start = start.and_then(|start| legal_plan(puzzle, Input::text(start)));
             let options = start.into_iter().fold(options, ghosts::Options::improve);
-            let solution = puzzle.solve_with(&options, limits).map_err(Error::argument)?;
+            let solution = puzzle.solve(options, limits);
             // The most compact format, at a letter a step.
             let format = Format { inner: gridwright_ghosts::format::plan::Format::Moves };
             let plan = solution.plan().map(|_| text(|out| solution.write_plan(out, format, puzzle, "")));

@@ -3,11 +3,14 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-use super::{input, progress, signals};
+use same_file::Handle;
+
+use super::{input, progress, report, signals};
+use crate::keeper::{self, Identity, Keeper, Merit, Prefer};
 pub(super) use crate::support::{append, in_memory};
-use crate::{Error, whole_file};
+use crate::{Error, Input};
 
 const STANDARD_OUTPUT: &str = "standard output";
 
@@ -33,15 +36,29 @@ impl OutputOption {
         }
     }
 
-    pub(super) fn replaces(&self, file: &Path) -> bool {
-        let real = |path: &Path| path.canonicalize().ok().filter(|real| real.is_file());
-        self.output.as_deref().and_then(real).is_some_and(|output| Some(output) == real(file))
+    /// Whether the output and the `input` are one file, however they are named or redirected. It need not exist.
+    pub(super) fn replaces(&self, input: &Path) -> bool {
+        self.identity().is_some_and(|own| Some(own) == Identity::of(input, Handle::stdin))
     }
 
     /// Whether it is `file`, which does not exist yet, as on the first of many runs.
     pub(super) fn creates(&self, file: &Path) -> bool {
-        let is_same = |output: &Path| path::absolute(output).ok() == path::absolute(file).ok();
-        !input::is_standard(file) && !file.exists() && self.output.as_deref().is_some_and(is_same)
+        matches!(self.identity(), Some(Identity::Absent(_))) && self.replaces(file)
+    }
+
+    pub(super) fn identity(&self) -> Option<Identity> {
+        Identity::of(self.output.as_deref().unwrap_or("-".as_ref()), Handle::stdout)
+    }
+
+    /// The ending of the file's name, in lower case.
+    pub(super) fn ending(&self) -> String {
+        self.output.as_deref().and_then(Path::extension).unwrap_or_default().to_string_lossy().to_lowercase()
+    }
+
+    /// The file is to hold the better result if the run starts from it, or was interrupted. Otherwise this run's.
+    pub(super) fn preference(&self, improved: Option<&Path>) -> Prefer {
+        let is_improved = improved.is_some_and(|plan| self.replaces(plan));
+        if is_improved || signals::interrupted() { Prefer::Best } else { Prefer::Latest }
     }
 }
 
@@ -72,7 +89,7 @@ impl Output {
                 let device = File::options().append(true).open(path);
                 (path, device.and_then(|mut device| device.write(&[]).map(|_| Sink::Device(device))))
             }
-            Some(path) => (path, whole_file::spool(path).map(|spool| Sink::File { spool, written: 0 })),
+            Some(path) => (path, keeper::spool(path).map(|spool| Sink::File { spool, written: 0 })),
         };
         Ok(Self { name: name.to_owned(), sink: sink.map_err(|cause| Error::io("write", name, cause))? })
     }
@@ -93,16 +110,39 @@ impl Output {
             Sink::File { written, .. } if written > 0 || !bytes.is_empty() => {
                 // A signal must not end the process while the draft has a name.
                 signals::catch();
-                whole_file::write(&self.name, |file| self.copy_to(file, bytes))
+                keeper::write(&self.name, |file| self.copy_to(file, bytes))
                     .map_err(|cause| self.failure(cause, bytes))
             }
             _ => self.write(bytes),
         }
     }
 
+    /// Writes `bytes` and finishes, through the [keeper](Keeper::offer) if it is a file. Says whether they were written.
+    pub(super) fn keep(
+        mut self,
+        bytes: &[u8],
+        prefer: Prefer,
+        judge: impl Fn(Input) -> Option<Merit>,
+    ) -> Result<bool, Error> {
+        if !matches!(self.sink, Sink::File { written, .. } if written > 0 || !bytes.is_empty()) {
+            return self.write(bytes).map(|()| true);
+        }
+        signals::catch();
+        let keeper = Keeper { path: &self.name, prefer, copies: None };
+        let kept = keeper.offer(|file| self.copy_to(file, bytes), judge);
+        let kept = kept.map_err(|cause| self.failure(cause, bytes))?;
+        kept.remark.iter().for_each(|remark| report::remark(format!("note: {remark}")));
+        Ok(kept.is_written)
+    }
+
+    /// The file that it replaces or creates.
+    pub(super) fn file(&self) -> Option<&Path> {
+        matches!(self.sink, Sink::File { .. }).then_some(&self.name)
+    }
+
     /// Whether finishing would replace a file that is already there.
     pub(super) fn would_replace(&self) -> bool {
-        matches!(self.sink, Sink::File { .. }) && self.name.exists()
+        self.file().is_some_and(Path::exists)
     }
 
     /// Leaves a file as it was, and prints what it was to hold.

@@ -24,6 +24,11 @@ pub(super) fn error(error: &Error) {
     remark(render(error));
 }
 
+/// Says that the keeper preferred what `path` held.
+pub(super) fn file_stays(path: Option<&std::path::Path>) {
+    path.inspect(|path| remark(format!("note: this run has not bettered {}, so that stays", path.display())));
+}
+
 /// How a search ended, as in "optimal by beam in 0.21 s".
 pub(super) fn ending<Plan>(solution: &Solution<Plan>) -> String {
     let method = solution.plan().map(|_| format!(" by {}", solution.algorithm())).unwrap_or_default();

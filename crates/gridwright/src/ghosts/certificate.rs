@@ -12,7 +12,7 @@ use crate::{Cell, Error, ErrorKind, Input};
 const FORMAT: &str = "gridwright-certificate";
 const VERSION: u32 = 1;
 
-/// Prices and cuts that prove a bound on the sum of costs. [`Puzzle::solve_and_certify`] makes one.
+/// Prices and cuts that prove a bound on the sum of costs. [`Options::certify`](super::Options::certify) asks for one.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Certificate {
     pub(super) inner: inner::Certificate,

@@ -5,7 +5,8 @@
 
 mod certificate;
 mod generator;
-mod options;
+#[cfg(not(target_family = "wasm"))]
+mod merit;
 mod plan;
 mod plans;
 mod puzzle;
@@ -17,11 +18,13 @@ mod submission;
 
 pub use certificate::Certificate;
 pub use generator::{Generator, Shape};
-pub use options::Options;
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use merit::{merit, rank};
 pub use plan::Plan;
 pub use plans::Plans;
 pub use puzzle::{Cases, Maze, Puzzle};
 pub use replan::{Changes, Replan};
+pub use search::Options;
 pub use solution::Solution;
 pub use submission::Submission;
 

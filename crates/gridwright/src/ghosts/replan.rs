@@ -230,7 +230,7 @@ mod tests {
             let Ok(replan) = puzzle.replan(&plan, step, &changes, &limits()) else { continue };
             let truth = replan
                 .puzzle
-                .solve("bfs".parse().unwrap(), &Limits::new().time(std::time::Duration::MAX))
+                .solve("bfs".parse::<Algorithm>().unwrap(), &Limits::new().time(std::time::Duration::MAX))
                 .status();
             assert_eq!(
                 replan.status,

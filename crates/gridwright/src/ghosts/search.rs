@@ -2,80 +2,91 @@
 
 use gridwright_ghosts as inner;
 
-use super::{Algorithm, Certificate, Objective, Options, Plan, Puzzle, Solution};
-use crate::solution::map_plan;
-use crate::{Fault, Limits};
+use super::{Algorithm, Certificate, Objective, Plan, Puzzle, Solution};
+use crate::Limits;
 
 /// Far more than a case of the contest's size needs.
 const QUICK_MEMORY: u64 = 256 << 20;
 
+/// How to search a puzzle: by default for the makespan, with `auto`, from no plan.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Options {
+    inner: inner::Options,
+    is_untidied: bool,
+}
+
+impl Options {
+    /// The defaults.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets the method of search. For the sum of costs, it is the one that finds the first plan.
+    pub fn algorithm(mut self, algorithm: Algorithm) -> Self {
+        self.inner.algorithm = algorithm.inner;
+        self
+    }
+
+    /// Sets what makes one plan better than another.
+    pub fn objective(mut self, objective: Objective) -> Self {
+        self.inner.objective = objective.inner;
+        self
+    }
+
+    /// Starts from `plan`, so that the solution is no worse. A plan that fails [`Puzzle::check`] is not used.
+    pub fn improve(mut self, plan: Plan) -> Self {
+        self.inner.start = Some(plan.inner);
+        self
+    }
+
+    /// Whether to give the solution a [`Certificate`]. It proves only the sum of the distances unless the objective
+    /// is `sum-of-costs`, and may prove less than the solution's bound.
+    pub fn certify(mut self, is_certified: bool) -> Self {
+        self.inner.is_certified = is_certified;
+        self
+    }
+
+    /// Whether to take needless steps out of a plan for the makespan, as is done by default. Saying no saves time
+    /// where only the makespan is wanted.
+    pub fn tidy(self, is_tidied: bool) -> Self {
+        Self { is_untidied: !is_tidied, ..self }
+    }
+
+    /// Whether the search takes milliseconds at most, and so is not worth a thread of its own.
+    pub(crate) fn is_quick_for(&self, puzzle: &Puzzle) -> bool {
+        (self.inner.algorithm, self.inner.objective) == Default::default()
+            && puzzle.agents().len() <= 3
+            && puzzle.inner.maze().size().area() <= 256
+    }
+}
+
+impl From<Algorithm> for Options {
+    fn from(algorithm: Algorithm) -> Self {
+        Self::new().algorithm(algorithm)
+    }
+}
+
 impl Puzzle {
-    /// Searches for a plan of the least makespan, until it has a proof or meets a limit.
-    pub fn solve(&self, algorithm: Algorithm, limits: &Limits) -> Solution {
-        self.search(&Options::new().algorithm(algorithm).inner, limits).0
-    }
-
-    /// Searches as `options` say, until it has a proof or meets a limit. Fails only if the plan to improve is illegal.
-    pub fn solve_with(&self, options: &Options, limits: &Limits) -> Result<Solution, Fault> {
-        self.check_start(options)?;
-        Ok(self.search(&options.inner, limits).0)
-    }
-
-    /// As [`Self::solve_with`], with a certificate of a bound on the sum of costs. That bound may be below the
-    /// solution's, and is only the sum of the distances unless the objective is `sum-of-costs`.
-    pub fn solve_and_certify(
-        &self,
-        options: &Options,
-        limits: &Limits,
-    ) -> Result<(Solution, Certificate), Fault> {
-        self.check_start(options)?;
-        Ok(self.search(&inner::Options { is_certified: true, ..options.inner.clone() }, limits))
-    }
-
-    /// As [`Self::solve`] where only the makespan is wanted. It saves the time of tidying the plan of needless steps.
-    pub fn solve_untidied(&self, algorithm: Algorithm, limits: &Limits) -> Solution {
-        let limits = self.resolve(algorithm, Objective::default(), limits);
-        Solution {
-            inner: map_plan(inner::solve(&self.inner, algorithm.inner, &limits), |inner| Plan { inner }),
-        }
-    }
-
-    fn check_start(&self, options: &Options) -> Result<(), Fault> {
-        options
-            .inner
-            .start
-            .as_ref()
-            .map_or(Ok(()), |plan| self.check(&Plan { inner: plan.clone() }).map(drop))
-    }
-
-    fn search(&self, options: &inner::Options, limits: &Limits) -> (Solution, Certificate) {
-        let limits = self.resolve(
-            Algorithm { inner: options.algorithm },
-            Objective { inner: options.objective },
-            limits,
-        );
-        let (outcome, inner) = inner::solve_with(&self.inner, options, &limits);
-        (Solution { inner: map_plan(outcome, |inner| Plan { inner }) }, Certificate { inner })
-    }
-
-    fn resolve(
-        &self,
-        algorithm: Algorithm,
-        objective: Objective,
-        limits: &Limits,
-    ) -> gridwright_base::Limits {
-        match self.is_quick(algorithm, objective) {
+    /// Searches until it has a proof or meets a limit. It takes [`Options`], or just an [`Algorithm`].
+    pub fn solve(&self, options: impl Into<Options>, limits: &Limits) -> Solution {
+        let mut options: Options = options.into();
+        options.inner.start.take_if(|plan| self.inner.check(plan).is_err());
+        let limits = if options.is_quick_for(self) {
             // Asking what the machine has would take longer than the search.
-            true => limits.clone().threads(1).memory(limits.memory.unwrap_or(QUICK_MEMORY)).resolve(),
-            false => limits.resolve(),
-        }
-    }
-
-    /// Whether the search takes milliseconds at most, and so is not worth a thread of its own: `auto`, for the
-    /// makespan, on a case of the contest's size.
-    pub fn is_quick(&self, algorithm: Algorithm, objective: Objective) -> bool {
-        (algorithm, objective) == Default::default()
-            && self.agents().len() <= 3
-            && self.inner.maze().size().area() <= 256
+            limits.clone().threads(1).memory(limits.memory.unwrap_or(QUICK_MEMORY)).resolve()
+        } else {
+            limits.resolve()
+        };
+        let Options { inner: options, is_untidied } = options;
+        let is_bare =
+            is_untidied && options.objective == inner::Objective::Makespan && options.start.is_none();
+        let (outcome, prices) = if is_bare {
+            (inner::solve(&self.inner, options.algorithm, &limits), Default::default())
+        } else {
+            inner::solve_with(&self.inner, &options, &limits)
+        };
+        let certificate = options.is_certified.then_some(Certificate { inner: prices });
+        Solution { inner: outcome.map(|inner| Plan { inner }), certificate }
     }
 }

@@ -5,8 +5,8 @@ use std::{fmt, io};
 use gridwright_ghosts::format::plan;
 use serde::{Serialize, Serializer};
 
-use super::{Format, Objective, Plan, Puzzle};
-use crate::solution::{Account, map_plan};
+use super::{Certificate, Format, Objective, Plan, Puzzle};
+use crate::solution::Account;
 use crate::{Cell, Status};
 
 /// A solution whose [`value`](crate::Solution::value) is the makespan, or under the objective `sum-of-costs` that
@@ -28,6 +28,16 @@ impl Solution {
         gridwright_ghosts::known_sum_of_costs_bound(&puzzle.inner, &self.inner)
     }
 
+    /// Under `makespan-then-costs`: no plan of at most this plan's makespan has a smaller sum of costs.
+    pub fn tie_bound(&self) -> Option<u64> {
+        self.inner.tie_bound.map(|bound| bound as u64)
+    }
+
+    /// The certificate that [`Options::certify`](super::Options::certify) asked for.
+    pub fn certificate(&self) -> Option<&Certificate> {
+        self.certificate.as_ref()
+    }
+
     /// Writes one line of JSON, as `gridwright ghosts solve --json` does. `puzzle` is the one solved.
     pub fn write_json(&self, mut out: impl io::Write, puzzle: &Puzzle) -> io::Result<()> {
         let plan = self.plan();
@@ -37,6 +47,10 @@ impl Solution {
             account: self.account(),
             sum_of_costs: plan.map(Plan::sum_of_costs),
             sum_of_costs_bound: plan.map(|_| self.sum_of_costs_bound(puzzle)),
+            tie_status: plan.zip(self.tie_bound()).map(|(plan, bound)| {
+                if plan.sum_of_costs() == bound { Status::Optimal } else { Status::Feasible }.name()
+            }),
+            tie_bound: self.tie_bound(),
             objective: self.inner.objective,
             paths: plan.map(|plan| plan.paths().map(Path).collect()),
         };
@@ -52,7 +66,7 @@ impl Solution {
         puzzle: &Puzzle,
         map_name: &str,
     ) -> io::Result<()> {
-        let outcome = map_plan(self.inner.clone(), |plan| plan.inner);
+        let outcome = self.inner.clone().map(|plan| plan.inner);
         plan::write(&mut out, format.inner, &puzzle.inner, &outcome, map_name)
     }
 }
@@ -76,6 +90,10 @@ struct Json<'a> {
     account: Account<'a>,
     sum_of_costs: Option<u64>,
     sum_of_costs_bound: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tie_status: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tie_bound: Option<u64>,
     objective: &'a str,
     paths: Option<Vec<Path<'a>>>,
 }

@@ -61,7 +61,7 @@ impl Game {
     /// Searches for the plan with the highest score, until it has a proof or meets a limit.
     /// There always is a plan, if only the empty one.
     pub fn solve(&self, options: &Options, limits: &Limits) -> Solution {
-        Solution { inner: inner::solve(&self.inner, &options.inner, &limits.resolve()) }
+        Solution { inner: inner::solve(&self.inner, &options.inner, &limits.resolve()), certificate: None }
     }
 
     /// No plan scores more. It takes no search, so a solution's bound may be lower.

@@ -15,6 +15,8 @@
 mod checked;
 mod game;
 mod generator;
+#[cfg(not(target_family = "wasm"))]
+mod merit;
 mod plan;
 mod plan_file;
 mod points;
@@ -24,6 +26,8 @@ pub use checked::CheckedPlan;
 pub use game::{Game, Options};
 pub use generator::Generator;
 pub use gridwright_town::{Action, Move};
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use merit::merit;
 pub use plan::{Solution, read_plan, write_plan};
 #[cfg(feature = "pages")]
 pub(crate) use plan_file::read_plan_file;

@@ -14,7 +14,7 @@ const MEASURED: [&str; 7] = [
     r"((?:optimal|feasible) by ).*",
     // Under the makespan, the sum is that of whichever plan came first.
     r"^(sum of costs )\d+ \(",
-    r#"("(?:seconds|algorithm|nodes)":)[^,]+"#,
+    r#"("(?:seconds|algorithm|nodes|threads)":)[^,]+"#,
     r"^(comp_time=)\d+$",
     // A batch's summary ends in seconds.
     r"(%) +[\d.]+$",

@@ -16,7 +16,10 @@ fn many_cases(count: u64) -> (String, String) {
         let agents = if seed % 50 == 49 { 4 } else { 1 + seed as usize % 3 };
         let generator = Generator::new().shape("halls".parse().unwrap()).size(6, 7).agents(agents);
         let puzzle = generator.generate(seed).unwrap();
-        (puzzle.to_contest().unwrap(), format!("{}\n", puzzle.solve(Default::default(), &Limits::new())))
+        (
+            puzzle.to_contest().unwrap(),
+            format!("{}\n", puzzle.solve(gridwright::ghosts::Options::new(), &Limits::new())),
+        )
     };
     (0..count).map(case).unzip()
 }

@@ -52,7 +52,7 @@ fn a_faulty_plan_is_set_aside_and_bad_names_are_refused() {
     let scratch = contest();
     scratch.write("t2.out", "PUT 1 2\nput 2 1\nEND\n");
     scratch.ok(&format!("{IMPROVE} 3e6 t2.in"));
-    assert_eq!((score(&scratch, "t2"), &scratch.read("t2.faulty1")[..]), (3020, "PUT 1 2\nput 2 1\nEND\n"));
+    assert_eq!((score(&scratch, "t2"), &scratch.read("t2.out.kept1")[..]), (3020, "PUT 1 2\nput 2 1\nEND\n"));
     holds(&scratch.fails(2, &format!("{IMPROVE} 1 t2.out")), "its own plan");
     holds(&scratch.fails(2, &format!("cp t2.in t2.txt; {IMPROVE} 1 t2.in t2.txt")), "both keep");
     holds(&scratch.fails(2, &format!("{IMPROVE} 1 t10.in absent.in")), "absent.in");

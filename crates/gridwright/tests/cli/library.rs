@@ -1,7 +1,7 @@
 //! The library gives what the command gives.
 
 use gridwright::Input;
-use gridwright::ghosts::{Generator, Plans, Puzzle};
+use gridwright::ghosts::{Generator, Options, Plans, Puzzle};
 use gridwright::town::{self, Game};
 
 use crate::support::{Scratch, repository};
@@ -30,7 +30,7 @@ fn pictures_are_the_commands() {
 fn a_hard_case_is_longer_and_still_valid() {
     let generator = Generator::new().size(9, 9);
     let (plain, hard) = (generator.generate(1).unwrap(), generator.generate_hard(1, 40).unwrap());
-    let answer = |puzzle: &Puzzle| puzzle.solve(Default::default(), &Default::default()).value();
+    let answer = |puzzle: &Puzzle| puzzle.solve(Options::new(), &Default::default()).value();
     assert!(answer(&hard) > answer(&plain));
     let text = hard.to_contest().unwrap();
     assert!(Puzzle::validate("hard", format!("{text}0 0 0\n").as_bytes()).is_empty());

@@ -1,6 +1,6 @@
 //! What a result says beside its plan: the proof and the history.
 
-use gridwright::ghosts::{Maze, Puzzle};
+use gridwright::ghosts::{Algorithm, Maze, Puzzle};
 use gridwright::{Cell, Limits, ProofKind};
 
 use crate::support::{Scratch, json};
@@ -12,7 +12,8 @@ fn drawn(rows: &[&str], agents: impl IntoIterator<Item = [(u16, u16); 2]>) -> Pu
 }
 
 fn proof(puzzle: &Puzzle, algorithm: &str) -> (ProofKind, Vec<usize>, Vec<(u16, u16)>) {
-    let solution = puzzle.solve(algorithm.parse().unwrap(), &Limits::new().nodes(3_000_000).threads(1));
+    let solution =
+        puzzle.solve(algorithm.parse::<Algorithm>().unwrap(), &Limits::new().nodes(3_000_000).threads(1));
     let proof = solution.proof();
     assert_eq!(proof.to_string(), solution.reason());
     (

@@ -2,7 +2,8 @@
 
 use std::io::Write;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use super::objective::ObjectiveOption;
@@ -12,10 +13,16 @@ use crate::cli::limits::{self, LimitOptions};
 use crate::cli::output::{self, Output, OutputOption};
 use crate::cli::progress::Bar;
 use crate::cli::{Exit, input, one_of, report, signals};
-use crate::ghosts::{Algorithm, Format, Options, Plans, Puzzle, Solution};
-use crate::{Error, Limits, Status};
+use crate::ghosts::{self, Algorithm, Certificate, Format, Options, Plans, Puzzle, Solution};
+use crate::keeper::{Merit, Prefer};
+use crate::{Error, Input, Limits, Status};
+
+/// The endings of files that choose a format, beside the formats' own names and `.json`.
+const ENDINGS: [(&str, &str); 4] =
+    [("plan", "moves"), ("paths", "eecbs"), ("yml", "yaml"), ("csv", "tracker")];
 
 #[derive(clap::Args)]
+#[command(mut_arg("output", |output| output.help("Write to FILE in place of standard output. An ending such as .json, .plan, .yaml or .csv chooses the format")))]
 pub(in crate::cli) struct Args {
     #[command(flatten)]
     source: PuzzleSource,
@@ -45,56 +52,59 @@ pub(in crate::cli) struct Args {
 impl Args {
     pub(super) fn run(mut self) -> Result<Exit, Error> {
         signals::catch();
+        self.choose_format();
         let plans = self.open_plans()?;
         let mut output = self.output.open_apart_from(&self.source.paths())?;
         let certificate = self.open_certificate()?;
-        let answerer = Answerer {
-            args: &self,
-            options: Options::new().algorithm(self.algorithm).objective(self.objective.objective),
-            any_answer: AtomicBool::new(false),
-            any_unknown: AtomicBool::new(false),
-        };
         let is_typed = input::is_typed(self.source.paths()[0]);
         let puzzles = self.source.open()?;
-        let limits = self.source.limits(&self.limits);
-        let streamed = match (plans, certificate) {
-            (None, None) => stream::answer_all(puzzles, &answerer, &limits, &mut output, is_typed),
-            (plans, certificate) => {
-                answerer.answer_in_turn(puzzles, plans, certificate, &limits, &mut output)
-            }
+        let (limits, answerer) = (self.source.limits(&self.limits), Answerer::new(&self, &output));
+        let (mut cases, mut last) = (Vec::new(), None);
+        let answered = if plans.is_none() && certificate.is_none() {
+            stream::answer_all(puzzles, &answerer, &limits, &mut output, is_typed)
+        } else {
+            answerer.answer_in_turn(puzzles, plans, &limits, &mut output).map(|all| (cases, last) = all)
         };
-        let exit = if answerer.any_unknown.into_inner() { Exit::NO_PLAN } else { Exit::ANSWERED };
-        if let Some(error) = streamed.err().filter(|error| !signals::cut_short(error)) {
+        if let Some(error) = answered.err().filter(|error| !signals::cut_short(error)) {
             output.abandon();
             return Err(error);
         }
-        if exit == Exit::NO_PLAN && !answerer.any_answer.into_inner() && output.would_replace() {
-            output.abandon();
-            report::remark("no plan was found, so the output file is left as it was");
-            return Ok(exit);
+        // The plan goes first, and whatever becomes of it the certificate is still tried.
+        let exit = answerer.finish(output, &cases);
+        if let Some((file, solution)) = certificate.zip(last) {
+            return exit.and_then(|exit| keep_certificate(file, &cases[0], &solution).map(|()| exit));
         }
-        output.finish().map(|()| exit)
+        exit
+    }
+
+    /// Without a flag, the ending of the output's name chooses.
+    fn choose_format(&mut self) {
+        if !self.json && self.format.is_none() {
+            let ending = self.output.ending();
+            let name = ENDINGS.iter().find(|(known, _)| *known == ending).map_or(&*ending, |(_, name)| name);
+            (self.json, self.format) = (["json", "jsonl"].contains(&name), name.parse().ok());
+        }
     }
 
     /// The plans to improve, unless the output would replace them with less than they hold.
     fn open_plans(&mut self) -> Result<Option<Plans<'static>>, Error> {
         let Some(path) = self.improve.clone() else { return Ok(None) };
-        let (replaces, creates) = (self.output.replaces(&path), self.output.creates(&path));
-        if (replaces || creates) && !self.json && self.format.is_none() {
-            return Err(Error::argument(format!(
-                "{} would hold only the answer, and no plan",
-                path.display()
-            ))
-            .with_cure("add --format NAME or --json"));
+        let (replaces, name) = (self.output.replaces(&path), path.display());
+        if replaces && !self.json && self.format.is_none() {
+            return Err(Error::argument(format!("{name} would hold only the answer, and no plan"))
+                .with_cure("add --format NAME or --json"));
         }
-        if replaces && self.source.scen.is_some() {
+        if self.output.creates(&path) {
+            return Ok(None);
+        }
+        if replaces && self.source.scen.is_some() && !input::is_standard(&path) {
             let mut plans = Plans::new(input::open(&path)?)?;
             if plans.pass()? && plans.pass()? {
-                return Err(Error::argument(format!("{} would lose its other plans", path.display()))
+                return Err(Error::argument(format!("{name} would lose its other plans"))
                     .with_cure("choose another output"));
             }
         }
-        (!creates).then(|| self.source.open_plans(&path)).transpose()
+        self.source.open_plans(&path).map(Some)
     }
 
     fn open_certificate(&self) -> Result<Option<Output>, Error> {
@@ -103,26 +113,52 @@ impl Args {
             return Err(Error::argument("only a bound on the sum of costs has a certificate")
                 .with_cure("add --objective sum-of-costs"));
         }
-        if self.output.output.as_ref() == Some(path) {
+        let file = OutputOption { output: Some(path.clone()) };
+        if file.identity().is_some_and(|own| Some(own) == self.output.identity()) {
             return Err(Error::argument("the certificate and the plan need a file each"));
         }
-        let others = self.improve.iter().chain(&self.output.output).map(PathBuf::as_path).collect();
-        OutputOption { output: Some(path.clone()) }
-            .open_apart_from(&[self.source.paths(), others].concat())
+        file.open_apart_from(&[self.source.paths(), Vec::from_iter(self.improve.as_deref())].concat())
             .map(Some)
     }
+}
+
+/// Keeps the stronger of the solution's certificate and the file's, and says if it proves less than the solution.
+fn keep_certificate(file: Output, puzzle: &Puzzle, solution: &Solution) -> Result<(), Error> {
+    let Some(ours) = solution.certificate() else { return Ok(()) };
+    let own_bound = OnceLock::new();
+    let bound = |certificate: &Certificate| {
+        let work_out = || certificate.bound(puzzle).map_or(i64::MAX, |bound| bound as i64);
+        if certificate == ours { *own_bound.get_or_init(work_out) } else { work_out() }
+    };
+    let path = file.file().map(PathBuf::from);
+    let merit = |input: Input| Some(Merit::of(bound(&Certificate::read(input).ok()?)));
+    if !file.keep(&output::in_memory(|text| ours.write(text)), Prefer::Best, merit)? {
+        report::file_stays(path.as_deref());
+    }
+    let (proved, reason) = (bound(ours), solution.reason());
+    let claim = match solution.bound() {
+        _ if proved >= solution.bound().unwrap_or(i64::MAX) => return Ok(()),
+        Some(claimed) => format!("the bound of {claimed}"),
+        None => "the proof that there is no plan".to_owned(),
+    };
+    report::remark(format!(
+        "note: this run's certificate proves only a sum of at least {proved}; {claim} has no certificate ({reason})"
+    ));
+    Ok(())
 }
 
 struct Answerer<'a> {
     args: &'a Args,
     options: Options,
-    any_answer: AtomicBool,
-    any_unknown: AtomicBool,
+    answers: AtomicUsize,
+    unknowns: AtomicUsize,
+    /// The first case, if the output is a file. The keeper needs it should it be the only one.
+    first: Option<OnceLock<Puzzle>>,
 }
 
 impl Solver for Answerer<'_> {
     fn is_quick(&self, puzzle: &Puzzle) -> bool {
-        puzzle.is_quick(self.args.algorithm, self.args.objective.objective)
+        self.options.is_quick_for(puzzle)
     }
 
     fn value_name(&self) -> &'static str {
@@ -130,16 +166,26 @@ impl Solver for Answerer<'_> {
     }
 
     fn answer(&self, case: &Case, limits: &Limits, text: &mut Vec<u8>) {
-        let (puzzle, limits) = (&case.puzzle, &self.limits_of_search(case, limits));
-        let solution = match self.shows_plan() || self.args.objective.is_sum() {
-            true => puzzle.solve_with(&self.options, limits).expect("there is no plan to improve"),
-            false => puzzle.solve_untidied(self.args.algorithm, limits),
-        };
-        self.write(puzzle, &solution, text);
+        if let Some(first) = &self.first {
+            first.get_or_init(|| case.puzzle.clone());
+        }
+        let options = self.options.clone().tidy(self.shows_plan());
+        self.write(&case.puzzle, &case.puzzle.solve(options, &self.limits_of_search(case, limits)), text);
     }
 }
 
-impl Answerer<'_> {
+impl<'a> Answerer<'a> {
+    fn new(args: &'a Args, output: &Output) -> Self {
+        let options = Options::new().algorithm(args.algorithm).objective(args.objective.objective);
+        Self {
+            args,
+            options: options.certify(args.certificate.is_some()),
+            answers: AtomicUsize::new(0),
+            unknowns: AtomicUsize::new(0),
+            first: output.file().map(|_| OnceLock::new()),
+        }
+    }
+
     /// Whether the plan or its sum of costs is printed, and not just the answer.
     fn shows_plan(&self) -> bool {
         self.args.json || self.args.format.is_some() || !self.args.source.is_contest()
@@ -150,16 +196,15 @@ impl Answerer<'_> {
         limits::for_search(limits.clone(), *reading, writing)
     }
 
-    /// Answers cases that come with `plans`, or the one case of a `certificate`. All are read and checked first.
-    /// After an interruption every later case keeps its plan.
+    /// Answers cases that come with `plans`, or the one case of a certificate, and returns them with the last one's
+    /// solution. All are read and checked first. After an interruption every later case keeps its plan.
     fn answer_in_turn(
         &self,
         puzzles: Puzzles,
         mut plans: Option<Plans>,
-        mut certificate: Option<Output>,
         limits: &Limits,
         output: &mut Output,
-    ) -> Result<(), Error> {
+    ) -> Result<(Vec<Puzzle>, Option<Solution>), Error> {
         let (clock, mut cases) = (Instant::now(), Vec::new());
         for (puzzle, number) in puzzles.zip(1..) {
             let (puzzle, mut options) = (puzzle?, self.options.clone());
@@ -177,47 +222,54 @@ impl Answerer<'_> {
         if plans.map(|mut plans| plans.pass()).transpose()? == Some(true) {
             return Err(Error::argument("there are more plans than cases"));
         }
-        if certificate.is_some() && cases.len() > 1 {
-            return Err(Error::argument(format!(
-                "a certificate is for one case, and the file has {}",
-                cases.len()
-            )));
+        let count = cases.len();
+        if self.args.certificate.is_some() && count > 1 {
+            return Err(Error::argument(format!("a certificate is for one case, and the file has {count}")));
         }
-        let reading = clock.elapsed() / cases.len().max(1) as u32;
+        let (reading, mut puzzles, mut last) = (clock.elapsed() / count.max(1) as u32, Vec::new(), None);
         for (puzzle, options) in cases {
-            let case = Case { puzzle, reading };
+            let (case, mut text) = (Case { puzzle, reading }, Vec::new());
             let (bar, limits) = Bar::for_search(self.limits_of_search(&case, limits), self.value_name());
-            let solution = match certificate.take() {
-                None => case.puzzle.solve_with(&options, &limits).map_err(Error::argument)?,
-                Some(file) => {
-                    let (solution, prices) =
-                        case.puzzle.solve_and_certify(&options, &limits).map_err(Error::argument)?;
-                    file.write_whole(&output::in_memory(|text| prices.write(text)))?;
-                    solution
-                }
-            };
+            let solution = last.insert(case.puzzle.solve(options, &limits));
             drop(bar);
-            let mut text = Vec::new();
-            self.write(&case.puzzle, &solution, &mut text);
+            self.write(&case.puzzle, solution, &mut text);
             output.write(&text)?;
+            puzzles.push(case.puzzle);
         }
-        Ok(())
+        Ok((puzzles, last))
     }
 
     fn write(&self, puzzle: &Puzzle, solution: &Solution, text: &mut Vec<u8>) {
         let Args { source, json, format, objective, .. } = self.args;
-        let seen = if solution.status() == Status::Unknown { &self.any_unknown } else { &self.any_answer };
-        if !seen.load(Ordering::Relaxed) {
-            seen.store(true, Ordering::Relaxed);
-        }
+        if solution.status() == Status::Unknown { &self.unknowns } else { &self.answers }
+            .fetch_add(1, Relaxed);
         output::append(text, |text| match format {
             Some(format) => solution.write_plan(text, *format, puzzle, &source.name_in(*format)),
             None if *json => solution.write_json(text, puzzle),
             None => writeln!(text, "{solution}"),
         });
-        if !source.is_contest() && !json {
+        if !json && (!source.is_contest() || solution.tie_bound().is_some()) {
             report::remark(summary(solution, (format.is_none() && !objective.is_sum()).then_some(puzzle)));
         }
+    }
+
+    /// Hands the answers to the keeper. `cases` is empty if they were streamed.
+    fn finish(&self, output: Output, cases: &[Puzzle]) -> Result<Exit, Error> {
+        let (args, answers, unknowns) = (self.args, self.answers.load(Relaxed), self.unknowns.load(Relaxed));
+        let exit = if unknowns > 0 { Exit::NO_PLAN } else { Exit::ANSWERED };
+        if answers == 0 && unknowns > 0 && output.would_replace() {
+            output.abandon();
+            report::remark("no plan was found, so the output file is left as it was");
+            return Ok(exit);
+        }
+        let only = self.first.as_ref().and_then(OnceLock::get).filter(|_| answers + unknowns == 1);
+        let puzzles = only.map(std::slice::from_ref).or(Some(cases).filter(|cases| !cases.is_empty()));
+        let is_partial = unknowns > 0 || signals::interrupted() && args.source.is_contest();
+        let prefer = if is_partial { Prefer::Whole } else { args.output.preference(args.improve.as_deref()) };
+        if !output.keep(&[], prefer, |input| ghosts::merit(input, puzzles, args.objective.objective))? {
+            report::file_stays(args.output.output.as_deref());
+        }
+        Ok(exit)
     }
 }
 
@@ -230,13 +282,13 @@ fn time_to_write(puzzle: &Puzzle) -> Duration {
 
 /// With the `puzzle`, it also tells the sum of costs, which the plan formats hold themselves.
 fn summary(solution: &Solution, puzzle: Option<&Puzzle>) -> String {
-    let mut text = format!("{}: {}", report::ending(solution), solution.reason());
-    if let (Some(plan), Some(puzzle)) = (solution.plan(), puzzle) {
-        text += &format!(
-            "\nsum of costs {} (at least {})",
-            plan.sum_of_costs(),
-            solution.sum_of_costs_bound(puzzle)
-        );
-    }
-    text
+    let text = format!("{}: {}", report::ending(solution), solution.reason());
+    let Some(sum) = solution.plan().map(|plan| plan.sum_of_costs()) else { return text };
+    let bound = match (solution.tie_bound(), puzzle) {
+        (Some(bound), _) if bound == sum => "proved the least for this makespan".to_owned(),
+        (Some(bound), _) => format!("not proved: at least {bound} for this makespan"),
+        (None, Some(puzzle)) => format!("at least {}", solution.sum_of_costs_bound(puzzle)),
+        (None, None) => return text,
+    };
+    format!("{text}\nsum of costs {sum} ({bound})")
 }

@@ -6,7 +6,7 @@
 //! its place in the file, and results under a node limit repeat.
 
 use std::collections::BTreeMap;
-use std::sync::{Condvar, Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use super::source::Puzzles;
@@ -16,7 +16,7 @@ use crate::cli::progress::Bar;
 use crate::cli::signals;
 use crate::ghosts::Puzzle;
 use crate::support::lock;
-use crate::{Cancel, Error, Limits};
+use crate::{Cancel, Error, Limits, jobs};
 
 /// Enough quick cases to make the locks and the write cheap beside them.
 const MAX_BATCH: usize = 64;
@@ -50,7 +50,7 @@ pub(super) fn answer_all(
     is_typed: bool,
 ) -> Result<(), Error> {
     let cancel = signals::catch();
-    let mut feed = Feed { puzzles, put_back: None, error: None, cases: 0, batches: 0 };
+    let mut feed = Feed { puzzles: puzzles.fuse(), put_back: None, error: None, cases: 0, batches: 0 };
     if let Some(first) = feed.read() {
         answer_alone(&first, solver, limits, output)?;
     }
@@ -60,19 +60,31 @@ pub(super) fn answer_all(
     }
     let bar = if is_typed { Bar::default() } else { Bar::for_count("cases", None) };
     bar.advance(1);
-    let answers = Answers { output, held: BTreeMap::new(), held_bytes: 0, written: 0, error: None };
-    let stream = Stream {
-        feed: Mutex::new(feed),
-        answers: Mutex::new(answers),
-        room: Condvar::new(),
-        solver,
-        limits,
-        cancel,
-        bar,
+    let answers = Mutex::new(Answers { output, held: BTreeMap::new(), held_bytes: 0, written: 0 });
+    let mut next = || {
+        let goes_on = !cancel.is_cancelled() && lock(&answers).held_bytes <= MAX_HELD_BYTES;
+        if goes_on { feed.batch(solver) } else { None }
     };
-    stream.run();
-    let error = lock(&stream.answers).error.take().or(lock(&stream.feed).error.take());
-    error.map_or(Ok(()), Err)
+    let answer = |batch: Batch, limits: &Limits| {
+        let mut text = Vec::new();
+        batch.cases.iter().for_each(|case| solver.answer(case, limits, &mut text));
+        bar.advance(batch.cases.len());
+        lock(&answers).hand_in(batch.number, text).inspect_err(|_| cancel.cancel())
+    };
+    // Quick cases are too short to be worth interrupting, and need no share of the machine.
+    let (quick, started) = (limits.clone().cancel_by(Cancel::default()), Instant::now());
+    let mut batch = next();
+    while let Some(early) = batch.take_if(|batch| batch.is_quick && started.elapsed() < HELPERS_AFTER) {
+        answer(early, &quick)?;
+        batch = next();
+    }
+    if batch.is_some() {
+        let threads = limits.threads_allowed();
+        let slow = limits.clone().threads(1).memory(limits.memory_allowed() / threads as u64);
+        let work = |batch: Batch| if batch.is_quick { answer(batch, &quick) } else { answer(batch, &slow) };
+        jobs::run(threads, || batch.take().or_else(&mut next), work)?;
+    }
+    feed.error.map_or(Ok(()), Err)
 }
 
 fn answer_alone(
@@ -91,77 +103,6 @@ fn answer_alone(
     output.write(&text)
 }
 
-struct Stream<'a, S> {
-    feed: Mutex<Feed>,
-    answers: Mutex<Answers<'a>>,
-    /// Signalled when held text has been written.
-    room: Condvar,
-    solver: &'a S,
-    limits: &'a Limits,
-    /// The switch of those limits.
-    cancel: Cancel,
-    bar: Bar,
-}
-
-impl<S: Solver> Stream<'_, S> {
-    fn run(&self) {
-        let started = Instant::now();
-        // Quick cases are too short to be worth interrupting, and need no share of the machine.
-        let quick = self.limits.clone().cancel_by(Cancel::default());
-        let mut batch = self.take();
-        while let Some(first) = batch.take_if(|batch| batch.is_quick && started.elapsed() < HELPERS_AFTER) {
-            self.answer(first, &quick);
-            batch = self.take();
-        }
-        let Some(batch) = batch else { return };
-        let threads = self.limits.threads_allowed();
-        let slow = self.limits.clone().threads(1).memory(self.limits.memory_allowed() / threads as u64);
-        let work = |first: Option<Batch>| {
-            let _guard = CancelOnPanic(&self.cancel);
-            for batch in first.into_iter().chain(std::iter::from_fn(|| self.take())) {
-                let limits = if batch.is_quick { &quick } else { &slow };
-                self.answer(batch, limits);
-            }
-        };
-        std::thread::scope(|scope| {
-            for _ in 1..threads {
-                // With fewer threads than asked for, the answers are the same.
-                let _ = std::thread::Builder::new().spawn_scoped(scope, || work(None));
-            }
-            work(Some(batch));
-        });
-    }
-
-    fn take(&self) -> Option<Batch> {
-        let goes_on = || !self.cancel.is_cancelled();
-        let mut answers = lock(&self.answers);
-        while answers.held_bytes > MAX_HELD_BYTES && goes_on() {
-            let woken = self.room.wait_timeout(answers, Duration::from_millis(100));
-            answers = woken.unwrap_or_else(PoisonError::into_inner).0;
-        }
-        drop(answers);
-        let mut feed = lock(&self.feed);
-        goes_on().then(|| feed.batch(self.solver)).flatten()
-    }
-
-    fn answer(&self, batch: Batch, limits: &Limits) {
-        let mut text = Vec::new();
-        for case in &batch.cases {
-            self.solver.answer(case, limits, &mut text);
-        }
-        self.bar.advance(batch.cases.len());
-        let mut answers = lock(&self.answers);
-        let was_full = answers.held_bytes > MAX_HELD_BYTES;
-        answers.hand_in(batch.number, text);
-        if answers.error.is_some() {
-            self.cancel.cancel();
-        }
-        if was_full {
-            self.room.notify_all();
-        }
-    }
-}
-
 struct Batch {
     number: usize,
     /// Quick cases, or one slow one.
@@ -170,7 +111,7 @@ struct Batch {
 }
 
 struct Feed {
-    puzzles: Puzzles,
+    puzzles: std::iter::Fuse<Puzzles>,
     put_back: Option<Case>,
     error: Option<Error>,
     cases: usize,
@@ -211,30 +152,18 @@ struct Answers<'a> {
     held: BTreeMap<usize, Vec<u8>>,
     held_bytes: usize,
     written: usize,
-    error: Option<Error>,
 }
 
 impl Answers<'_> {
-    fn hand_in(&mut self, number: usize, text: Vec<u8>) {
+    /// After a failure nothing more is written, since its batch's turn never passes.
+    fn hand_in(&mut self, number: usize, text: Vec<u8>) -> Result<(), Error> {
         self.held_bytes += text.len();
         self.held.insert(number, text);
         while let Some(text) = self.held.remove(&self.written) {
+            self.output.write(&text)?;
             self.written += 1;
             self.held_bytes -= text.len();
-            if self.error.is_none() {
-                self.error = self.output.write(&text).err();
-            }
         }
-    }
-}
-
-/// Keeps the other workers from waiting for ever for a batch that will not come.
-struct CancelOnPanic<'a>(&'a Cancel);
-
-impl Drop for CancelOnPanic<'_> {
-    fn drop(&mut self) {
-        if std::thread::panicking() {
-            self.0.cancel();
-        }
+        Ok(())
     }
 }

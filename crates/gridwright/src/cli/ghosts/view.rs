@@ -51,7 +51,7 @@ impl Args {
     fn solve_and_show(&self, puzzle: &Puzzle, stage: Stage) -> Result<Exit, Error> {
         let (bar, limits) = Bar::for_search(self.limits(), self.objective.value_name());
         let options = Options::new().objective(self.objective.objective);
-        let solution = puzzle.solve_with(&options, &limits).map_err(Error::argument)?;
+        let solution = puzzle.solve(options, &limits);
         drop(bar);
         match solution.plan() {
             Some(plan) => stage.show(

@@ -3,6 +3,7 @@
 mod check;
 mod generate;
 mod improve;
+mod keep;
 mod play;
 mod solve;
 mod source;

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::keep;
 use super::source::GameSource;
 use crate::cli::input::{self, Stopwatch};
 use crate::cli::limits::{self, LimitOptions};
@@ -28,7 +29,7 @@ pub(in crate::cli) struct Args {
     /// Start from PLAN, as far as it is legal, and return nothing worse
     #[arg(long, value_name = "PLAN")]
     improve: Option<PathBuf>,
-    /// Print one line of JSON, with the score, the bound and the plan
+    /// Print one line of JSON, with the score, the bound and the plan, as is done for an output called *.json
     #[arg(long)]
     json: bool,
     #[command(flatten)]
@@ -38,7 +39,8 @@ pub(in crate::cli) struct Args {
 }
 
 impl Args {
-    pub(super) fn run(self) -> Result<Exit, Error> {
+    pub(super) fn run(mut self) -> Result<Exit, Error> {
+        self.json |= ["json", "jsonl"].contains(&&*self.output.ending());
         let (clock, limits) = (Stopwatch::start(), self.limits.limits());
         let output = self.output.open_apart_from(&[&self.source.file])?;
         let game = self.source.load()?;
@@ -54,10 +56,12 @@ impl Args {
             report::remark("no move was found, so the output file is left as it was");
             return Ok(Exit::INTERRUPTED);
         }
-        output.write_whole(&output::in_memory(|text| match self.json {
-            true => solution.write_json(text),
-            false => town::write_plan(text, solution.moves()),
-        }))?;
+        let text = output::in_memory(|text| {
+            if self.json { solution.write_json(text) } else { town::write_plan(text, solution.moves()) }
+        });
+        if !keep::offer(output, &text, &game, self.output.preference(self.improve.as_deref()), Some)? {
+            report::file_stays(self.output.output.as_deref());
+        }
         if !self.json {
             report::remark(summary(&solution));
         }
@@ -73,10 +77,6 @@ impl Args {
         let plan = CheckedPlan::read(input::open(path)?, game)?;
         let (moves, score) = (plan.moves().to_vec(), plan.score());
         if let Some(fault) = plan.fault() {
-            if plan.holds_more() && self.output.replaces(path) {
-                return Err(fault
-                    .with_cure("mend the plan, or choose an output that would not replace the rest of it"));
-            }
             report::remark(format!(
                 "note: {fault}\nstarting from the moves before that, which score {score}"
             ));

@@ -1,16 +1,16 @@
 //! One game of the contest, with its files.
 
-use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use gridwright_judge::town::{Thresholds, read_answer};
 
 use super::ledger::Ledger;
 use crate::cli::output::{Output, in_memory};
 use crate::cli::report;
-use crate::town::{CheckedPlan, Game, Move, Points, Solution, write_plan};
-use crate::{Error, Input};
+use crate::cli::town::keep;
+use crate::keeper::{Merit, Prefer};
+use crate::town::{CheckedPlan, Game, Move, Options, Points, Solution, write_plan};
+use crate::{Error, Input, Limits};
 
 /// A grade that can still be raised counts for as much as a tenth of the bound. Points that raise none count
 /// for this share of their usual worth.
@@ -18,7 +18,7 @@ const WORTH_OF_UNGRADED_POINTS: f64 = 0.01;
 
 pub(super) struct Entry {
     pub(super) name: String,
-    pub(super) game: Arc<Game>,
+    game: Game,
     path: PathBuf,
     thresholds: Option<Thresholds>,
     best: Kept,
@@ -34,8 +34,6 @@ struct Kept {
     score: i64,
     /// Whether a judge would take the file as it is.
     is_accepted: bool,
-    /// Whether rewriting it would lose anything.
-    holds_more: bool,
 }
 
 pub(super) fn plan_path(game: &Path) -> PathBuf {
@@ -46,7 +44,6 @@ impl Entry {
     /// Fails now if the game cannot be read, or its plan could not be written.
     pub(super) fn open(path: &Path, points: Points) -> Result<Self, Error> {
         let game = Game::read(Input::file(path)?)?.with_points(points);
-        Output::open(Some(&plan_path(path)))?;
         let (best, fault) = Kept::read(&plan_path(path), &game)?;
         if let Some(fault) = fault {
             report::remark(format!(
@@ -56,19 +53,22 @@ impl Entry {
         }
         let mut ledger = Ledger::new(&game);
         ledger.recall(&path.with_extension("bound"), best.score);
+        if !best.is_accepted || best.score < ledger.bound {
+            Output::open(Some(&plan_path(path)))?;
+        }
         Ok(Self {
             name: path.display().to_string().replace(char::is_control, " "),
             thresholds: thresholds(&path.with_extension("ans"), &game),
             first_score: if best.is_accepted { best.score } else { 0 },
-            game: Arc::new(game),
+            game,
             path: path.to_owned(),
             best,
             ledger,
         })
     }
 
-    pub(super) fn moves(&self) -> &[Move] {
-        &self.best.moves
+    pub(super) fn search(&self, limits: &Limits) -> Solution {
+        self.game.solve(&Options::new().improve(self.best.moves.clone()), limits)
     }
 
     pub(super) fn score(&self) -> i64 {
@@ -95,6 +95,11 @@ impl Entry {
         self.score() >= self.bound()
     }
 
+    /// Whether its score is proved to be within `percent` of the best.
+    pub(super) fn is_within(&self, percent: f64) -> bool {
+        (self.bound() - self.score()) as f64 <= percent / 100.0 * self.bound() as f64
+    }
+
     /// Whether its file holds a plan that a judge would take.
     pub(super) fn has_plan(&self) -> bool {
         self.best.is_accepted
@@ -111,29 +116,22 @@ impl Entry {
     /// Stores what a search found, and says whether the score rose.
     pub(super) fn record(&mut self, solution: &Solution) -> Result<bool, Error> {
         let (path, before) = (plan_path(&self.path), self.score());
-        // Another program may have written a better plan in the meantime.
-        let (on_disk, _) = Kept::read(&path, &self.game)?;
-        let score = solution.value().unwrap_or(0);
-        if on_disk.is_accepted && on_disk.score >= score {
-            self.best = on_disk;
+        let (moves, score) = (solution.moves().to_vec(), solution.value().unwrap_or(0));
+        let text = in_memory(|text| write_plan(text, &moves));
+        // A file with a bound is in JSON, which no judge takes, so it must make way.
+        let for_a_judge = |merit: Merit| Some(merit).filter(|it| it.extras.last() == Some(&Merit::LACKING));
+        self.best = if keep::offer(Output::open(Some(&path))?, &text, &self.game, Prefer::Best, for_a_judge)?
+        {
+            Kept { moves, score, is_accepted: true }
         } else {
-            if on_disk.holds_more {
-                set_aside(&path)?;
-            }
-            let (moves, score) = if on_disk.score > score {
-                (on_disk.moves, on_disk.score)
-            } else {
-                (solution.moves().to_vec(), score)
-            };
-            Output::open(Some(&path))?.write_whole(&in_memory(|text| write_plan(text, &moves)))?;
-            self.best = Kept { moves, score, is_accepted: true, holds_more: false };
-        }
-        let (recalled, proved) = (self.ledger.bound, solution.bound().unwrap_or(i64::MAX));
-        self.ledger.bound = if recalled < self.score() { proved } else { recalled.min(proved) };
-        self.ledger.searches = self.ledger.searches.wrapping_add(1);
+            Kept::read(&path, &self.game)?.0
+        };
         let ledger = self.path.with_extension("bound");
-        if let Err(cause) = self.ledger.store(&ledger) {
-            report::remark(format!("note: the bound is not kept in {}: {cause}", ledger.display()));
+        match self.ledger.record(&ledger, solution.bound().unwrap_or(i64::MAX), self.best.score) {
+            Ok(remark) => remark.iter().for_each(|remark| report::remark(format!("note: {remark}"))),
+            Err(cause) => {
+                report::remark(format!("note: the bound is not kept in {}: {cause}", ledger.display()))
+            }
         }
         Ok(self.score() > before)
     }
@@ -146,10 +144,7 @@ impl Kept {
         }
         let plan = CheckedPlan::read(Input::file(path)?, game)?;
         let (moves, score) = (plan.moves().to_vec(), plan.score());
-        Ok((
-            Self { moves, score, is_accepted: plan.is_accepted(), holds_more: plan.holds_more() },
-            plan.fault(),
-        ))
+        Ok((Self { moves, score, is_accepted: plan.is_accepted() }, plan.fault()))
     }
 }
 
@@ -160,13 +155,4 @@ fn thresholds(path: &Path, game: &Game) -> Option<Thresholds> {
     thresholds
         .inspect_err(|fault| report::remark(format!("note: {} gives no grades: {fault}", path.display())))
         .ok()
-}
-
-/// Keeps a copy of a faulty plan, which may be one slip away from a good one.
-fn set_aside(path: &Path) -> Result<(), Error> {
-    let mut names = (1..).map(|number| path.with_extension(format!("faulty{number}")));
-    let copy = names.find(|name| !name.exists()).expect("the numbers never end");
-    fs::copy(path, &copy).map_err(|cause| Error::io("write", &copy, cause))?;
-    report::remark(format!("note: the faulty {} is kept as {}", path.display(), copy.display()));
-    Ok(())
 }

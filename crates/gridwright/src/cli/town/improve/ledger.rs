@@ -1,14 +1,15 @@
 //! What earlier runs proved of a game, kept in `NAME.bound` beside it.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::Path;
-use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh64::xxh64;
 
+use crate::Input;
 use crate::cli::output::in_memory;
+use crate::keeper::{Keeper, Merit, Prefer};
 use crate::town::Game;
-use crate::whole_file;
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
 pub(super) struct Ledger {
@@ -18,6 +19,9 @@ pub(super) struct Ledger {
     pub(super) bound: i64,
     /// How many searches it has had. Each takes another seed.
     pub(super) searches: u64,
+    /// A digest of the game and the bound. A bound without it may have been changed, and is proved anew.
+    #[serde(default)]
+    check: String,
 }
 
 impl Ledger {
@@ -25,29 +29,48 @@ impl Ledger {
         let text = in_memory(|text| {
             game.write(&mut *text).and_then(|()| write!(text, "{:?}", game.points().table()))
         });
-        let digest = format!("{:016x}", xxhash_rust::xxh64::xxh64(&text, 0));
-        Self { game: digest, bound: game.score_bound(), searches: 0 }
+        Self { game: digest(&text), bound: game.score_bound(), searches: 0, check: String::new() }
     }
 
     /// Adds what the file at `path` knows, if it is about this game and a plan of `score` does not refute it.
     pub(super) fn recall(&mut self, path: &Path, score: i64) {
-        if let Some(stored) =
-            Self::read(path).filter(|stored| stored.game == self.game && stored.bound >= score)
-        {
+        let Some(stored) = Input::file(path).ok().and_then(|input| self.read(input, score)) else { return };
+        self.searches = self.searches.max(stored.searches);
+        if stored.is_intact() {
             self.bound = self.bound.min(stored.bound);
-            self.searches = stored.searches;
         }
     }
 
-    /// Leaves alone a file of that name that is not ours.
-    pub(super) fn store(&self, path: &Path) -> io::Result<()> {
-        if path.exists() && Self::read(path).is_none() {
-            return Err(io::Error::other("it holds something else"));
-        }
-        whole_file::write(path, |file| writeln!(file, "{}", serde_json::to_string(self)?))
+    /// Counts a search that `proved` a bound, and stores the result. Returns the keeper's remark.
+    pub(super) fn record(&mut self, path: &Path, proved: i64, score: i64) -> io::Result<Option<String>> {
+        self.bound = if self.bound < score { proved } else { self.bound.min(proved) };
+        self.recall(path, score);
+        self.searches = self.searches.wrapping_add(1);
+        self.check = self.checksum();
+        // A lower bound that is not intact gives way to this one, but is not thrown away.
+        let merit = |input: Input| {
+            let stored = self.read(input, score)?;
+            let trusted = if stored.is_intact() { -stored.bound } else { Merit::LACKING };
+            Some(Merit { plans: vec![trusted], extras: vec![-stored.bound, stored.searches as i64] })
+        };
+        let fill = |file: &mut std::fs::File| writeln!(file, "{}", serde_json::to_string(self)?);
+        Ok(Keeper { path, prefer: Prefer::Best, copies: None }.offer(fill, merit)?.remark)
     }
 
-    fn read(path: &Path) -> Option<Self> {
-        serde_json::from_reader(io::BufReader::new(fs::File::open(path).ok()?)).ok()
+    fn read(&self, input: Input, score: i64) -> Option<Self> {
+        let stored: Self = serde_json::from_str(&input.lines().ok()?.concat()).ok()?;
+        (stored.game == self.game && stored.bound >= score.max(0)).then_some(stored)
     }
+
+    fn is_intact(&self) -> bool {
+        self.check == self.checksum()
+    }
+
+    fn checksum(&self) -> String {
+        digest(format!("{} {}", self.game, self.bound).as_bytes())
+    }
+}
+
+fn digest(text: &[u8]) -> String {
+    format!("{:016x}", xxh64(text, 0))
 }

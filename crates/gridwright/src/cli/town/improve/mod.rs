@@ -4,15 +4,14 @@ mod entry;
 mod ledger;
 mod turns;
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use unicode_width::UnicodeWidthStr;
-
-use crate::Error;
 use crate::cli::Exit;
 use crate::cli::limits::LimitOptions;
 use crate::cli::output::Output;
 use crate::town::Points;
+use crate::{Error, columns, keeper};
 use entry::Entry;
 
 #[derive(clap::Args)]
@@ -38,8 +37,7 @@ impl Args {
         if let (None, Some(each)) = (self.limits.resources.time_limit, limits.time_allowed()) {
             limits = limits.time(each.saturating_mul(entries.len() as u32));
         }
-        let worked =
-            turns::take_turns(&mut entries, &limits, self.limits.resources.node_limit, self.limits.seed);
+        let worked = turns::take_turns(&mut entries, &limits);
         let shown = output.write_whole(table(&entries).as_bytes());
         worked.and(shown).map(|()| Exit::ANSWERED)
     }
@@ -54,43 +52,42 @@ fn expand(pattern: &Path) -> Vec<PathBuf> {
 
 /// Each game once, with `2` before `10`. No two may share a plan's file, and none may be one.
 fn distinct(paths: impl Iterator<Item = PathBuf>) -> Result<Vec<PathBuf>, Error> {
-    let mut games: Vec<(PathBuf, PathBuf)> = Vec::new();
+    let refuse = |cause: String| Error::argument(cause).with_cure("name only the games, as in `*.in`");
+    let (mut games, mut plans) = (HashMap::new(), HashMap::new());
     for path in paths {
         let real = path.canonicalize().map_err(|cause| Error::io("read", &path, cause))?;
-        let plan = entry::plan_path(&path);
-        if plan.canonicalize().is_ok_and(|plan| plan == real) {
-            return Err(Error::argument(format!("{} would be replaced by its own plan", path.display()))
-                .with_cure("name only the games, as in `*.in`"));
+        games.entry(real).or_insert(path);
+    }
+    let mut sorted = Vec::from_iter(games.values().cloned());
+    sorted.sort_by(|one, other| {
+        natord::compare(&one.to_string_lossy(), &other.to_string_lossy()).then(one.cmp(other))
+    });
+    for game in &sorted {
+        let (name, plan) = (game.display(), entry::plan_path(game));
+        let real = keeper::resolve(&plan).map_err(|cause| Error::io("write", &plan, cause))?;
+        if let Some(replaced) = games.get(&real) {
+            let whose =
+                if replaced == game { "its own plan".to_owned() } else { format!("the plan of {name}") };
+            return Err(refuse(format!("{} would be replaced by {whose}", replaced.display())));
         }
-        match games.iter().find(|(other, other_real)| *other_real == real || entry::plan_path(other) == plan)
-        {
-            None => games.push((path, real)),
-            Some((_, other_real)) if *other_real == real => {}
-            Some((other, _)) => {
-                let (one, other, plan) = (other.display(), path.display(), plan.display());
-                return Err(Error::argument(format!(
-                    "{one} and {other} would both keep their plan in {plan}"
-                ))
-                .with_cure("name only the games, as in `*.in`"));
-            }
+        if let Some(other) = plans.insert(real, game) {
+            let (other, plan) = (other.display(), plan.display());
+            return Err(refuse(format!("{other} and {name} would both keep their plan in {plan}")));
         }
     }
-    let mut games: Vec<PathBuf> = games.into_iter().map(|(path, _)| path).collect();
-    games.sort_by_cached_key(|path| {
-        (path.to_string_lossy().replace(char::is_numeric, ""), path.as_os_str().len(), path.clone())
-    });
-    Ok(games)
+    Ok(sorted)
 }
 
 fn table(entries: &[Entry]) -> String {
     let total = |part: fn(&Entry) -> i64| entries.iter().map(part).fold(0, i64::saturating_add);
     let grades: Vec<u32> = entries.iter().filter_map(Entry::grade).map(u32::from).collect();
     let row = |name: &str, [score, bound, gain]: [i64; 3], grade: String, remark: &str| {
-        [name.into(), score.to_string(), bound.to_string(), format!("{gain:+}"), grade, remark.into()]
+        vec![name.into(), score.to_string(), bound.to_string(), format!("{gain:+}"), grade, remark.into()]
     };
     let mut rows = vec![
         ["game", "score", "bound", "gain", if grades.is_empty() { "" } else { "grade" }, ""]
-            .map(String::from),
+            .map(String::from)
+            .to_vec(),
     ];
     for entry in entries {
         let grade = entry.grade().map(|grade| grade.to_string()).unwrap_or_default();
@@ -101,14 +98,5 @@ fn table(entries: &[Entry]) -> String {
         let grade = if grades.is_empty() { String::new() } else { grades.iter().sum::<u32>().to_string() };
         rows.push(row("total", [total(Entry::score), total(Entry::bound), total(Entry::gain)], grade, ""));
     }
-    let widths: [usize; 6] =
-        std::array::from_fn(|column| rows.iter().map(|row| row[column].width()).max().unwrap_or(0));
-    let line = |row: &[String; 6]| {
-        let mut line = format!("{}{}", row[0], " ".repeat(widths[0] - row[0].width()));
-        for (cell, width) in row.iter().zip(widths).skip(1).filter(|&(_, width)| width > 0) {
-            line += &format!("  {cell:>width$}");
-        }
-        format!("{}\n", line.trim_end())
-    };
-    rows.iter().map(line).collect()
+    columns::plain(&rows)
 }

@@ -4,14 +4,16 @@
 //! game with the most to gain for the length of its next search. A search starts from the best plan but
 //! otherwise afresh, so each of a game's searches is several times as long as its last.
 
-use std::sync::{Arc, mpsc};
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use super::entry::Entry;
 use crate::cli::progress::Bar;
-use crate::cli::{report, signals};
-use crate::town::Options;
-use crate::{Error, Limits};
+use crate::cli::report;
+use crate::support::lock;
+use crate::{Error, Limits, jobs};
 
 /// The first searches take this share of the whole, within these seconds each.
 const FIRST_SHARE: f64 = 0.05;
@@ -25,31 +27,25 @@ const FAVOUR_AFTER_A_GAIN: f64 = 2.0;
 const NODES_A_SECOND: f64 = 2e7;
 
 /// A game's place in the queue.
-#[derive(Clone)]
-struct Turn {
+struct Turn<'a> {
+    entry: &'a mut Entry,
     /// The length of its next search.
     seconds: f64,
     is_first: bool,
     has_gained: bool,
-    /// How many its running search has.
-    threads: usize,
 }
 
-impl Turn {
+impl Turn<'_> {
     /// The root keeps a wide gap, which may be a loose bound, from taking all the time.
-    fn priority(&self, entry: &Entry) -> f64 {
-        match (self.is_first, self.has_gained) {
-            (true, _) => f64::INFINITY,
-            (false, true) => FAVOUR_AFTER_A_GAIN * entry.stake().sqrt() / self.seconds,
-            (false, false) => entry.stake().sqrt() / self.seconds,
-        }
+    fn priority(&self) -> f64 {
+        let favour = if self.has_gained { FAVOUR_AFTER_A_GAIN } else { 1.0 };
+        if self.is_first { f64::INFINITY } else { favour * self.entry.stake().sqrt() / self.seconds }
     }
 }
 
 /// What is left of the limits on the whole run.
 struct Remainder<'a> {
     limits: &'a Limits,
-    node_limit: Option<u64>,
     start: Instant,
     nodes_spent: u64,
 }
@@ -60,7 +56,7 @@ impl Remainder<'_> {
     }
 
     fn nodes(&self) -> Option<u64> {
-        self.node_limit.map(|nodes| nodes.saturating_sub(self.nodes_spent))
+        self.limits.nodes.map(|nodes| nodes.saturating_sub(self.nodes_spent))
     }
 
     /// By the limit that searches are measured in.
@@ -87,78 +83,72 @@ impl Remainder<'_> {
     }
 }
 
-/// Improves the entries until all are proved or a limit comes. An error ends every search. The `node_limit` and the
-/// `seed` are those of `limits`.
-pub(super) fn take_turns(
-    entries: &mut [Entry],
-    limits: &Limits,
-    node_limit: Option<u64>,
-    seed: u64,
-) -> Result<(), Error> {
-    let cancel = signals::catch();
-    let mut remainder = Remainder { limits, node_limit, start: Instant::now(), nodes_spent: 0 };
-    let cores = limits.threads_allowed();
+/// The games that wait for a search, and what there is to give them.
+struct Schedule<'a> {
+    /// By the game's number. A game that is being searched, or needs no more searches, has none.
+    turns: Vec<Option<Turn<'a>>>,
+    /// The bits of each waiting game's priority, which sort as the number does, and the game's number.
+    waiting: BinaryHeap<(u64, Reverse<usize>)>,
+    remainder: Remainder<'a>,
+    side_by_side: usize,
+    free_cores: usize,
+}
+
+impl<'a> Schedule<'a> {
+    fn add(&mut self, number: usize, turn: Turn<'a>) {
+        if !turn.entry.has_plan() || !turn.entry.is_within(self.remainder.limits.gap) {
+            self.waiting.push((turn.priority().to_bits(), Reverse(number)));
+            self.turns[number] = Some(turn);
+        }
+    }
+
+    /// The next search: its game's number, its turn and its limits.
+    fn next(&mut self) -> Option<(usize, Turn<'a>, Limits)> {
+        let limits = self.remainder.limits;
+        while self.free_cores > 0 && !limits.cancel.is_cancelled() {
+            let starting = self.waiting.len().min(self.side_by_side);
+            let (_, Reverse(number)) = self.waiting.pop()?;
+            let turn = self.turns[number].take()?;
+            // Even with no time left, a game without a plan gets the quickest one.
+            if !self.remainder.is_spent() || turn.is_first && !turn.entry.has_plan() {
+                let threads = self.free_cores.div_ceil(starting);
+                self.free_cores -= threads;
+                let own = (self.remainder.portion(turn.seconds, turn.is_first).threads(threads))
+                    .memory(limits.memory_allowed() / limits.threads_allowed() as u64 * threads as u64)
+                    .seed(limits.seed.wrapping_add(turn.entry.searches()));
+                return Some((number, turn, own));
+            }
+        }
+        None
+    }
+}
+
+/// Improves the entries until all are proved or within the gap, or a limit comes. An error ends every search.
+pub(super) fn take_turns(entries: &mut [Entry], limits: &Limits) -> Result<(), Error> {
+    let remainder = Remainder { limits, start: Instant::now(), nodes_spent: 0 };
+    let free_cores = limits.threads_allowed();
     // Searches side by side end in any order, which a repeatable run cannot allow.
-    let side_by_side = if node_limit.is_some() { 1 } else { cores.min(entries.len()) };
+    let side_by_side = if limits.nodes.is_some() { 1 } else { free_cores.min(entries.len()) };
     let first = FIRST_SHARE * remainder.seconds() * side_by_side as f64 / entries.len() as f64;
     let seconds = first.clamp(FIRST_SECONDS[0], FIRST_SECONDS[1]);
-    let mut turns = vec![Turn { seconds, is_first: true, has_gained: false, threads: 0 }; entries.len()];
-    let (bar, mut result) = (Bar::for_count("searches", None), Ok(()));
-    let (finished, solutions) = mpsc::channel();
-    std::thread::scope(|scope| {
-        loop {
-            // Even with no time left, a game without a plan gets the quickest one.
-            let is_due = |&index: &usize| {
-                let entry = &entries[index];
-                turns[index].threads == 0
-                    && (!entry.has_plan() || !entry.is_proved() && !remainder.is_spent())
-            };
-            let mut due: Vec<usize> = (0..entries.len()).filter(is_due).collect();
-            due.retain(|_| !cancel.is_cancelled());
-            let priority = |index: usize| turns[index].priority(&entries[index]);
-            due.sort_by(|&one, &other| priority(other).total_cmp(&priority(one)));
-            let mut free = cores - turns.iter().map(|turn| turn.threads).sum::<usize>();
-            due.truncate(free.min(side_by_side));
-            for (started, &index) in due.iter().enumerate() {
-                let (entry, turn) = (&entries[index], &mut turns[index]);
-                turn.threads = free.div_ceil(due.len() - started);
-                free -= turn.threads;
-                let limits = (remainder.portion(turn.seconds, turn.is_first).threads(turn.threads))
-                    .memory(limits.memory_allowed() / cores as u64 * turn.threads as u64)
-                    .seed(seed.wrapping_add(entry.searches()));
-                let (game, options) =
-                    (entry.game.clone(), Arc::new(Options::new().improve(entry.moves().to_vec())));
-                let finished = finished.clone();
-                // A panic must not leave the loop waiting.
-                let search = move || {
-                    let solve = std::panic::AssertUnwindSafe(|| game.solve(&options, &limits));
-                    drop(finished.send((index, std::panic::catch_unwind(solve))));
-                };
-                if std::thread::Builder::new().spawn_scoped(scope, search.clone()).is_err() {
-                    search();
-                }
-            }
-            if free == cores {
-                return result;
-            }
-            let (index, solution) = solutions.recv().expect("a search is running");
-            let solution = solution.unwrap_or_else(|panic| {
-                cancel.cancel();
-                std::panic::resume_unwind(panic)
-            });
-            remainder.nodes_spent += solution.nodes().max(1);
-            let entry = &mut entries[index];
-            let has_gained = entry.record(&solution).unwrap_or_else(|error| {
-                cancel.cancel();
-                result = Err(error);
-                false
-            });
-            if has_gained {
-                report::remark(format!("{}: score {}, bound {}", entry.name, entry.score(), entry.bound()));
-            }
-            let seconds = (turns[index].seconds * GROWTH).min(MOST_SECONDS);
-            turns[index] = Turn { seconds, is_first: false, has_gained, threads: 0 };
-            bar.advance(1);
+    let turns = entries.iter().map(|_| None).collect();
+    let mut schedule = Schedule { turns, waiting: BinaryHeap::new(), remainder, side_by_side, free_cores };
+    for (number, entry) in entries.iter_mut().enumerate() {
+        schedule.add(number, Turn { entry, seconds, is_first: true, has_gained: false });
+    }
+    let (bar, schedule) = (Bar::for_count("searches", None), Mutex::new(schedule));
+    let next = || lock(&schedule).next();
+    jobs::run(side_by_side, next, |(number, Turn { entry, seconds, .. }, own)| {
+        let solution = entry.search(&own);
+        let has_gained = entry.record(&solution).inspect_err(|_| limits.cancel.cancel())?;
+        if has_gained {
+            report::remark(format!("{}: score {}, bound {}", entry.name, entry.score(), entry.bound()));
         }
+        bar.advance(1);
+        let (mut schedule, seconds) = (lock(&schedule), (seconds * GROWTH).min(MOST_SECONDS));
+        schedule.remainder.nodes_spent += solution.nodes().max(1);
+        schedule.free_cores += own.threads_allowed();
+        schedule.add(number, Turn { entry, seconds, is_first: false, has_gained });
+        Ok(())
     })
 }

@@ -1,0 +1,38 @@
+//! Handing a town's plan to the keeper.
+//!
+//! A plan's file has no place for a point table. So a plan made for another table than the contest's gets a note
+//! beside it, `FILE.points`, from which a later run knows what that plan is good for.
+
+use std::fs;
+use std::io::Write;
+
+use crate::cli::output::Output;
+use crate::keeper::{self, Merit, Prefer};
+use crate::town::{self, Game, Points};
+use crate::{Error, Input};
+
+/// Offers `text` for `output`, and says whether it was written. `judge` may overrule a file's merit.
+pub(super) fn offer(
+    output: Output,
+    text: &[u8],
+    game: &Game,
+    prefer: Prefer,
+    judge: impl Fn(Merit) -> Option<Merit>,
+) -> Result<bool, Error> {
+    let note = output.file().map(|path| path.with_added_extension("points"));
+    let noted = || fs::read_to_string(note.as_ref()?).ok()?.trim().parse::<Points>().ok();
+    let merit = |input: Input| town::merit(input, game, noted().unwrap_or_default()).and_then(&judge);
+    let is_written = output.keep(text, prefer, merit)?;
+    if let Some(note) = note.as_ref().filter(|_| is_written && noted().unwrap_or_default() != game.points()) {
+        let table = game.points().table().map(|points| points.to_string()).join(",");
+        let noting = if game.points() == Points::CONTEST {
+            fs::remove_file(note)
+        } else if note.exists() && noted().is_none() {
+            Ok(())
+        } else {
+            keeper::write(note, |file| writeln!(file, "{table}"))
+        };
+        noting.map_err(|cause| Error::io("write", note, cause))?;
+    }
+    Ok(is_written)
+}
