@@ -113,7 +113,7 @@ impl Keeper<'_> {
             return Ok(Kept { is_written: false, remark });
         }
         let loss = match old {
-            None => Some("something that is no result for this puzzle"),
+            None => Some("something that this run cannot read as a result for its puzzle"),
             Some(old) if old.has_a_better_plan_than(&new) => Some("a better result"),
             Some(old) if old.adds_to(&new) => {
                 Some("a better bound, or a plan that is better by another measure")

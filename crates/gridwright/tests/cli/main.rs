@@ -8,6 +8,7 @@ mod formats;
 mod ghosts;
 mod improve;
 mod judging;
+mod keeper;
 mod library;
 mod mishaps;
 mod objectives;

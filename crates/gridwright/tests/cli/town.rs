@@ -63,10 +63,10 @@ fn improving_a_plan_in_place_never_makes_it_worse() {
 fn improving_in_place_does_not_drop_what_follows_a_fault() {
     let scratch = Scratch::new();
     scratch.write("game", PAIR);
-    for (plan, status) in [("put 1 3\nEND\n", 2), ("PUT 1 1\nEND\n", 2), ("BOMBER 1 1\n", 0), ("", 0)] {
+    for plan in ["put 1 3\nEND\n", "PUT 1 1\nEND\n", "BOMBER 1 1\n"] {
         scratch.write("plan", plan);
-        scratch.fails(status, "gridwright town solve game --improve plan -o plan");
-        assert_eq!(scratch.read("plan"), if status == 0 { "PUT 1 3\nEND\n" } else { plan });
+        scratch.ok("gridwright town solve game --improve plan -o plan");
+        assert_eq!(scratch.ok("cat plan plan.kept1 && rm plan.kept1"), format!("PUT 1 3\nEND\n{plan}"));
     }
 }
 
