@@ -168,7 +168,13 @@ impl Tariff {
 
     /// A* over cells and times. An agent on its goal may stay for good, and then pays for those waits. A search that
     /// runs out of `states` leaves fewer to the next, so that all of them together are quick too.
-    fn cheapest(&self, maze: &Maze, agent: usize, Agent { start, goal }: Agent, states: &mut usize) -> Option<u64> {
+    fn cheapest(
+        &self,
+        maze: &Maze,
+        agent: usize,
+        Agent { start, goal }: Agent,
+        states: &mut usize,
+    ) -> Option<u64> {
         let distances = distances_to(maze, goal);
         let estimate = |cell: Cell| distances[cell].map(|distance| distance * self.step);
         let mut staying = vec![0; self.last + 1];
@@ -196,7 +202,8 @@ impl Tariff {
             }
             for next in maze.neighbours(cell).chain([cell]) {
                 let paid = total - estimate(cell)? + self.step + self.price(agent, time + 1, cell, next);
-                let (total, least) = (paid + estimate(next)?, reached.entry((time + 1, next)).or_insert(u64::MAX));
+                let (total, least) =
+                    (paid + estimate(next)?, reached.entry((time + 1, next)).or_insert(u64::MAX));
                 if total < *least {
                     *least = total;
                     queue.push((Reverse(total), time + 1, next.row, next.column));

@@ -116,7 +116,7 @@ impl Keeper<'_> {
             None => Some("something that this run cannot read as a result for its puzzle"),
             Some(old) if old.has_a_better_plan_than(&new) => Some("a better result"),
             Some(old) if old.adds_to(&new) => {
-                Some("a better bound, or a plan that is better by another measure")
+                Some("a better bound, or a plan for another objective or point table")
             }
             Some(_) => None,
         };

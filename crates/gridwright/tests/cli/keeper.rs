@@ -11,7 +11,8 @@ const SUM: &str = "--objective sum-of-costs";
 
 fn with_crowd() -> Scratch {
     let scratch = Scratch::new();
-    scratch.ok("gridwright ghosts generate --shape halls --width 10 --height 10 --ghosts 24 --seed 1 -o crowd");
+    scratch
+        .ok("gridwright ghosts generate --shape halls --width 10 --height 10 --ghosts 24 --seed 1 -o crowd");
     scratch
 }
 
@@ -23,21 +24,27 @@ fn the_ending_chooses_the_format_and_a_better_plan_in_any_is_kept() {
             scratch.ok(&format!("gridwright ghosts check crowd {SUM} --plan {file}")).trim().parse().unwrap()
         };
         scratch.ok(&format!("{CROWD} {SUM} --node-limit 3e5 -o {name}"));
-        let (good, short) = (sum(name), format!("{CROWD} {SUM} --algorithm crowd --gap 1000 --node-limit 2e4 -o {name}"));
+        let (good, short) =
+            (sum(name), format!("{CROWD} {SUM} --algorithm crowd --gap 1000 --node-limit 2e4 -o {name}"));
         scratch.ok(&format!("{short} --improve {name}"));
         assert!(sum(name) <= good && !scratch.path(&format!("{name}.kept1")).exists(), "{name}");
         holds(&scratch.run(&short).err, &format!("is kept in {name}.kept1"));
         assert!(sum(&format!("{name}.kept1")) <= good && good < sum(name));
     }
     scratch.ok("gridwright town solve examples/village.game --seed 7 --threads 1 -o town.json");
-    assert_eq!(["score", "seed", "threads"].map(|key| json(&scratch.read("town.json"))[key].clone()), [3020, 7, 1]);
+    assert_eq!(
+        ["score", "seed", "threads"].map(|key| json(&scratch.read("town.json"))[key].clone()),
+        [3020, 7, 1]
+    );
 }
 
 #[test]
 fn a_result_that_is_bettered_leaves_no_copy_but_a_better_bound_does() {
     let scratch = Scratch::new();
     let solve = "gridwright ghosts solve examples/three-cases.maze -o out";
-    for (held, names) in [("13 (at least 9)\nunknown\n-1\n", 1), ("12\n2\n-1\n", 1), ("14 (at least 13)\n2\n-1\n", 2)] {
+    for (held, names) in
+        [("13 (at least 9)\nunknown\n-1\n", 1), ("12\n2\n-1\n", 1), ("14 (at least 13)\n2\n-1\n", 2)]
+    {
         scratch.write("out", held);
         scratch.ok(solve);
         assert_eq!((&*scratch.read("out"), scratch.names(".").len()), ("12\n2\n-1\n", names));
@@ -99,7 +106,8 @@ fn a_weaker_certificate_neither_replaces_a_stronger_one_nor_passes_for_the_proof
         holds(&scratch.run(&format!("{solve} {nodes}")).err, "has not bettered prices");
         assert_eq!(scratch.read("prices"), prices);
     }
-    let hopeless = scratch.run(&format!("printf '4 1 2\\naBAb\\n' | gridwright ghosts solve {SUM} --certificate c"));
+    let hopeless =
+        scratch.run(&format!("printf '4 1 2\\naBAb\\n' | gridwright ghosts solve {SUM} --certificate c"));
     holds(&hopeless.err, "the proof that there is no plan has no certificate");
 }
 
@@ -109,7 +117,8 @@ fn a_changed_bound_proves_nothing() {
     scratch.write("t.in", endless_game());
     let improve = "gridwright town improve t.in --threads 1 --node-limit";
     scratch.ok(&format!("{improve} 1e4"));
-    let (mut ledger, score) = (json(&scratch.read("t.bound")), scratch.ok("gridwright town check t.in --plan t.out"));
+    let (mut ledger, score) =
+        (json(&scratch.read("t.bound")), scratch.ok("gridwright town check t.in --plan t.out"));
     ledger["bound"] = json(&score);
     for _ in 0..2 {
         scratch.write("t.bound", ledger.to_string());

@@ -154,7 +154,8 @@ fn an_unwritable_output_is_noticed_before_a_search_that_would_never_end() {
     let scratch = Scratch::new();
     scratch.write("game", endless_game());
     scratch.write("maze", endless_maze());
-    let mut outputs = vec!["-o missing/plan", "-o missing/", "-o examples", "-o game/plan", "1< examples/village.game"];
+    let mut outputs =
+        vec!["-o missing/plan", "-o missing/", "-o examples", "-o game/plan", "1< examples/village.game"];
     outputs.extend(["-o /dev/full", "> /dev/full"].iter().filter(|_| cfg!(target_os = "linux")));
     for solve in ["town solve game --time-limit inf", "ghosts solve maze --algorithm bfs"] {
         for output in &outputs {

@@ -198,8 +198,13 @@ impl<'a> Subgame<'a> {
         // A plan either bombs a wall, or is a plan for the window.
         if self.window.holds_all_room && inner.bound() < outer.bound() {
             let otherwise = with_a_wall_bombed(outer.puzzle()).map_or(0, |bound| bound.score);
-            let proof = || ProofKind::Exhaustion.because("a search of the rooms between the walls");
-            outer.tighten(inner.bound().max(otherwise), proof);
+            outer.tighten(inner.bound().max(otherwise), || {
+                if otherwise > inner.bound() {
+                    return ProofKind::Counting
+                        .because("counting the tiles and the room, with a wall bombed");
+                }
+                inner.proof().kind.because(format!("between the walls, {}", inner.proof()))
+            });
         }
     }
 }

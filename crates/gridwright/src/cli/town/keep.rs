@@ -1,7 +1,7 @@
 //! Handing a town's plan to the keeper.
 //!
 //! A plan's file has no place for a point table. So a plan made for another table than the contest's gets a note
-//! beside it, `FILE.points`, from which a later run knows what that plan is good for.
+//! beside it, `FILE.points`, from which a later run knows to keep that plan.
 
 use std::fs;
 use std::io::Write;
@@ -21,7 +21,15 @@ pub(super) fn offer(
 ) -> Result<bool, Error> {
     let note = output.file().map(|path| path.with_added_extension("points"));
     let noted = || fs::read_to_string(note.as_ref()?).ok()?.trim().parse::<Points>().ok();
-    let merit = |input: Input| town::merit(input, game, noted().unwrap_or_default()).and_then(&judge);
+    let merit = |input: Input| {
+        let held = input.lines().ok()?.join("\n");
+        let mut merit = judge(town::merit(&held, game)?)?;
+        // Nothing that this run finds makes up for the best plan by another table.
+        if noted().unwrap_or_default() != game.points() && held.as_bytes() != text.trim_ascii_end() {
+            merit.extras.push(0);
+        }
+        Some(merit)
+    };
     let is_written = output.keep(text, prefer, merit)?;
     if let Some(note) = note.as_ref().filter(|_| is_written && noted().unwrap_or_default() != game.points()) {
         let table = game.points().table().map(|points| points.to_string()).join(",");
