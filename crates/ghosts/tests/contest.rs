@@ -79,9 +79,9 @@ fn a_refusal_has_its_place_and_cause() {
         ("4097 1 1\n".into(), 1, 1, "limit of 4096"),
         ("4096 4096 1\n".into(), 1, 12, "cut short"),
         ("\n".into(), 1, 1, "empty"),
-        ("Sample Input\n".into(), 1, 1, "no case"),
+        ("Sample Input\n".into(), 1, 1, "whole number"),
         ("2 2\n0 0\n..\n..\n1\n1\n".into(), 1, 1, "town solve"),
-        ("type octile\nheight 1\n".into(), 1, 1, "--map"),
+        ("type octile\nheight 1\n".into(), 2, 1, "--map"),
     ] {
         let error = read(&text).unwrap_err();
         assert_eq!((error.line, error.column), (line, column), "{error}");

@@ -5,13 +5,13 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use gridwright_base::text::{InputError, Line, MAX_FILE_BYTES, Reader};
+use gridwright_base::text::{InputError, Kind, MAX_FILE_BYTES, Reader};
 
 use crate::{Error, ErrorKind};
 
 /// A text to read a puzzle or plan from, with the name that errors give it.
 ///
-/// It may be UTF-8, UTF-16 or a legacy encoding, with any kind of line ending, up to 256 MiB.
+/// It may be UTF-8, or UTF-16 with a byte-order mark, with any kind of line ending, up to 256 MiB.
 pub struct Input<'a> {
     pub(crate) name: String,
     pub(crate) reader: Reader<'a>,
@@ -35,6 +35,17 @@ impl<'a> Input<'a> {
     /// Any stream of bytes. It needs no buffer of its own.
     pub fn reader(name: impl Into<String>, source: impl Read + Send + 'a) -> Self {
         Self { name: name.into(), reader: Reader::new(source) }
+    }
+
+    /// What kind of file it is, by its first lines, which are left to be read.
+    #[doc(hidden)]
+    pub fn kind(&mut self) -> Result<Kind, Error> {
+        self.reader.kind().map_err(|error| Error::input(&self.name, error))
+    }
+
+    /// If it is a MovingAI scenario, the name that it gives its map, without any folder. It is left to be read.
+    pub fn map_name(&mut self) -> Option<String> {
+        gridwright_ghosts::format::movingai::map_name(&mut self.reader)
     }
 
     /// The lines that are not blank.
@@ -78,12 +89,4 @@ pub(crate) fn admit(file: File, name: &Path) -> Result<File, Error> {
         }
         _ => Ok(file),
     }
-}
-
-/// `error` at its column of `line`.
-pub(crate) fn json_error(line: Line, error: &serde_json::Error) -> InputError {
-    let column = line.text.char_indices().take_while(|&(byte, _)| byte < error.column()).count();
-    let message = error.to_string();
-    let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-    line.error(column.max(1), format!("this is not a plan in JSON: {cause}"))
 }

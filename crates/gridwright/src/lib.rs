@@ -57,6 +57,8 @@ pub mod town;
 mod validate;
 
 pub use error::{Error, ErrorKind, Fault, Place};
+#[doc(hidden)]
+pub use gridwright_base::text::{Kind as FileKind, Notation};
 // These, and the town's `Action` and `Move`, are not wrapped: whatever is public on them is promised.
 pub use gridwright_base::{Cancel, Cell, ProofKind, Status, Stop};
 pub use input::Input;

@@ -58,7 +58,7 @@ fn what_the_readers_forgive_is_named_too() {
         &[(6, 1, "blank line"), (7, 6, "blanks follow")],
     );
     assert_faults(faults(MAZES.replace("B A", "B.A")), &[(3, 4, "`.Ab#` should be written ` Ab#`")]);
-    let utf16: Vec<u8> = MAZES.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16: Vec<u8> = format!("\u{feff}{MAZES}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_faults(ghosts::validate(&utf16), &[(1, 1, "UTF-16")]);
 
     let faults = |file: String| town::validate(file.as_bytes());

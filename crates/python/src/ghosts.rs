@@ -1,12 +1,13 @@
 //! The ghosts puzzle.
 
+use std::ffi::CString;
 use std::time::Duration;
 
 use gridwright::ghosts::{
     self, Algorithm, Cases, Certificate, Format, Generator, Maze, Objective, Options, Plan, Plans, Solution,
 };
 use gridwright::{Cell, Error, Limits};
-use pyo3::exceptions::PyValueError;
+use pyo3::exceptions::{PyUserWarning, PyValueError};
 use pyo3::prelude::*;
 
 use crate::convert::{OrRaise, Source, cell, named, pair, text};
@@ -57,8 +58,18 @@ impl Puzzle {
 
     #[staticmethod]
     fn read_cases(py: Python, source: Source) -> PyResult<Vec<Self>> {
-        py.detach(|| Cases::new(source.open()?).map(|case| case.map(Self)).collect::<Result<_, Error>>())
-            .or_raise()
+        let read = || {
+            let mut cases = Cases::new(source.open()?);
+            Ok::<_, Error>((
+                cases.by_ref().map(|case| case.map(Self)).collect::<Result<_, Error>>()?,
+                cases.unread(),
+            ))
+        };
+        let (cases, unread) = py.detach(read).or_raise()?;
+        if let Some(remark) = unread {
+            PyErr::warn(py, &py.get_type::<PyUserWarning>(), &CString::new(remark)?, 2)?;
+        }
+        Ok(cases)
     }
 
     #[staticmethod]
@@ -121,7 +132,7 @@ impl Puzzle {
     fn read_plan(&self, py: Python, source: Source, scenario: &str) -> PyResult<Option<Pairs>> {
         let read = || {
             let mut plans = Plans::new(source.open()?)?.select(scenario, Some(self.0.agents().len()))?;
-            Ok::<_, Error>((plans.next_for(&self.0).transpose()?, plans.next().is_some()))
+            Ok::<_, Error>((plans.next_for(&self.0).transpose()?, plans.pass()?))
         };
         match py.detach(read).or_raise()? {
             (Some(plan), false) => Ok(plan.as_ref().map(pairs)),
@@ -176,9 +187,10 @@ impl Puzzle {
         py.detach(|| Certificate::read(source.open()?).map(|prices| prices.bound(&self.0))).or_raise()
     }
 
-    fn check(&self, py: Python, paths: Paths) -> PyResult<usize> {
-        let plan = plan(paths)?;
-        py.detach(|| self.0.check(&plan)).or_raise()
+    fn check(&self, py: Python, paths: Paths, objective: &str) -> PyResult<u64> {
+        let (plan, objective) = (plan(paths)?, named::<Objective>(objective)?);
+        let makespan = py.detach(|| self.0.check(&plan)).or_raise()?;
+        Ok(if objective.name() == "sum-of-costs" { plan.sum_of_costs() } else { makespan as u64 })
     }
 
     fn replay(&self, py: Python, paths: Paths, bound: Option<i64>) -> PyResult<String> {

@@ -47,7 +47,7 @@ fn a_refusal_names_the_place_and_the_cause() {
     let changed = |from, to| CLEAN.replacen(from, to, 1);
     let cases = [
         (String::new(), 1, 1, "empty"),
-        ("Sample Input\n".into(), 1, 1, "rows and columns"),
+        ("Sample Input\n".into(), 1, 1, "number of rows"),
         ("2 4\n3 1\n1..9".into(), 3, 5, "ends before row 2 of 2"),
         ("2 4\n3 1\n1..9\n.22.\n".into(), 4, 5, "ends before the queue's length"),
         (changed("2 4", "4 2"), 3, 5, "exchanged"),
@@ -67,7 +67,7 @@ fn a_refusal_names_the_place_and_the_cause() {
         (changed("2 1 7", "217"), 6, 1, "put spaces"),
         (changed("2 1 7", "2 1 7\nSample Output"), 7, 1, "after the queue"),
         ("5 4 1\n#####\n".into(), 1, 1, "gridwright ghosts"),
-        ("type octile\nheight 3\n".into(), 1, 1, "gridwright ghosts"),
+        ("type octile\nheight 3\n".into(), 2, 1, "gridwright ghosts"),
         ("PUT 1 2\nEND\n".into(), 1, 1, "a plan"),
     ];
     for (text, line, column, cause) in cases {

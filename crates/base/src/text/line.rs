@@ -22,15 +22,37 @@ impl<'a> Line<'a> {
 
     /// The non-empty runs of characters between separators.
     pub fn split(self, is_separator: fn(char) -> bool) -> impl Iterator<Item = Word<'a>> + Clone {
-        self.text
-            .split(is_separator)
-            .filter(|text| !text.is_empty())
-            .map(move |text| Word { line: self, text })
+        self.text.split(is_separator).filter(|text| !text.is_empty()).map(move |text| self.word(text))
+    }
+
+    /// `text` must be a slice of the line's.
+    pub fn word(self, text: &'a str) -> Word<'a> {
+        Word { line: self, text }
     }
 
     /// An error at `column`, counted from 1 in characters.
     pub fn error(self, column: usize, cause: impl Into<String>) -> InputError {
-        InputError { line: self.number, column, text: self.text.to_owned(), cause: cause.into(), cure: None }
+        let mut cause = cause.into();
+        if self.text.contains([char::REPLACEMENT_CHARACTER, '\0']) {
+            cause += " (the line is in another encoding: save the file as UTF-8)";
+        }
+        InputError { line: self.number, column, text: self.text.to_owned(), cause, cure: None }
+    }
+
+    /// A line of exactly the whole numbers that `fields` lists, each by its name and its limit.
+    pub fn numbers<const N: usize>(self, fields: [(&str, u32); N]) -> Result<[u32; N], InputError> {
+        let (mut words, mut values) = (self.words(), [0; N]);
+        for (value, (name, limit)) in values.iter_mut().zip(fields) {
+            let word = words.next().ok_or_else(|| self.error_at_end(format!("{name} is missing")))?;
+            *value = word.number(name, limit.into())? as u32;
+        }
+        match words.next() {
+            Some(extra) => {
+                let names = fields.map(|(name, _)| name).join(" and ");
+                Err(extra.error(format!("this line should hold only {names}")))
+            }
+            None => Ok(values),
+        }
     }
 
     /// An error just past the last word, for something missing.

@@ -1,29 +1,36 @@
-//! Reading a stream line by line, holding no more than a line of it.
+//! Reading a stream line by line, holding little more than a line of it.
 
 use std::io::{ErrorKind, Read};
+use std::ops::Range;
 
-use encoding_rs::Decoder;
+use encoding_rs::{Decoder, UTF_8};
 
-use super::{InputError, Line, decode};
+use super::{InputError, Line};
 
 pub const MAX_FILE_BYTES: u64 = 256 << 20;
 
 const CHUNK_BYTES: usize = 16 << 10;
-const CONTROL_Z: u8 = 0x1A;
+const CONTROL_Z: char = '\x1a';
 
-/// Lines of text in UTF-8, UTF-16 or a legacy encoding, ended by LF, CRLF or CR.
+/// Lines of text in UTF-8, or in UTF-16 with a byte-order mark, ended by LF, CRLF or CR.
 pub struct Reader<'a> {
     source: Box<dyn Read + Send + 'a>,
-    utf16: Option<Decoder>,
-    /// Bytes of the source, already turned into UTF-8 if they were UTF-16.
-    chunk: Vec<u8>,
-    taken: usize,
+    decoder: Decoder,
     bytes_read: u64,
     ended: bool,
-    after_carriage_return: bool,
-    raw_line: Vec<u8>,
+    /// What has been decoded, from the last line on.
     text: String,
+    cursor: Cursor,
+    is_looking_ahead: bool,
+}
+
+#[derive(Clone, Default)]
+struct Cursor {
+    /// The last line, without its ending.
+    line: Range<usize>,
     number: usize,
+    /// Just past the first character of that ending.
+    next: usize,
     held_back: bool,
 }
 
@@ -31,16 +38,12 @@ impl<'a> Reader<'a> {
     pub fn new(source: impl Read + Send + 'a) -> Self {
         Self {
             source: Box::new(source),
-            utf16: None,
-            chunk: Vec::new(),
-            taken: 0,
+            decoder: UTF_8.new_decoder(),
             bytes_read: 0,
             ended: false,
-            after_carriage_return: false,
-            raw_line: Vec::new(),
             text: String::new(),
-            number: 0,
-            held_back: false,
+            cursor: Cursor::default(),
+            is_looking_ahead: false,
         }
     }
 
@@ -59,101 +62,89 @@ impl<'a> Reader<'a> {
         Ok(None)
     }
 
+    /// The next line that is not blank. `what` says what it must hold.
+    pub fn required_line(&mut self, what: impl std::fmt::Display) -> Result<Line<'_>, InputError> {
+        match self.filled_line()? {
+            Some(_) => Ok(self.last_line()),
+            None => Err(self.last_line().error_at_end(format!("the file ends before {what}"))),
+        }
+    }
+
     /// Makes the line just returned the next one again.
     pub fn put_back(&mut self) {
-        self.held_back = true;
+        self.cursor.held_back = true;
     }
 
     /// The line most recently returned: the place to blame when a file is cut short.
     pub fn last_line(&self) -> Line<'_> {
-        Line { number: self.number.max(1), text: &self.text }
+        Line { number: self.cursor.number.max(1), text: &self.text[self.cursor.line.clone()] }
+    }
+
+    /// Runs `look`, and leaves the lines that it took to be read again.
+    pub fn look_ahead<T>(&mut self, look: impl FnOnce(&mut Self) -> T) -> T {
+        let before = (self.cursor.clone(), std::mem::replace(&mut self.is_looking_ahead, true));
+        let seen = look(self);
+        (self.cursor, self.is_looking_ahead) = before;
+        seen
     }
 
     fn advance(&mut self) -> Result<bool, InputError> {
-        if std::mem::take(&mut self.held_back) {
+        if std::mem::take(&mut self.cursor.held_back) {
             return Ok(true);
         }
-        if !self.read_raw_line()? {
-            return Ok(false);
-        }
-        self.number += 1;
-        self.text.clear();
-        // Joining files leaves a byte-order mark at the start of any line, not only the first.
-        let bytes = self.raw_line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.raw_line);
-        self.text.push_str(&decode::line_of(bytes));
-        Ok(true)
-    }
-
-    fn read_raw_line(&mut self) -> Result<bool, InputError> {
-        self.raw_line.clear();
+        let mut searched = 0;
         loop {
-            if self.taken == self.chunk.len() {
-                if self.ended {
-                    return Ok(self.trim_control_z());
-                }
+            let (before, rest) = self.text.split_at(self.cursor.next);
+            if before.ends_with('\r') && rest.starts_with('\n') {
+                self.cursor.next += 1;
+                continue;
+            }
+            let ending = rest.as_bytes()[searched..].iter().position(|byte| matches!(byte, b'\n' | b'\r'));
+            if ending.is_none() && !self.ended {
+                searched = rest.len();
                 self.refill()?;
                 continue;
             }
-            if std::mem::take(&mut self.after_carriage_return) && self.chunk[self.taken] == b'\n' {
-                self.taken += 1;
+            let whole = &rest[..ending.map_or(rest.len(), |ending| searched + ending)];
+            // Joining files leaves a byte-order mark at the start of any line, not only the first.
+            let unmarked = whole.trim_start_matches('\u{feff}');
+            let (start, length) =
+                (before.len() + whole.len() - unmarked.len(), unmarked.trim_end_matches(CONTROL_Z).len());
+            if ending.is_none() && length == 0 {
+                return Ok(false);
             }
-            let rest = &self.chunk[self.taken..];
-            let end = rest.iter().position(|&byte| byte == b'\n' || byte == b'\r');
-            self.raw_line.extend_from_slice(&rest[..end.unwrap_or(rest.len())]);
-            self.taken += end.map_or(rest.len(), |end| end + 1);
-            if let Some(end) = end {
-                self.after_carriage_return = rest[end] == b'\r';
-                self.trim_control_z();
-                return Ok(true);
-            }
+            self.cursor.next += whole.len() + usize::from(ending.is_some());
+            self.cursor.line = start..start + length;
+            self.cursor.number += 1;
+            return Ok(true);
         }
-    }
-
-    /// Drops the end-of-file mark of DOS from the line, and says whether anything is left.
-    fn trim_control_z(&mut self) -> bool {
-        while self.raw_line.pop_if(|byte| *byte == CONTROL_Z).is_some() {}
-        !self.raw_line.is_empty()
     }
 
     fn refill(&mut self) -> Result<(), InputError> {
-        let is_opening = self.bytes_read == 0;
-        self.taken = 0;
-        self.chunk.resize(CHUNK_BYTES, 0);
-        let filled = self.fill_chunk(if is_opening { decode::SNIFFED_BYTES } else { 1 });
-        self.chunk.truncate(*filled.as_ref().unwrap_or(&0));
-        filled.map_err(|cause| self.failure(format!("the file cannot be read: {cause}")))?;
-        self.bytes_read += self.chunk.len() as u64;
+        if !self.is_looking_ahead {
+            let Cursor { line, next, .. } = &mut self.cursor;
+            self.text.drain(..line.start);
+            (*next, *line) = (*next - line.start, 0..line.len());
+        }
+        let mut bytes = [0; CHUNK_BYTES];
+        let count = match self.source.read(&mut bytes) {
+            Ok(count) => count,
+            Err(cause) if cause.kind() == ErrorKind::Interrupted => return Ok(()),
+            Err(cause) => return Err(self.failure(format!("the file cannot be read: {cause}"))),
+        };
+        self.bytes_read += count as u64;
         if self.bytes_read > MAX_FILE_BYTES {
             return Err(self.failure(format!("the file is above the limit of {} MiB", MAX_FILE_BYTES >> 20)));
         }
-        if is_opening {
-            self.utf16 = decode::utf16_of(&self.chunk).map(|kind| kind.new_decoder_with_bom_removal());
-        }
-        if let Some(decoder) = &mut self.utf16 {
-            // Two bytes of UTF-16 are at most three of UTF-8, so the whole chunk fits.
-            let mut text = String::with_capacity(2 * self.chunk.len() + 16);
-            let _ = decoder.decode_to_string(&self.chunk, &mut text, self.ended);
-            self.chunk = text.into_bytes();
-        }
+        self.ended = count == 0;
+        let mut decoded = String::with_capacity(self.decoder.max_utf8_buffer_length(count).unwrap_or(0));
+        let _ = self.decoder.decode_to_string(&bytes[..count], &mut decoded, self.ended);
+        self.text.push_str(&decoded);
         Ok(())
     }
 
-    /// Reads at least `wanted` bytes, unless the source ends first.
-    fn fill_chunk(&mut self, wanted: usize) -> std::io::Result<usize> {
-        let mut filled = 0;
-        while filled < wanted && !self.ended {
-            match self.source.read(&mut self.chunk[filled..]) {
-                Ok(0) => self.ended = true,
-                Ok(count) => filled += count,
-                Err(cause) if cause.kind() == ErrorKind::Interrupted => {}
-                Err(cause) => return Err(cause),
-            }
-        }
-        Ok(filled)
-    }
-
     fn failure(&self, cause: String) -> InputError {
-        Line { number: self.number + 1, text: "" }.error(1, cause)
+        Line { number: self.cursor.number + 1, text: "" }.error(1, cause)
     }
 }
 
@@ -177,21 +168,36 @@ mod tests {
     #[test]
     fn every_way_of_saving_gives_the_same_lines() {
         let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
-        let files: [Vec<u8>; 9] = [
+        let files: [Vec<u8>; 7] = [
             "1 2\n\na\u{a0}b\n".into(),
             "1 2\r\n\r\na\u{a0}b".into(),
             "1 2\r\ra\u{a0}b\r".into(),
             "\u{feff}1 2\n\na\u{a0}b\n\x1a".into(),
             "1 2\n\na\u{a0}b\x1a".into(),
-            b"1 2\n\na\xa0b\n".into(),
             utf16("\u{feff}1 2\r\n\r\na\u{a0}b\r\n", u16::to_le_bytes),
             utf16("\u{feff}1 2\n\na\u{a0}b\n", u16::to_be_bytes),
-            utf16("1 2\n\na\u{a0}b\n", u16::to_le_bytes),
         ];
         for file in &files {
             assert_eq!(lines(Reader::new(&file[..])), ["1 2", "", "a\u{a0}b"], "{file:?}");
             assert_eq!(lines(Reader::new(Trickle(file))), ["1 2", "", "a\u{a0}b"], "{file:?}");
         }
+    }
+
+    #[test]
+    fn looking_ahead_takes_nothing() {
+        let file = "line\r\n".repeat(CHUNK_BYTES);
+        let mut reader = Reader::new(file.as_bytes());
+        reader.line().unwrap();
+        reader.put_back();
+        reader.look_ahead(|reader| while reader.line().unwrap().is_some() {});
+        assert_eq!(reader.line().unwrap().unwrap().number, 1);
+        assert_eq!(lines(reader), vec!["line"; CHUNK_BYTES - 1]);
+    }
+
+    #[test]
+    fn an_error_on_a_line_in_another_encoding_says_so() {
+        let mut reader = Reader::new(&b"7\xa04\n"[..]);
+        assert!(reader.line().unwrap().unwrap().error(1, "bad").cause.contains("UTF-8"));
     }
 
     #[test]

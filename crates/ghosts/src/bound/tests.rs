@@ -142,6 +142,6 @@ fn the_sum_of_costs_bound_is_the_sum_of_distances() {
         let puzzle = generated(shape, Size::new(19, 27), 30, seed);
         let Instance { graph, starts, goals } = Instance::new(&puzzle);
         let distances = starts.iter().zip(goals).map(|(&start, goal)| graph.distances(start)[goal as usize]);
-        assert_eq!(sum_of_costs_bound(&puzzle), distances.map(u64::from).sum());
+        assert_eq!(sum_of_costs_bound(&puzzle), distances.map(u64::from).sum::<u64>());
     }
 }

@@ -1,36 +1,51 @@
 //! The puzzles of a file, whose first lines tell its format.
 
-use gridwright_base::text::{InputError, Line, Reader, Word};
+use gridwright_base::text::{InputError, Kind, Reader};
 
-use super::known::{KNOWN_FORMATS, unknown};
-use super::{contest, course, movingai, yaml};
+use super::{contest, course, yaml};
 use crate::Puzzle;
 
-/// The cases of a file, in order. Only the contest's format holds more than one. A refusal is the last item.
-pub struct Cases<'a>(Option<Source<'a>>);
+const KNOWN_FORMATS: &str = "the formats read are the contest's, which opens with `width height ghosts`; the course \
+    project's, with `rows columns` and rows of `.` and `@`; YAML, with `map` and `agents`; and MovingAI's, as \
+    `--map MAP --scen SCENARIO`";
 
-enum Source<'a> {
-    Unopened(Reader<'a>),
-    Contest(contest::Cases<'a>),
-    Course(Reader<'a>, course::Header),
-    /// With the lines that were taken from the reader already.
-    Yaml(Reader<'a>, String),
-    Refused(InputError),
+/// The cases of a file, in order. Only the contest's format holds more than one. A refusal is the last item.
+pub struct Cases<'a> {
+    /// It holds the reader for every format.
+    contest: contest::Cases<'a>,
+    kind: Option<Result<Kind, InputError>>,
+    ended: bool,
 }
 
 impl<'a> Cases<'a> {
     /// Reads nothing yet.
     pub fn new(reader: Reader<'a>) -> Self {
-        Self(Some(Source::Unopened(reader)))
+        Self { contest: contest::Cases::new(reader), kind: None, ended: false }
     }
 
     /// Reads as far as it takes to tell.
     pub fn is_contest(&mut self) -> bool {
-        self.0 = self.0.take().map(|source| match source {
-            Source::Unopened(reader) => open(reader).unwrap_or_else(Source::Refused),
-            opened => opened,
-        });
-        matches!(self.0, Some(Source::Contest(_)))
+        self.kind() == Ok(Kind::Contest)
+    }
+
+    /// Once the cases have ended: a remark if more cases or agents follow them.
+    pub fn unread(&mut self) -> Option<String> {
+        let end = match self.kind().ok()? {
+            Kind::Contest => "the line `0 0 0`, which ends the cases",
+            _ => "the last of the agents declared",
+        };
+        while let Some(line) = self.contest.reader.filled_line().ok()? {
+            let numbers = line.words().take_while(|word| word.is_number());
+            if numbers.clone().count() >= 3 && numbers.into_iter().any(|word| word.text() != "0") {
+                return Some(format!("line {} and the rest were not read: they follow {end}", line.number));
+            }
+        }
+        None
+    }
+
+    fn kind(&mut self) -> Result<Kind, InputError> {
+        let is_instance = |kind| matches!(kind, Kind::Contest | Kind::Course | Kind::Yaml);
+        self.kind.get_or_insert_with(|| self.contest.reader.expect("ghosts cases", is_instance)).clone()
     }
 }
 
@@ -38,83 +53,24 @@ impl Iterator for Cases<'_> {
     type Item = Result<Puzzle, InputError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.is_contest();
-        if let Some(Source::Contest(cases)) = &mut self.0 {
-            return cases.next();
+        if self.is_contest() {
+            return self.contest.next();
         }
-        match self.0.take()? {
-            Source::Course(reader, header) => Some(course::read(reader, header)),
-            Source::Yaml(reader, opening) => Some(yaml::read_instance(reader, opening)),
-            Source::Refused(error) => Some(Err(error)),
-            Source::Unopened(_) | Source::Contest(_) => None,
+        if std::mem::replace(&mut self.ended, true) {
+            return None;
         }
-    }
-}
-
-/// Any format may stand below comments and one title.
-fn open(mut reader: Reader) -> Result<Source, InputError> {
-    // What to blame if no format follows, and a title that may prove to be the first line of YAML.
-    let (mut refusal, mut opening) = (None::<InputError>, String::new());
-    let mut may_be_title = true;
-    while let Some(line) = reader.filled_line()? {
-        if let Some(cure) = movingai::kind_of_file(line) {
-            return Err(line.error(1, "this looks like a MovingAI file").with_cure(cure));
-        }
-        match (line.words().take_while(|word| word.is_number()).count(), line.words().count()) {
-            (1, 1) | (2, 2) => return open_after_numbers(reader),
-            (2.., _) => {
-                reader.put_back();
-                return Ok(Source::Contest(contest::Cases::new(reader)));
+        let (kind, reader) = (self.kind(), &mut self.contest.reader);
+        Some(kind.and_then(|kind| {
+            match kind {
+                Kind::Course => course::read(reader),
+                Kind::Yaml => yaml::read_instance(reader),
+                _ => Err(reader
+                    .last_line()
+                    .error(1, "this file is in no format that is known")
+                    .with_cure(KNOWN_FORMATS)),
             }
-            _ => {}
-        }
-        let is_title = may_be_title && contest::is_title(line) && !line.text.trim_start().starts_with('{');
-        if is_wall(line) {
-            refusal.get_or_insert_with(|| {
-                line.error(1, contest::HEADER_WANTED).with_cure("is the header missing?")
-            });
-        } else if line.text.trim_start().starts_with('#') || is_title {
-            refusal.get_or_insert_with(|| unknown(line));
-            if yaml::could_open(line) {
-                opening = "\n".repeat(line.number - 1) + line.text + "\n";
-            }
-            may_be_title &= line.text.trim_start().starts_with('#');
-        } else if yaml::could_open(line) || !opening.is_empty() && line.text.starts_with([' ', '-']) {
-            reader.put_back();
-            return Ok(Source::Yaml(reader, opening));
-        } else {
-            return Err(refusal.unwrap_or_else(|| unknown(line)));
-        }
+        }))
     }
-    Err(refusal.unwrap_or_else(|| reader.last_line().error(1, "the file is empty").with_cure(KNOWN_FORMATS)))
-}
-
-/// Two numbers open both a course file and a town, and are one short of a contest header.
-fn open_after_numbers(mut reader: Reader) -> Result<Source, InputError> {
-    let first = reader.last_line();
-    let (header, refusal) = (course::Header::read(first), unknown(first));
-    let short = first.error_at_end(contest::HEADER_WANTED);
-    match reader.filled_line()? {
-        Some(line) if course::is_row(line) => {
-            reader.put_back();
-            Ok(Source::Course(reader, header?))
-        }
-        Some(line) if line.words().count() == 2 && line.words().all(Word::is_number) => {
-            let is_mark = |mark: char| mark == '.' || mark.is_ascii_digit() || mark.is_whitespace();
-            if !reader.filled_line()?.is_some_and(|row| row.text.chars().all(is_mark)) {
-                return Err(refusal);
-            }
-            let cause = "this looks like a Triple Town game".into();
-            Err(InputError { cause, ..refusal }.with_cure("use `gridwright town solve`"))
-        }
-        Some(line) if is_wall(line) => Err(short),
-        _ => Err(refusal),
-    }
-}
-
-/// The top row of a contest maze, or a rule in a YAML comment.
-fn is_wall(line: Line) -> bool {
-    line.text.trim().bytes().all(|mark| mark == b'#')
 }
 
 #[cfg(test)]
@@ -149,22 +105,34 @@ mod tests {
             COURSE,
             "2 3\n..@\n...\n\n2\n0 0 1 2\n1 1 0 1",
             &format!("{COURSE}\n// The least sum is 4.\n"),
+            &format!("{}0 1 0 0\n", COURSE.replace('@', "T")),
             YAML,
+            &YAML.replace("  ", "\t"),
+            &YAML.replace("- [2, 0]", "- [2, 0]\n    - [-1, -1]\n    - [3, 2]"),
             &pasted,
             sorted,
             flow,
             &written[0],
             &written[1],
         ] {
-            for title in ["", "Sample Input\n", "\nInput:\n\n", "# one\n"]
-                .into_iter()
-                .filter(|&title| text != flow || !title.contains(':'))
-            {
+            for title in ["", "Sample Input\n", "\nInput:\n\n", "# one\n"] {
                 assert_eq!(read(&format!("{title}{text}")), Ok(vec![puzzle.clone()]), "{title}{text}");
             }
         }
         assert_eq!(read(&format!("#####\n# two\n#####\n---\n{YAML}")), Ok(vec![puzzle.clone()]));
         assert_eq!(read("Input:\n3 2 2\naB#\n.bA\n"), Ok(vec![puzzle]));
+    }
+
+    #[test]
+    fn what_follows_the_last_case_gets_a_remark_if_it_is_more_of_them() {
+        let unread = |text: String| {
+            let mut cases = Cases::new(Reader::new(text.as_bytes()));
+            assert!(cases.by_ref().all(|case| case.is_ok()));
+            cases.unread().unwrap_or_default()
+        };
+        assert!(unread("2 1 1\naA\n0 0 0\n".repeat(2)).starts_with("line 4 "));
+        assert!(unread(COURSE.replace("\n2\n", "\n1\n")).starts_with("line 6 "));
+        assert_eq!(unread("2 1 1\naA\n0 0 0\n0 0 0\nSample Output\n1\n".into()), "");
     }
 
     #[test]
@@ -184,8 +152,7 @@ mod tests {
             (&COURSE.replace("2 3", "3 2"), "fit only when exchanged"),
             (&COURSE.replace("0 0 1 2", "0 0 2 1").replace("1 1 0 1", "1 1 1 0"), "the row comes first"),
             (&COURSE.replace("1 1 0 1", "1 1 1 2"), "line 6, column 1: agents 0 and 1 have the same goal"),
-            (&COURSE.replace("\n2\n", "\n3\n"), "ends after 2 of the 3 agents"),
-            (&COURSE.replace("\n2\n", "\n1\n"), "line 6, column 1: there are more agents"),
+            (&COURSE.replace("\n2\n", "\n3\n"), "ends before agent 3 of the 3"),
             (&COURSE.replace("2 3", "2 9999"), "limit"),
             (&YAML.replace("[1, 0]", "[2, 0]"), "line 9, column 5: the goal of agent 1 is on a wall"),
             (&YAML.replace("[3, 2]", "[2, 3]"), "fit only when exchanged"),
@@ -193,10 +160,13 @@ mod tests {
             (&YAML.replace("[3, 2]", "[3, 99999]"), "limit"),
             (&YAML.replace("[0, 0]", "[0, -1]"), "line 7"),
             (&YAML.replace("goal: [1, 0]", "potentialGoals: [[1, 0]]"), "goal"),
-            (&YAML.replace("obstacles", "obstacle"), "has `obstacle`, but no `obstacles`"),
-            (&YAML.replace("  obstacles", "obstacles"), "outside `map`"),
+            (&YAML.replace("obstacles", "obstacle"), "line 3, column 1: `obstacle` would be ignored"),
+            (&YAML.replace("  obstacles", "obstacles"), "`obstacles` would be ignored"),
+            (&YAML.replace("  obstacles", "Blocked"), "`Blocked` would be ignored"),
+            (&format!("{YAML}    walls: [[1, 1]]\n"), "`walls` would be ignored"),
+            (&YAML.replace("    goal", "\tgoal"), "tabs"),
             ("1 2\n3 4\n", "no format"),
-            (&format!("{YAML}dynamic_obstacles: {{a: [1]}}\n"), "moving obstacles"),
+            (&format!("{YAML}dynamic_obstacles: {{a: [1]}}\n"), "moving ones"),
         ];
         for (text, cause) in refusals {
             let said = read(text).unwrap_err().to_string();

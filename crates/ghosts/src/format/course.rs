@@ -3,49 +3,33 @@
 
 use std::io::{self, Write};
 
-use gridwright_base::text::{InputError, Line, Reader};
-use gridwright_base::{Cell, Grid, Size};
+use gridwright_base::text::{InputError, Reader};
+use gridwright_base::{Cell, Size};
 
 use super::roster::assemble;
-use crate::{Agent, MAX_AGENTS, MAX_SIDE, Maze, Puzzle};
+use super::terrain;
+use crate::{Agent, MAX_AGENTS, MAX_SIDE, Puzzle};
 
-pub(super) struct Header(Size);
-
-impl Header {
-    pub(super) fn read(line: Line) -> Result<Self, InputError> {
-        let [rows, columns] = numbers(line, "the number of rows and of columns", MAX_SIDE.into())?;
-        Ok(Self(Size::new(rows, columns)))
-    }
-}
-
-pub(super) fn is_row(line: Line) -> bool {
-    line.text.trim_start().starts_with(['.', '@'])
-}
-
-pub(super) fn read(mut reader: Reader, Header(size): Header) -> Result<Puzzle, InputError> {
-    let maze = read_rows(&mut reader, size)?;
-    let Some(line) = reader.filled_line()? else {
-        return Err(reader.last_line().error_at_end("the file ends before the number of agents"));
-    };
-    let [count] = numbers(line, "the number of agents", MAX_AGENTS as u64)?;
-    let of_count = line.error(1, "");
+/// Like the course's own loader, it reads no more agents than are declared.
+pub(super) fn read(reader: &mut Reader) -> Result<Puzzle, InputError> {
+    let sides = ["the number of rows", "the number of columns"].map(|name| (name, MAX_SIDE.into()));
+    let [rows, columns] = reader.required_line("the map's size")?.numbers(sides)?;
+    let maze = terrain::read(reader, Size::new(rows as u16, columns as u16))?;
+    let line = reader.required_line("the number of agents")?;
+    let ([count], of_count) =
+        (line.numbers([("the number of agents", MAX_AGENTS as u32)])?, line.error(1, ""));
     let (mut agents, mut places) = (Vec::new(), Vec::new());
-    while let Some(line) = reader.filled_line()? {
+    while agents.len() < count as usize {
+        let line =
+            reader.required_line(format_args!("agent {} of the {count} declared", agents.len() + 1))?;
         if ["//", "#"].iter().any(|mark| line.text.trim_start().starts_with(mark)) {
             continue;
         }
-        if agents.len() == count.into() {
-            return Err(line.error(1, format!("there are more agents than the {count} declared")));
-        }
+        let names = ["the start's row", "its column", "the goal's row", "its column"];
         let [row, column, goal_row, goal_column] =
-            numbers(line, "a start's row and column, then a goal's", u16::MAX.into())?;
+            line.numbers(names.map(|name| (name, u16::MAX.into())))?.map(|number| number as u16);
         agents.push(Agent { start: Cell::new(row, column), goal: Cell::new(goal_row, goal_column) });
         places.push(line.error(1, ""));
-    }
-    if agents.len() < count.into() {
-        return Err(reader
-            .last_line()
-            .error_at_end(format!("the file ends after {} of the {count} agents", agents.len())));
     }
     assemble(maze, agents, "the row comes first", |agent, cause| InputError {
         cause,
@@ -65,57 +49,4 @@ pub fn write(out: &mut impl Write, puzzle: &Puzzle) -> io::Result<()> {
         writeln!(out, "{} {} {} {}", start.row, start.column, goal.row, goal.column)?;
     }
     Ok(())
-}
-
-fn read_rows(reader: &mut Reader, size: Size) -> Result<Maze, InputError> {
-    let (mut open, mut rows) = (Vec::new(), 0);
-    while let Some(line) = reader.filled_line()? {
-        if !is_row(line) {
-            reader.put_back();
-            break;
-        }
-        if rows == size.rows {
-            return Err(line.error(1, format!("there are more rows than the {rows} declared")));
-        }
-        let before = open.len();
-        for (mark, column) in line.text.chars().zip(1..).filter(|(mark, _)| !mark.is_whitespace()) {
-            open.push(match mark {
-                '.' => true,
-                '@' => false,
-                _ => {
-                    return Err(
-                        line.error(column, format!("a cell is `.` or `@`, not `{}`", mark.escape_debug()))
-                    );
-                }
-            });
-        }
-        let length = open.len() - before;
-        if length != size.columns.into() {
-            let error = line.error_at_end(format!(
-                "this row has {length} cells, but {} columns are declared",
-                size.columns
-            ));
-            return Err(match rows == 0 && length == size.rows.into() {
-                true => error.with_cure("the rows and columns fit only when exchanged"),
-                false => error,
-            });
-        }
-        rows += 1;
-    }
-    if rows < size.rows {
-        return Err(reader
-            .last_line()
-            .error(1, format!("the map ends after {rows} of its {} rows", size.rows)));
-    }
-    Ok(Maze::new(Grid::new(size, open)))
-}
-
-/// A line of exactly `N` numbers, which are `what`.
-fn numbers<const N: usize>(line: Line, what: &str, limit: u64) -> Result<[u16; N], InputError> {
-    let numbers = line.words().map(|word| word.number("this number", limit).map(|number| number as u16));
-    let numbers: Vec<u16> = numbers
-        .take(N + 1)
-        .collect::<Result<_, _>>()
-        .map_err(|error| error.with_cure(format!("the line gives {what}")))?;
-    numbers.try_into().map_err(|_| line.error(1, format!("expected {what}")))
 }

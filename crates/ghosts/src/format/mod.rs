@@ -3,10 +3,11 @@
 mod cases;
 pub mod contest;
 pub mod course;
-mod known;
+pub mod json;
 pub mod movingai;
 pub mod plan;
 mod roster;
+mod terrain;
 pub mod yaml;
 
 pub use cases::Cases;

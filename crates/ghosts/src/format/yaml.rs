@@ -3,58 +3,40 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use gridwright_base::text::{InputError, Line, Reader};
+use gridwright_base::text::{InputError, Line, Passage, Reader};
 use gridwright_base::{Cell, Grid, Size};
+use hashbrown::HashSet;
 use serde::Deserialize;
-use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
 use serde_saphyr::{Location, Spanned};
 
-use super::known::unknown;
 use super::roster::assemble;
 use crate::{Agent, Invalid, MAX_SIDE, Maze, Puzzle};
 
-/// Whether a YAML document may begin with this line: by a marker, a brace or a key.
-pub(super) fn could_open(line: Line) -> bool {
-    let text = line.text.trim();
-    let is_key = |key: &str| {
-        key.trim_matches(['"', '\'', ' ']).chars().all(|mark| mark.is_alphabetic() || mark == '_')
-    };
-    ["---", "%YAML", "{"].iter().any(|marker| text.starts_with(marker))
-        || text
-            .split_once(':')
-            .is_some_and(|(key, rest)| is_key(key) && rest.chars().next().is_none_or(char::is_whitespace))
-}
+/// Opens each document of a file of several.
+pub(super) const MARKER: &str = "---";
 
 /// A YAML document in memory, whose places are known in its file.
 pub(super) struct Document {
-    text: String,
-    /// How many lines of the file come before it.
-    lines_before: usize,
+    pub(super) passage: Passage,
+    had_tabs: bool,
 }
 
 impl Document {
-    /// Reads on to the end, or to the next line that `ends` the document.
-    pub(super) fn read(
-        reader: &mut Reader,
-        opening: String,
-        ends: fn(Line) -> bool,
-    ) -> Result<Self, InputError> {
-        let lines_before = if opening.is_empty() { reader.last_line().number - 1 } else { 0 };
-        let blanks = (reader.last_line().number - 1 - lines_before).saturating_sub(opening.lines().count());
-        let mut text = opening + &"\n".repeat(blanks);
-        while let Some(line) = reader.line()? {
-            if !text.is_empty() && ends(line) {
-                reader.put_back();
-                break;
-            }
-            text.extend([line.text, "\n"]);
-        }
-        // Web pages indent with no-break spaces.
-        let text = text.replace(|mark: char| mark.is_whitespace() && !mark.is_ascii(), " ");
-        Ok(Self { text, lines_before })
+    pub(super) fn read(reader: &mut Reader) -> Result<Self, InputError> {
+        let mut passage = Passage::read(reader, |line: Line| line.text.starts_with(MARKER))?;
+        let had_tabs = passage.text.contains('\t');
+        // YAML indents only with spaces. Editors use tabs, and web pages no-break spaces.
+        passage.text = passage
+            .text
+            .replace('\t', "  ")
+            .replace(|mark: char| mark.is_whitespace() && !mark.is_ascii(), " ");
+        Ok(Self { passage, had_tabs })
     }
 
-    pub(super) fn parse<T: DeserializeOwned>(&self) -> Result<T, InputError> {
+    /// `layout` says what the document should look like.
+    pub(super) fn parse<T: DeserializeOwned>(&self, layout: &str) -> Result<T, InputError> {
         // The limit on a file bounds these. Those on depth and on what aliases repeat stay.
         let budget = serde_saphyr::budget! {
             max_events: usize::MAX,
@@ -63,136 +45,138 @@ impl Document {
             enforce_alias_anchor_ratio: false,
         };
         let options = serde_saphyr::options! { budget: budget, with_snippet: false };
-        serde_saphyr::from_str_with_options(&self.text, options).map_err(|error| {
+        serde_saphyr::from_str_with_options(&self.passage.text, options).map_err(|error| {
             let message = error.render_with_formatter(&serde_saphyr::UserMessageFormatter);
+            let tabs = if self.had_tabs { "indent with spaces, not tabs; " } else { "" };
             self.error(error.location(), message.split(" at line ").next().unwrap_or_default())
+                .with_cure(format!("{tabs}{layout}"))
         })
     }
 
     pub(super) fn error(&self, place: Option<Location>, cause: impl Into<String>) -> InputError {
         let [line, column] =
             place.map_or([1, 1], |place| [place.line(), place.column()].map(|at| at.max(1) as usize));
-        self.line(line).error(column, cause)
-    }
-
-    fn line(&self, number: usize) -> Line<'_> {
-        Line {
-            number: self.lines_before + number,
-            text: self.text.lines().nth(number - 1).unwrap_or_default(),
-        }
+        self.passage.line(line).error(column, cause)
     }
 }
 
+const LAYOUT: &str = "`map` has `dimensions` and `obstacles`, each of `agents` has one `start` and one `goal`, and a cell is [x, y]";
+
 type Point = [u32; 2];
+type OtherKeys = BTreeMap<String, Value>;
 
 #[derive(Deserialize)]
 struct Instance {
-    map: Option<Map>,
-    agents: Option<Spanned<Vec<Spanned<Task>>>>,
-    dynamic_obstacles: Option<Spanned<BTreeMap<String, IgnoredAny>>>,
-    schedule: Option<IgnoredAny>,
-    /// Misplaced.
-    obstacles: Option<Spanned<IgnoredAny>>,
-}
-
-#[derive(Deserialize)]
-struct Keys {
-    map: BTreeMap<String, IgnoredAny>,
+    map: Map,
+    agents: Spanned<Vec<Spanned<Task>>>,
+    #[serde(flatten)]
+    other: OtherKeys,
 }
 
 #[derive(Deserialize)]
 struct Map {
     dimensions: Spanned<Point>,
-    obstacles: Option<Vec<Point>>,
+    obstacles: Option<Vec<[i64; 2]>>,
+    #[serde(flatten)]
+    other: OtherKeys,
 }
 
 #[derive(Deserialize)]
 struct Task {
+    name: Option<Value>,
     start: Point,
     goal: Point,
+    #[serde(flatten)]
+    other: OtherKeys,
 }
 
-pub(super) fn read_instance(mut reader: Reader, opening: String) -> Result<Puzzle, InputError> {
-    let document = Document::read(&mut reader, opening, |_| false)?;
-    if !["map", "agents", "schedule"].iter().any(|key| document.text.contains(key)) {
-        return Err(unknown(document.line(1)));
+pub(super) fn read_instance(reader: &mut Reader) -> Result<Puzzle, InputError> {
+    let document = Document::read(reader)?;
+    if let Some(line) = key_line(&document, "roadmap") {
+        return Err(line.error(1, "this instance is on a roadmap; only grids are read"));
     }
-    if let Some(index) =
-        document.text.lines().position(|line| line.starts_with("roadmap:") || line.contains(", roadmap: {"))
-    {
-        return Err(document.line(index + 1).error(1, "this instance is on a roadmap; only grids are read"));
+    let instance: Instance = document.parse(LAYOUT)?;
+    if let Some(key) = stray_obstacles(&instance) {
+        let line = key_line(&document, key).unwrap_or(document.passage.line(1));
+        let cure = "walls go in `obstacles`, indented as far as `dimensions`; moving ones are not part of this puzzle";
+        return Err(line.error(1, format!("`{}` would be ignored", key.escape_debug())).with_cure(cure));
     }
-    let Instance { map, agents, dynamic_obstacles, schedule, obstacles } = document.parse().map_err(|error: InputError| {
-        error.with_cure("`map` has `dimensions` and `obstacles`, each of `agents` has one `start` and one `goal`, and a cell is [x, y]")
-    })?;
-    let (map, tasks) = match (map, agents) {
-        (Some(map), Some(tasks)) => (map, tasks),
-        (None, None) if schedule.is_some() => {
-            return Err(document.error(None, "this is a schedule").with_cure("pass it as `--plan`"));
-        }
-        (None, None) => return Err(unknown(document.line(1))),
-        (None, _) => {
-            return Err(document.error(None, "the instance has no `map`"));
-        }
-        (_, None) => return Err(document.error(None, "the instance has no `agents`")),
-    };
-    if let Some(misplaced) = obstacles {
-        let error = document.error(Some(misplaced.referenced), "these obstacles are outside `map`");
-        return Err(error.with_cure("indent `obstacles` as far as `dimensions`"));
-    }
-    // A misspelt `obstacles` must not pass for an empty floor.
-    if map.obstacles.is_none() {
-        let keys = document.parse::<Keys>()?.map;
-        if let Some(key) = keys.keys().find(|key| *key != "dimensions" && !keys.contains_key("obstacles")) {
-            let cause = format!("`map` has `{key}`, but no `obstacles`");
-            return Err(document
-                .error(Some(map.dimensions.referenced), cause)
-                .with_cure("an empty floor has `obstacles: []`"));
-        }
-    }
-    if let Some(moving) = dynamic_obstacles.filter(|moving| !moving.value.is_empty()) {
-        return Err(document.error(Some(moving.referenced), "moving obstacles are not part of this puzzle"));
-    }
+    let Instance { map, agents: tasks, .. } = instance;
     let agent = |task: &Spanned<Task>| Agent { start: cell(task.value.start), goal: cell(task.value.goal) };
-    let maze = maze(&document, map)?;
-    assemble(
-        maze,
-        tasks.value.iter().map(agent).collect(),
-        "x comes first, and is the column",
-        |agent, cause| {
-            document.error(Some(agent.map_or(tasks.referenced, |agent| tasks.value[agent].referenced)), cause)
-        },
-    )
+    let blame = |agent: Option<usize>, cause| {
+        document.error(Some(agent.map_or(tasks.referenced, |agent| tasks.value[agent].referenced)), cause)
+    };
+    let agents = tasks.value.iter().map(agent).collect();
+    let mut puzzle = assemble(maze(&document, map)?, agents, "x comes first, and is the column", blame)?;
+    let names: Vec<String> =
+        tasks.value.iter().filter_map(|task| task.value.name.as_ref()).map(spelling).collect();
+    if names.iter().collect::<HashSet<_>>().len() == tasks.value.len() {
+        puzzle.names = names;
+    }
+    Ok(puzzle)
+}
+
+fn key_line<'a>(document: &'a Document, key: &str) -> Option<Line<'a>> {
+    let has_key = |line: &str| {
+        let mut places = line.split('#').next().unwrap_or_default().match_indices(key);
+        places.any(|(at, _)| line[at + key.len()..].trim_start_matches(['"', '\'', ' ']).starts_with(':'))
+    };
+    document.passage.text.lines().position(has_key).map(|index| document.passage.line(index + 1))
+}
+
+/// A misplaced or misspelt `obstacles` must not pass for an empty floor.
+fn stray_obstacles(Instance { map, agents, other }: &Instance) -> Option<&String> {
+    let is_filled = |value: &Value| match value {
+        Value::Array(items) => !items.is_empty(),
+        Value::Object(items) => !items.is_empty(),
+        _ => false,
+    };
+    let is_suspect = |key: &str| ["obst", "wall"].iter().any(|part| key.to_lowercase().contains(part));
+    let lists_cells = |value: &Value| map.obstacles.is_none() && value[0].is_array();
+    let mut keys =
+        other.iter().chain(&map.other).chain(agents.value.iter().flat_map(|task| &task.value.other));
+    keys.find(|(key, value)| is_suspect(key) && is_filled(value) || lists_cells(value)).map(|(key, _)| key)
+}
+
+/// A name as YAML writes it. JSON's quotes are YAML's too.
+fn spelling(name: &Value) -> String {
+    let is_plain = |name: &&str| {
+        name.starts_with(char::is_alphabetic)
+            && name.chars().all(|mark| mark.is_alphanumeric() || "_-".contains(mark))
+            && !["y", "n", "yes", "no", "on", "off", "true", "false", "null"].contains(&&*name.to_lowercase())
+    };
+    name.as_str().filter(is_plain).map_or_else(|| name.to_string(), str::to_owned)
+}
+
+/// The viewers look each agent up in a schedule by the name that its instance gives it.
+pub(super) fn name(puzzle: &Puzzle, agent: usize) -> String {
+    puzzle.names.get(agent).cloned().unwrap_or_else(|| format!("agent{agent}"))
 }
 
 /// One beyond any map stays beyond it.
-fn cell(point: Point) -> Cell {
-    let [x, y] = point.map(|number| u16::try_from(number).unwrap_or(u16::MAX));
+fn cell(point: [impl TryInto<u16>; 2]) -> Cell {
+    let [x, y] = point.map(|number| number.try_into().unwrap_or(u16::MAX));
     Cell::new(y, x)
 }
 
-fn maze(document: &Document, Map { dimensions, obstacles }: Map) -> Result<Maze, InputError> {
-    let (Cell { row: height, column: width }, obstacles) =
-        (cell(dimensions.value), obstacles.unwrap_or_default());
+/// The format's own solvers ignore an obstacle off the map, so one serves as a placeholder, or as a border.
+fn maze(document: &Document, Map { dimensions, obstacles, .. }: Map) -> Result<Maze, InputError> {
+    let Cell { row: height, column: width } = cell(dimensions.value);
     let refusal = |cause: String| document.error(Some(dimensions.referenced), cause);
     if width.max(height) > MAX_SIDE {
         return Err(refusal(Invalid::TooLarge.to_string()));
     }
-    let mut open = Grid::filled(Size::new(height, width), true);
-    for &[x, y] in &obstacles {
-        if !open.size().contains(cell([x, y])) {
-            let error = refusal(format!(
-                "the obstacle [{x}, {y}] is off the map, which is {width} wide and {height} high"
-            ));
-            return Err(
-                match obstacles.iter().all(|&point| Size::new(width, height).contains(cell(point))) {
-                    true => error.with_cure("the width and height fit only when exchanged"),
-                    false => error,
-                },
-            );
-        }
-        open[cell([x, y])] = false;
+    let (size, walls) = (Size::new(height, width), obstacles.into_iter().flatten().map(cell));
+    let walls: Vec<Cell> = walls.filter(|wall| wall.row.max(wall.column) <= width.max(height)).collect();
+    if let Some(Cell { row, column }) = walls.iter().find(|&&wall| !size.contains(wall))
+        && walls.iter().all(|&wall| Size::new(width, height).contains(wall))
+    {
+        let cause =
+            format!("the obstacle [{column}, {row}] is off the map, which is {width} wide and {height} high");
+        return Err(refusal(cause).with_cure("the width and height fit only when exchanged"));
     }
+    let mut open = Grid::filled(size, true);
+    walls.into_iter().filter(|&wall| size.contains(wall)).for_each(|wall| open[wall] = false);
     Ok(Maze::new(open))
 }
 
@@ -205,7 +189,13 @@ pub fn write_instance(out: &mut impl Write, puzzle: &Puzzle) -> io::Result<()> {
     walls.try_for_each(|wall| writeln!(out, "    - {}", point(wall)))?;
     writeln!(out, "agents:")?;
     for (index, &Agent { start, goal }) in puzzle.agents().iter().enumerate() {
-        writeln!(out, "  - name: agent{index}\n    start: {}\n    goal: {}", point(start), point(goal))?;
+        writeln!(
+            out,
+            "  - name: {}\n    start: {}\n    goal: {}",
+            name(puzzle, index),
+            point(start),
+            point(goal)
+        )?;
     }
     Ok(())
 }

@@ -50,10 +50,18 @@ pub struct Agent {
 }
 
 /// A maze within the limits, and agents with distinct starts and distinct goals on its open cells.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Eq)]
 pub struct Puzzle {
     maze: Maze,
     agents: Vec<Agent>,
+    /// What a YAML instance calls the agents, or nothing. It has no bearing on equality.
+    pub(crate) names: Vec<String>,
+}
+
+impl PartialEq for Puzzle {
+    fn eq(&self, other: &Self) -> bool {
+        self.maze == other.maze && self.agents == other.agents
+    }
 }
 
 /// Why a maze and agents make no puzzle. Agents are counted from 0.
@@ -101,7 +109,7 @@ impl Puzzle {
                 return Err(Invalid::SharedGoal(earlier, index));
             }
         }
-        Ok(Self { maze, agents })
+        Ok(Self { maze, agents, names: Vec::new() })
     }
 
     pub fn maze(&self) -> &Maze {

@@ -13,6 +13,7 @@ use crate::{Error, Input};
 pub(super) const STANDARD_INPUT: &str = "<stdin>";
 
 static MORE_IS_READY: AtomicBool = AtomicBool::new(true);
+static IS_IMPATIENT: AtomicBool = AtomicBool::new(false);
 static NANOSECONDS_WAITED: AtomicU64 = AtomicU64::new(0);
 
 /// Whether `path` stands for standard input or output.
@@ -58,6 +59,14 @@ pub(super) fn more_is_ready() -> bool {
     MORE_IS_READY.load(Ordering::Relaxed)
 }
 
+/// Runs `read`, for which an input that keeps us waiting has ended.
+pub(super) fn without_waiting<T>(read: impl FnOnce() -> T) -> T {
+    IS_IMPATIENT.store(true, Ordering::Relaxed);
+    let result = read();
+    IS_IMPATIENT.store(false, Ordering::Relaxed);
+    result
+}
+
 /// A clock that stands still while the input keeps us waiting.
 pub(super) struct Stopwatch {
     started: Instant,
@@ -83,6 +92,12 @@ struct Source {
 impl Read for Source {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let started = Instant::now();
+        if self.may_stall
+            && IS_IMPATIENT.load(Ordering::Relaxed)
+            && system::stalls(&self.file, 100) != Some(false)
+        {
+            return Ok(0);
+        }
         while self.may_stall && !signals::interrupted() && system::stalls(&self.file, 100) == Some(true) {}
         if signals::interrupted() {
             return Err(io::Error::other("interrupted"));

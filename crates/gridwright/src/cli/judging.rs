@@ -8,8 +8,10 @@ use std::time::Duration;
 use gridwright_judge::checker::{Judge, Test, Verdict, kattis, testlib};
 use gridwright_judge::{Halt, NamedFiles, Program};
 
+use serde::Serialize;
+
 use super::limits::parse_seconds;
-use super::output::{Output, OutputOption};
+use super::output::{Output, OutputOption, is_closed_pipe};
 use super::{Exit, input, report, signals};
 use crate::{Error, Input};
 
@@ -19,7 +21,7 @@ use crate::{Error, Input};
 #[group(id = "protocol", multiple = false, conflicts_with_all = ["file", "plan"])]
 #[command(next_help_heading = "As a judge's checker")]
 pub(super) struct Protocol {
-    /// Check as `lemonlime`, `loj`, `hydro`, `domjudge` or `kattis` wants it, with the arguments that it gives.
+    /// Check as `lemon`, `lemonlime`, `loj`, `hydro`, `domjudge` or `kattis` wants it, with the arguments that it gives.
     /// It must be the last option
     #[arg(long, value_names = ["NAME", "FILES"], num_args = 1.., allow_hyphen_values = true)]
     judge: Option<Vec<OsString>>,
@@ -57,6 +59,42 @@ impl Protocol {
         report::remark(ending.message);
         Ok(Exit(ending.status))
     }
+}
+
+/// Why `check` turns a plan down, as its JSON gives it.
+#[derive(Serialize)]
+pub(super) struct Rejection {
+    fault: String,
+    /// The step or move, counted from 1, unless the fault is in the plan as a whole.
+    step: Option<usize>,
+    #[serde(skip)]
+    error: Error,
+}
+
+impl Rejection {
+    pub(super) fn new(error: Error, step: Option<usize>) -> Self {
+        Self { fault: error.to_string(), step, error }
+    }
+
+    pub(super) fn report(self) -> Exit {
+        report::error(&self.error);
+        Exit::FAULT
+    }
+}
+
+impl From<Error> for Rejection {
+    fn from(error: Error) -> Self {
+        Self::new(error, None)
+    }
+}
+
+pub(super) fn json_line(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("a verdict is plain data") + "\n"
+}
+
+/// The exit status must cover every fault, even if nobody reads the output.
+pub(super) fn print_unless_closed(output: &mut Output, text: &str) -> Result<(), Error> {
+    output.write(text.as_bytes()).or_else(|error| if is_closed_pipe(&error) { Ok(()) } else { Err(error) })
 }
 
 /// The name for messages, and the bytes of a file as it was saved.
@@ -173,7 +211,7 @@ impl Trial {
         // The fault stands even if nobody reads about it.
         let shown = self.output.write_whole(report.as_bytes());
         self.save.map_or(Ok(()), |file| file.write_whole(input.as_bytes()))?;
-        shown.or_else(|error| if super::output::is_closed_pipe(&error) { Ok(()) } else { Err(error) })?;
+        shown.or_else(|error| if is_closed_pipe(&error) { Ok(()) } else { Err(error) })?;
         Ok(Exit::FAULT)
     }
 }

@@ -18,6 +18,7 @@ mod progress;
 mod report;
 mod signals;
 mod town;
+mod usage;
 mod view;
 
 use std::ffi::OsString;
@@ -40,8 +41,8 @@ struct Cli {
 #[derive(Subcommand)]
 #[command(defer = true)]
 enum Command {
-    /// Ghosts in a maze (UVa 1601, MovingAI): bring every agent home in the fewest steps
-    #[command(subcommand)]
+    /// Ghosts in a maze (UVa 1601), or multi-agent path finding: bring every agent home in the fewest steps
+    #[command(subcommand, visible_alias = "mapf")]
     Ghosts(ghosts::Command),
     /// Triple Town (NOI 2012): place a known queue of tiles for the highest score
     #[command(subcommand)]
@@ -59,11 +60,18 @@ enum Command {
 
 /// Runs the command given by `arguments`, of which the first is the program, and returns its exit status.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    let result = match Cli::try_parse_from(arguments) {
+    let arguments: Vec<OsString> = arguments.into_iter().collect();
+    let result = match Cli::try_parse_from(&arguments) {
         Ok(cli) => cli.command.run(),
         Err(usage) => {
             let _ = usage.print();
-            Ok(if usage.use_stderr() { Exit::REFUSED } else { Exit::ANSWERED })
+            if !usage.use_stderr() {
+                return Exit::ANSWERED.0;
+            }
+            for line in usage::suggestions(Cli::command(), arguments.get(1..).unwrap_or_default()) {
+                report::remark(format!("help: did you mean `{line}`?"));
+            }
+            Ok(Exit::REFUSED)
         }
     };
     conclude(result).0

@@ -19,7 +19,7 @@ impl Plan {
     /// A plan from paths of any lengths: an agent whose path has ended waits. It may hold up to 2^28 cells.
     pub fn padded(paths: impl IntoIterator<Item = Vec<Cell>>) -> Result<Self, Error> {
         let paths: Vec<Vec<Cell>> = paths.into_iter().collect();
-        match plan::size_fault(paths.len(), paths.iter().map(Vec::len).max().unwrap_or(0)) {
+        match plan::size_fault(paths.len(), paths.iter().map(Vec::len).max().unwrap_or(0), usize::MAX) {
             Some(cause) => Err(Error::argument(cause)),
             None => Ok(Self { inner: plan::padded(paths) }),
         }

@@ -3,48 +3,47 @@
 use std::fmt;
 use std::iter::Peekable;
 
-use gridwright_base::text::{InputError, Line};
+use gridwright_base::text::InputError;
 use gridwright_ghosts::format::plan::{self, Draft, tracker};
-use serde::Deserialize;
 
 use super::{Plan, Puzzle};
-use crate::input::json_error;
 use crate::{Cell, Error, ErrorKind, Input};
 
-/// The plans of a file of JSON lines, or in any [`Format`](super::Format): one a case, and `None` for a case
-/// that is said to have none. An error is the last item.
+/// The plans of a file of JSON, or in any [`Format`](super::Format), one a case.
 ///
-/// Two formats need the puzzle, so prefer [`next_for`](Self::next_for) to iterating. The tracker's CSV does not say
-/// where the agents start, and a YAML schedule names them in any order.
+/// Each is read for its puzzle: the tracker's files do not say where the agents start, and a YAML schedule names
+/// them in any order.
 pub struct Plans<'a> {
     name: String,
     drafts: Peekable<Drafts<'a>>,
+    remarks: Vec<String>,
 }
 
 type Drafts<'a> = Box<dyn Iterator<Item = Result<Draft, InputError>> + Send + 'a>;
 
 impl<'a> Plans<'a> {
-    /// Tells the format from the first line.
-    pub fn new(Input { name, mut reader }: Input<'a>) -> Result<Self, Error> {
-        let first = reader.filled_line().map_err(|error| Error::input(&name, error))?;
-        let is_json = first.map(is_json);
-        reader.put_back();
-        let drafts: Drafts = match is_json {
-            Some(true) => Box::new(std::iter::from_fn(move || {
-                Some(reader.filled_line().transpose()?.and_then(from_json))
-            })),
-            Some(false) => Box::new(plan::Plans::new(reader)),
-            None => Box::new(std::iter::empty()),
-        };
-        Ok(Self { name, drafts: drafts.peekable() })
+    /// Fails only if the input cannot be read at all.
+    pub fn new(mut input: Input<'a>) -> Result<Self, Error> {
+        input.kind()?;
+        let drafts: Drafts = Box::new(plan::Plans::new(input.reader));
+        Ok(Self { name: input.name, drafts: drafts.peekable(), remarks: Vec::new() })
     }
 
-    /// The next plan, as one for `puzzle`. It is not checked.
+    /// The next plan, as one for `puzzle`, or `None` for a case that is said to have none. It is not checked.
     pub fn next_for(&mut self, puzzle: &Puzzle) -> Option<Result<Option<Plan>, Error>> {
-        self.complete_next(Some(puzzle))
+        let next = self.drafts.next()?.and_then(|draft| draft.complete(&puzzle.inner, &mut self.remarks));
+        Some(
+            next.map(|plan| plan.map(|inner| Plan { inner }))
+                .map_err(|error| Error::input(&self.name, error)),
+        )
     }
 
-    /// Picks one instance's row from a tracker's CSV of several: by the name of its scenario's file, as in
+    /// Takes the remarks on how the plans so far were read, such as which way up.
+    pub fn remarks(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.remarks)
+    }
+
+    /// Picks one instance's row from a tracker's file of several: by the name of its scenario's file, as in
     /// `empty-8-8-even-1.scen`, and by its number of agents if that takes it. Other files stay as they are.
     pub fn select(mut self, scenario: &str, agents: Option<usize>) -> Result<Self, Error> {
         let is_row = |draft: &Result<Draft, _>| matches!(draft, Ok(Draft::Moves(_)));
@@ -57,7 +56,7 @@ impl<'a> Plans<'a> {
             if rows.iter().any(|row| row.scenario != rows[0].scenario)
                 || tracker::identify(scenario).is_some()
             {
-                rows.retain(|row| row.scenario == scenario);
+                rows.retain(|row| row.scenario.as_ref().is_none_or(|name| name == scenario));
             }
             rows.retain(|row| agents.is_none_or(|agents| row.agents == agents));
             if rows.len() != 1 {
@@ -70,12 +69,27 @@ impl<'a> Plans<'a> {
             }
         }
         let drafts: Drafts = Box::new(rows.into_iter().map(Draft::Moves).map(Ok).chain(self.drafts));
-        Ok(Self { name: self.name, drafts: drafts.peekable() })
+        Ok(Self { drafts: drafts.peekable(), ..self })
     }
 
     /// How many agents the next plan has.
     pub fn agents(&mut self) -> Option<usize> {
         self.drafts.peek()?.as_ref().ok()?.agents()
+    }
+
+    /// Whether the next plan's format would show it if agents had been cut off its end.
+    pub fn is_whole(&mut self) -> bool {
+        matches!(self.drafts.peek(), Some(Ok(draft)) if draft.is_whole())
+    }
+
+    /// The starts and goals that come with the next plan, as in LaCAM's log. Other formats have none.
+    pub fn tasks(&mut self) -> Vec<(Cell, Cell)> {
+        match self.drafts.peek() {
+            Some(Ok(Draft::Numbered { tasks, .. })) => {
+                tasks.iter().map(|task| (task.start, task.goal)).collect()
+            }
+            _ => Vec::new(),
+        }
     }
 
     /// Passes over one case, which needs no puzzle, and says whether there was one.
@@ -86,67 +100,10 @@ impl<'a> Plans<'a> {
             .map(|draft| draft.is_some())
             .map_err(|error| Error::input(&self.name, error))
     }
-
-    fn complete_next(&mut self, puzzle: Option<&Puzzle>) -> Option<Result<Option<Plan>, Error>> {
-        let next = self.drafts.next()?.and_then(|draft| draft.complete(puzzle.map(|puzzle| &puzzle.inner)));
-        if next.is_err() {
-            self.drafts = (Box::new(std::iter::empty()) as Drafts).peekable();
-        }
-        Some(
-            next.map(|plan| plan.map(|inner| Plan { inner }))
-                .map_err(|error| Error::input(&self.name, error)),
-        )
-    }
-}
-
-impl Iterator for Plans<'_> {
-    type Item = Result<Option<Plan>, Error>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        self.complete_next(None)
-    }
-}
-
-/// A YAML schedule may open with a brace too.
-fn is_json(line: Line) -> bool {
-    let is_schedule = ["schedule", "statistics", "{cost:"].iter().any(|key| line.text.contains(key));
-    line.text.trim_start().starts_with('{')
-        && (!is_schedule || ["\"paths\"", "\"status\""].iter().any(|key| line.text.contains(key)))
 }
 
 impl fmt::Debug for Plans<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.debug_struct("Plans").field("name", &self.name).finish_non_exhaustive()
-    }
-}
-
-#[derive(Deserialize)]
-struct Claim {
-    status: Option<String>,
-    makespan: Option<usize>,
-    paths: Option<Vec<Vec<[u16; 2]>>>,
-}
-
-fn from_json(line: Line) -> Result<Draft, InputError> {
-    let claim: Claim = serde_json::from_str(line.text).map_err(|error| {
-        json_error(line, &error).with_cure(match error.is_eof() {
-            true => "each object must be whole on one line; `jq -c .` joins one that is indented",
-            false => "a line holds one object, whose `paths` lists each agent's [row, column] at each time",
-        })
-    })?;
-    let Some(paths) = claim.paths else {
-        return match claim.status.as_deref() {
-            Some("unsolvable" | "unknown") => Ok(Draft::NoPlan),
-            _ => Err(line.error(1, "this object has no `paths`")),
-        };
-    };
-    let cells = |path: Vec<[u16; 2]>| path.into_iter().map(|[row, column]| Cell::new(row, column)).collect();
-    let plan = Plan::padded(paths.into_iter().map(cells)).map_err(|error| line.error(1, error.cause()))?;
-    match claim.makespan {
-        Some(claimed) if claimed != plan.makespan() => Err(line.error(
-            1,
-            format!("the makespan is given as {claimed}, but the paths take {} steps", plan.makespan()),
-        )),
-        _ => Ok(Draft::Numbered(plan.inner)),
     }
 }

@@ -86,17 +86,6 @@ impl Puzzle {
         input.parse(|reader| movingai::read_scenario(reader, maze.inner, agents)).map(|inner| Self { inner })
     }
 
-    /// As [`Self::read_scenario`], with the name that the scenario gives its map.
-    pub fn read_named_scenario(
-        maze: Maze,
-        input: Input,
-        agents: Option<usize>,
-    ) -> Result<(Self, String), Error> {
-        let (inner, map_name) =
-            input.parse(|reader| movingai::read_named_scenario(reader, maze.inner, agents))?;
-        Ok((Self { inner }, map_name))
-    }
-
     /// The puzzle as one case of the contest's format, which holds at most 26 agents and no cell that is
     /// both a start and a goal.
     pub fn to_contest(&self) -> Result<String, Error> {
@@ -138,7 +127,7 @@ impl Puzzle {
     pub fn check(&self, plan: &Plan) -> Result<usize, Fault> {
         use inner::Fault::{Collision, Jump, Swap, Wall};
         self.inner.check(&plan.inner).map_err(|fault| Fault {
-            message: match format::plan::upside_down_hint(&self.inner, &plan.inner) {
+            message: match format::plan::orientation_hint(&self.inner, &plan.inner) {
                 Some(hint) => format!("{fault}; {hint}"),
                 None => fault.to_string(),
             },
@@ -177,6 +166,12 @@ impl<'a> Cases<'a> {
     /// Whether the file is in the contest's format. Reads as far as it takes to tell.
     pub fn is_contest(&mut self) -> bool {
         self.inner.is_contest()
+    }
+
+    /// After the last case: a remark if more cases follow the contest's `0 0 0`, or more agents those that a course
+    /// file declares. It reads on to the end of the input.
+    pub fn unread(&mut self) -> Option<String> {
+        self.inner.unread().map(|remark| format!("in {}, {remark}", self.name))
     }
 }
 

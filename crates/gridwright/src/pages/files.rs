@@ -185,7 +185,7 @@ const KINDS: [(&str, &str, Read); 5] = [
         if plans.agents().is_some() {
             return Ok(Piece::GhostsPlan(plans));
         }
-        Err(plans.next().and_then(Result::err).unwrap_or_else(|| Error::argument("it holds no plan")))
+        Err(plans.pass().err().unwrap_or_else(|| Error::argument("it holds no plan")))
     }),
     ("a plan for a town", ".plan", |input| {
         // A plan that breaks off is shown as far as it goes.

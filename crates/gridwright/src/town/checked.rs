@@ -60,15 +60,4 @@ impl CheckedPlan {
     pub fn is_accepted(&self) -> bool {
         !self.is_json && self.fault().is_none()
     }
-
-    /// Whether the file holds anything but [`Self::moves`] and `END`, which writing those again would lose.
-    pub fn holds_more(&self) -> bool {
-        let is_unread = |line: usize| self.file.lines.last().is_none_or(|&last| line > last as usize);
-        self.refusal.is_some()
-            || self
-                .file
-                .fault
-                .as_ref()
-                .is_some_and(|fault| is_unread(fault.line) && !fault.text.trim().is_empty())
-    }
 }

@@ -1,6 +1,7 @@
 //! A plan file in either form that `town solve` writes.
 
-use gridwright_base::text::{InputError, Line, Reader};
+use gridwright_base::text::{InputError, Passage, Reader};
+use gridwright_ghosts::format::json;
 use gridwright_town::format::{self, PlanFile};
 use serde::Deserialize;
 
@@ -9,12 +10,12 @@ struct Json {
     plan: Vec<String>,
 }
 
-/// Looks at the first line that is not blank, and leaves it to be read.
+/// Whether JSON follows, below any title or comment. All is left to be read.
 pub(super) fn is_json(reader: &mut Reader) -> Result<bool, InputError> {
-    let Some(first) = reader.filled_line()? else { return Ok(false) };
-    let is_json = first.text.trim_start().starts_with('{');
-    reader.put_back();
-    Ok(is_json)
+    reader.look_ahead(|reader| {
+        reader.expect("", |_| true)?;
+        Ok(reader.last_line().text.trim_start().starts_with('{'))
+    })
 }
 
 /// An error means that the file could not be read; a breach of the format is [`PlanFile::fault`].
@@ -22,18 +23,14 @@ pub(crate) fn read_plan_file(mut reader: Reader) -> Result<PlanFile, InputError>
     if !is_json(&mut reader)? {
         return format::read_plan(reader);
     }
-    let number = reader.last_line().number;
-    let mut text = String::new();
-    while let Some(line) = reader.line()? {
-        text.extend([line.text, "\n"]);
-    }
-    let Json { plan } = match serde_json::from_str(&text) {
+    reader.expect("", |_| true)?;
+    let passage = Passage::read(&mut reader, |_| false)?;
+    let number = passage.line(1).number;
+    let Json { plan } = match json::parse(&passage, "a plan") {
         Ok(json) => json,
         Err(error) => {
-            let index = error.line().clamp(1, text.lines().count()) - 1;
-            let line = Line { number: number + index, text: text.lines().nth(index).unwrap_or_default() };
-            let fault = crate::input::json_error(line, &error)
-                .with_cure("the file must hold one object, whose `plan` lists the lines of a plan");
+            let fault =
+                error.with_cure("the file must hold one object, whose `plan` lists the lines of a plan");
             return Ok(PlanFile { fault: Some(fault), ..PlanFile::default() });
         }
     };

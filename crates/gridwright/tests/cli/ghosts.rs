@@ -111,7 +111,7 @@ fn check_reads_whatever_solve_writes() {
     let makespan = scratch.ok(&format!("gridwright ghosts solve {MOVINGAI} --agents 3"));
     for option in Format::all().map(|format| format!("--format {format}")).chain(["--json".into()]) {
         let both = |source, agents| {
-            scratch.ok(&format!("gridwright ghosts solve {source} {agents} {option} | gridwright ghosts check {source} --plan -"))
+            scratch.ok(&format!("gridwright ghosts solve {source} {agents} {option} | gridwright ghosts check {source} {agents} --plan -"))
         };
         assert_eq!(both("examples/three-cases.maze", ""), "12\n2\n-1\n", "{option}");
         assert_eq!(both(MOVINGAI, "--agents 3"), makespan, "{option}");
@@ -142,7 +142,6 @@ fn check_names_each_kind_of_fault() {
         (r#"{"status":"unsolvable"}"#, "there is one of 2 steps"),
         (r#"{"status":"optimal"}"#, "no `paths`"),
         (r#"{"paths":[[[1,-1]]]}"#, "plan:1:16"),
-        ("{\n  \"paths\": []\n}", "jq -c"),
         (&right.replace('{', r#"{"makespan":1,"#), "given as 1, but the paths take 2"),
         (&format!("{right}\n{right}"), "more plans than cases"),
         ("", "ends before this case"),

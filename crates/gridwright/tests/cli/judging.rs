@@ -83,7 +83,7 @@ fn the_testlib_protocol_has_its_statuses_and_reports() {
     check(1, "--testlib in junk ans report -APPES");
     holds(
         &scratch.read("report"),
-        r#"<result outcome = "wrong-answer">line 1, column 1: `&lt;&#65533;&#233;&amp;`"#,
+        r#"<result outcome = "wrong-answer">line 1, column 1: `&lt;&#65533;&#65533;&amp;`"#,
     );
     scratch.fails(2, "gridwright ghosts check --map m --scen s --testlib in full ans");
 }
@@ -195,6 +195,15 @@ fn each_judge_gets_points_on_its_own_scale() {
         holds(&check(7, &format!("--judge {judge} in part ans")), &format!("points {points} "));
         holds(&check(0, &format!("--judge {judge} in full ans")), "ok ");
     }
+    for (call, score) in [
+        ("lemon in part ans 10", "7\n"),
+        ("lemonlime in full ans 25", "25\n"),
+        ("lemon in junk ans 9", "0\n"),
+    ] {
+        check(0, &format!("--judge {call} score message"));
+        assert_eq!(scratch.read("score"), score);
+    }
+    check(3, "--judge lemon in part junk 10 score message");
     scratch.ok("mkdir notes");
     check(43, "--judge domjudge in ans notes < part");
     check(42, "--judge domjudge in ans notes < full");

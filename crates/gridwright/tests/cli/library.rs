@@ -15,7 +15,7 @@ fn pictures_are_the_commands() {
     let (game, moves) =
         (Game::read(file("examples/village.game")).unwrap(), town::read_plan(file("moves")).unwrap());
     let puzzle = Puzzle::read(file("examples/corridor.maze")).unwrap();
-    let plan = Plans::new(file("paths")).unwrap().next().unwrap().unwrap().unwrap();
+    let plan = Plans::new(file("paths")).unwrap().next_for(&puzzle).unwrap().unwrap().unwrap();
 
     scratch.ok("view='gridwright ghosts view examples/corridor.maze --plan paths'; $view --step 2 -o a.svg && $view -o a.gif");
     assert_eq!(puzzle.replay_svg(&plan, 2), scratch.read("a.svg"));
@@ -57,12 +57,12 @@ fn a_checked_plan_keeps_what_is_legal_and_places_its_fault() {
     let checked = |text| {
         let plan = town::CheckedPlan::read(Input::text(text), &game).unwrap();
         assert_eq!((plan.moves().len(), plan.score()), (1, 24), "{text}");
-        (plan.fault().map(|fault| fault.place().unwrap().line), plan.is_accepted(), plan.holds_more())
+        (plan.fault().map(|fault| fault.place().unwrap().line), plan.is_accepted())
     };
-    assert_eq!(checked("PUT 1 3\nEND\n"), (None, true, false));
-    assert_eq!(checked(r#"{"plan": ["PUT 1 3", "END"]}"#), (None, false, false));
-    assert_eq!(checked("PUT 1 3\n"), (Some(1), false, false));
-    assert_eq!(checked("PUT 1 3\nPUT 1 3\nEND\n"), (Some(2), false, true));
-    assert_eq!(checked("PUT 1 3\nPTU 1 1\nEND\n"), (Some(2), false, true));
+    assert_eq!(checked("PUT 1 3\nEND\n"), (None, true));
+    assert_eq!(checked(r#"{"plan": ["PUT 1 3", "END"]}"#), (None, false));
+    assert_eq!(checked("PUT 1 3\n"), (Some(1), false));
+    assert_eq!(checked("PUT 1 3\nPUT 1 3\nEND\n"), (Some(2), false));
+    assert_eq!(checked("PUT 1 3\nPTU 1 1\nEND\n"), (Some(2), false));
     assert!(game.score_bound() >= 28);
 }

@@ -14,7 +14,6 @@ mod mishaps;
 mod objectives;
 mod play;
 mod release;
-mod release_api;
 mod results;
 mod support;
 mod town;

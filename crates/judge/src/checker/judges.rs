@@ -1,14 +1,16 @@
-//! Judging systems, which share two protocols but not what the points in them mean.
+//! Judging systems, which share their protocols but not what the points in them mean.
 
 use std::ffi::OsString;
 
 use gridwright_base::text::Reader;
 
-use super::{Ending, Test, Verdict, kattis, testlib};
+use super::{Ending, Test, Verdict, kattis, lemon, testlib};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Judge {
-    /// Multiplies the test's worth by `points N`.
+    /// Gives the test's worth, and reads the score from a file.
+    Lemon,
+    /// Multiplies the test's worth by `points N`. Up to version 0.3.5 it calls a checker as Lemon does.
     LemonLime,
     /// Takes the whole part of `points N` as a percentage.
     Loj,
@@ -21,10 +23,12 @@ pub enum Judge {
 }
 
 impl Judge {
-    pub const ALL: [Self; 5] = [Self::LemonLime, Self::Loj, Self::Hydro, Self::Domjudge, Self::Kattis];
+    pub const ALL: [Self; 6] =
+        [Self::Lemon, Self::LemonLime, Self::Loj, Self::Hydro, Self::Domjudge, Self::Kattis];
 
     pub fn name(self) -> &'static str {
         match self {
+            Self::Lemon => "lemon",
             Self::LemonLime => "lemonlime",
             Self::Loj => "loj",
             Self::Hydro => "hydro",
@@ -36,7 +40,7 @@ impl Judge {
     /// The points that stand for full marks, unless the problem's author chooses them.
     pub fn full_marks(self) -> Option<u32> {
         match self {
-            Self::LemonLime | Self::Hydro | Self::Domjudge => Some(1),
+            Self::Lemon | Self::LemonLime | Self::Hydro | Self::Domjudge => Some(1),
             Self::Loj => Some(100),
             Self::Kattis => None,
         }
@@ -50,6 +54,8 @@ impl Judge {
         check: impl FnOnce(Test) -> Verdict,
     ) -> Ending {
         match self {
+            Self::Lemon => lemon::run(arguments, check),
+            Self::LemonLime if lemon::fits(arguments) => lemon::run(arguments, check),
             Self::LemonLime | Self::Loj | Self::Hydro => testlib::run(arguments, check),
             Self::Kattis => kattis::run(arguments, standard_input, check),
             Self::Domjudge => kattis::run(arguments, standard_input, |test| match check(test) {

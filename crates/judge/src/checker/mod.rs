@@ -5,6 +5,7 @@
 
 mod judges;
 pub mod kattis;
+mod lemon;
 pub mod testlib;
 
 use std::fs::File;
@@ -62,6 +63,16 @@ fn check_files(input: &Path, output: Reader, answer: &Path, check: impl FnOnce(T
     match (open(input), open(answer)) {
         (Ok(input), Ok(answer)) => check(Test { input, output, answer }),
         (Err(cause), _) | (_, Err(cause)) => Verdict::Failure(cause),
+    }
+}
+
+/// The same for an output that is a file.
+fn check_paths([input, output, answer]: [&Path; 3], check: impl FnOnce(Test) -> Verdict) -> Verdict {
+    match File::open(output) {
+        Ok(output) => check_files(input, Reader::new(output), answer, check),
+        Err(cause) => check_files(input, Reader::new(&[][..]), answer, |_| {
+            Verdict::Wrong(format!("cannot read the output: {cause}"))
+        }),
     }
 }
 

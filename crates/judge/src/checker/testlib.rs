@@ -1,12 +1,10 @@
 //! The protocol of checkers built on testlib: `input output answer [report [-appes]]`.
 
 use std::ffi::OsString;
-use std::fs::{self, File};
+use std::fs;
 use std::path::Path;
 
-use gridwright_base::text::Reader;
-
-use super::{Ending, Test, Verdict, check_files, decimal};
+use super::{Ending, Test, Verdict, check_paths, decimal};
 
 /// The most points that testlib lets a checker give.
 pub const MAX_POINTS: u32 = 1_000_000;
@@ -25,12 +23,7 @@ pub fn run(arguments: &[OsString], check: impl FnOnce(Test) -> Verdict) -> Endin
             ));
         }
     };
-    let verdict = match File::open(output) {
-        Ok(output) => check_files(input, Reader::new(output), answer, check),
-        Err(cause) => check_files(input, Reader::new(&[][..]), answer, |_| {
-            Verdict::Wrong(format!("cannot read the output: {cause}"))
-        }),
-    };
+    let verdict = check_paths([input, output, answer], check);
     if let Some((path, is_xml)) = report
         && let Err(cause) = fs::write(path, if is_xml { xml(&verdict) } else { comment(&verdict) })
     {

@@ -80,7 +80,7 @@ fn row(line: Line, size: Size) -> Option<Vec<Option<Level>>> {
     let cell = |mark: char| if mark == '.' { Some(None) } else { Some(Level::new(mark.to_digit(10)? as u8)) };
     let cells: Vec<_> =
         line.text.chars().filter(|mark| !mark.is_whitespace()).map(cell).collect::<Option<_>>()?;
-    (cells.len() == size.columns.into()).then_some(cells)
+    (cells.len() == usize::from(size.columns)).then_some(cells)
 }
 
 /// The claims, if `lines` are `layout` over and over and nothing else.

@@ -136,9 +136,9 @@ class Puzzle:
             found["paths"] = [list(map(tuple, path)) for path in found["paths"]]
         return concluded(Solution(puzzle=self, certificate=certificate, **found), exception)
 
-    def check(self, paths: Iterable[Cells]) -> int:
-        """Returns the makespan of `paths`, which hold each agent's cell at each time, or raises `IllegalPlan`."""
-        return self._native.check(list(paths))
+    def check(self, paths: Plan, objective: str = "makespan") -> int:
+        """Returns a plan's makespan, or its sum of costs if that is the `objective`. Raises `IllegalPlan`."""
+        return self._native.check(_paths(paths), objective)
 
     def check_certificate(self, certificate: Source) -> int | None:
         """The bound on the sum of costs that a certificate, or its file, proves. None if an agent is walled off.
@@ -147,9 +147,9 @@ class Puzzle:
         """
         return self._native.check_certificate(opened(certificate))
 
-    def replay_html(self, paths: Iterable[Cells], bound: int | None = None) -> str:
+    def replay_html(self, paths: Plan, bound: int | None = None) -> str:
         """A page that plays `paths`, up to their first fault, and needs no other file."""
-        return self._native.replay(list(paths), bound)
+        return self._native.replay(_paths(paths), bound)
 
     def read_plan(self, source: Source, scenario: str = "") -> list[list[Cell]] | None:
         """Reads the paths from JSON or any of `FORMATS`, or None if the file says that there are none.

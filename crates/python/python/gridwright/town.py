@@ -47,8 +47,8 @@ class Move(NamedTuple):
 
 
 _Triple: TypeAlias = tuple[Literal["PUT", "STAR", "BOMBER"], int, int]
-Plan: TypeAlias = Source | Iterable[_Triple | str]
-"""A plan file's path or text, or moves, each a `Move` or a line such as `"PUT 1 2"`."""
+Plan: TypeAlias = "Solution | Source | Iterable[_Triple | str]"
+"""A solution, a plan file's path or text, or moves, each a `Move` or a line such as `"PUT 1 2"`."""
 
 
 @dataclass(frozen=True)
@@ -345,5 +345,5 @@ def _move(move: _Triple | str) -> _Triple:
 def _moves(plan: Plan) -> list[_Triple]:
     if isinstance(plan, str | bytes | os.PathLike):
         return _native.read_plan(opened(plan))
-    moves = list(plan)
+    moves = list(plan.plan if isinstance(plan, Solution) else plan)
     return [_move(move) for move in (moves[:-1] if moves[-1:] == ["END"] else moves)]

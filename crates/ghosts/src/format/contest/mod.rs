@@ -6,5 +6,4 @@ mod write;
 
 pub use drawing::MAX_GHOSTS;
 pub use read::Cases;
-pub(super) use read::{HEADER_WANTED, is_title};
 pub use write::{TERMINATOR, Unwritable, write};

@@ -2,36 +2,19 @@
 
 use std::io::{self, Write};
 
-use gridwright_base::text::{InputError, Line, Reader};
-use gridwright_base::{Grid, Size};
+use gridwright_base::Size;
+use gridwright_base::text::{InputError, Kind, Reader};
 
-use super::opening::{begins_with, is_header, skip_title};
+use super::super::terrain;
 use crate::{MAX_SIDE, Maze};
 
 pub fn read_map(mut reader: Reader) -> Result<Maze, InputError> {
-    skip_title(&mut reader, "a map's header, such as `type octile` or `height 32`", is_header)?;
+    reader.expect("a map", |kind| kind == Kind::Map)?;
     let size = read_header(&mut reader)?;
-    let mut open = Vec::new();
-    for row in 0..size.rows {
-        let Some(line) = reader.filled_line()? else {
-            let cause = format!("the file ends after {row} rows, but the height is {}", size.rows);
-            return Err(reader.last_line().error_at_end(cause).with_cure("it may have been cut short"));
-        };
-        let length = read_row(line, &mut open)?;
-        if length != usize::from(size.columns) {
-            let cause = format!("this row has {length} columns, but the width is {}", size.columns);
-            let error = line.error(length.min(size.columns.into()) + 1, cause);
-            let exchanged =
-                row == 0 && length == size.rows.into() && 1 + rows_left(&mut reader)? == size.columns.into();
-            return Err(match exchanged {
-                true => error.with_cure("the width and height fit only when exchanged"),
-                false => error,
-            });
-        }
-    }
+    let maze = terrain::read(&mut reader, size)?;
     match reader.filled_line()? {
-        Some(line) => Err(line.error(1, format!("there are more rows than the height of {}", size.rows))),
-        None => Ok(Maze::new(Grid::new(size, open))),
+        Some(line) => Err(line.error(1, "nothing may follow the map's rows")),
+        None => Ok(maze),
     }
 }
 
@@ -48,11 +31,12 @@ pub fn write_map(out: &mut impl Write, maze: &Maze) -> io::Result<()> {
 fn read_header(reader: &mut Reader) -> Result<Size, InputError> {
     let mut sides = [("height", None), ("width", None)];
     while let Some(line) = reader.filled_line()? {
-        if !is_header(line) {
+        let begins_with = |key: &str| line.words().take(1).any(|word| word.text().eq_ignore_ascii_case(key));
+        if !["type", "height", "width", "map"].into_iter().any(begins_with) {
             reader.put_back();
             break;
         }
-        let side = sides.iter_mut().find(|(name, _)| begins_with(line, name));
+        let side = sides.iter_mut().find(|(name, _)| begins_with(name));
         if let (Some((name, side)), Some(word)) = (side, line.words().nth(1)) {
             let length = word.number(&format!("the {name}"), MAX_SIDE.into())? as u16;
             if length == 0 {
@@ -67,30 +51,4 @@ fn read_header(reader: &mut Reader) -> Result<Size, InputError> {
         side.ok_or_else(|| reader.last_line().error(1, format!("the header has no line `{name} N`")))
     });
     Ok(Size::new(rows?, columns?))
-}
-
-/// Appends the row's cells to `open`, and counts them.
-fn read_row(line: Line, open: &mut Vec<bool>) -> Result<usize, InputError> {
-    let before = open.len();
-    let characters = line.text.trim_end().chars().enumerate();
-    for (column, terrain) in characters.skip_while(|(_, character)| character.is_whitespace()) {
-        open.push(match terrain {
-            '.' | 'G' | 'S' | 'E' => true,
-            '@' | 'O' | 'T' | 'W' | '#' => false,
-            _ => {
-                let cause = format!("`{}` is no terrain", terrain.escape_debug());
-                let cure = "`.`, `G`, `S` and `E` are open; `@`, `O`, `T`, `W` and `#` are not";
-                return Err(line.error(column + 1, cause).with_cure(cure));
-            }
-        });
-    }
-    Ok(open.len() - before)
-}
-
-fn rows_left(reader: &mut Reader) -> Result<usize, InputError> {
-    let mut count = 0;
-    while count <= MAX_SIDE.into() && reader.filled_line()?.is_some() {
-        count += 1;
-    }
-    Ok(count)
 }

@@ -2,50 +2,33 @@
 
 use std::io::{self, Write};
 
-use gridwright_base::text::{InputError, Line, Reader, Word};
+use gridwright_base::text::{InputError, Kind, Line, Reader, Word};
 use gridwright_base::{Cell, Size};
 use hashbrown::HashMap;
 
-use super::opening::{is_version, opens_scenario, skip_title};
 use crate::{Agent, MAX_AGENTS, Maze, Puzzle};
 
 const FIELDS: &str = "bucket, map, width, height, start x, start y, goal x, goal y, distance";
 const ENDS: [&str; 2] = ["start", "goal"];
 
 /// The puzzle of the first `wanted` agents, or of all. Lines past those are not read.
-pub fn read_scenario(reader: Reader, maze: Maze, wanted: Option<usize>) -> Result<Puzzle, InputError> {
-    read_named_scenario(reader, maze, wanted).map(|(puzzle, _)| puzzle)
-}
-
-/// The same, with the name that the first agent's line gives its map.
-pub fn read_named_scenario(
-    mut reader: Reader,
-    maze: Maze,
-    wanted: Option<usize>,
-) -> Result<(Puzzle, String), InputError> {
-    skip_title(&mut reader, "`version 1` or an agent's line", opens_scenario)?;
-    if !reader.filled_line()?.is_some_and(is_version) {
-        reader.put_back();
-    }
+pub fn read_scenario(mut reader: Reader, maze: Maze, wanted: Option<usize>) -> Result<Puzzle, InputError> {
+    let layout = Layout::find(&mut reader)?;
     let mut roster = Roster::default();
     // Whether x and y were exchanged shows only once every agent has been seen.
     let mut first_misfit = None;
     let mut all_fit_exchanged = true;
-    let (mut count, mut map_name) = (0, String::new());
+    let mut count = 0;
     while Some(count) != wanted {
         let Some(line) = reader.filled_line()? else { break };
         if count == MAX_AGENTS {
             let error = line.error(1, format!("the agents are above the limit of {MAX_AGENTS}"));
             return Err(first_misfit.unwrap_or(error.with_cure("choose fewer with `--agents`")));
         }
-        let points = match read_points(line, maze.size()) {
+        let points = match layout.points(line, maze.size()) {
             Ok(points) => points,
             Err(error) => return Err(first_misfit.unwrap_or(error)),
         };
-        if count == 0 {
-            let words: Vec<&str> = line.words().map(Word::text).collect();
-            map_name = words[1..words.len() - 7].join(" ");
-        }
         all_fit_exchanged &= points.iter().all(|point| maze.is_open(Cell::new(point.x, point.y)));
         if first_misfit.is_none() {
             first_misfit = points.iter().zip(ENDS).find_map(|(point, end)| point.misfit(end, &maze));
@@ -59,16 +42,21 @@ pub fn read_named_scenario(
         (Some(error), _) => {
             let exchanged = "x and y fit only when exchanged: x is the column and y the row; or else ";
             let hint = if all_fit_exchanged { exchanged } else { "" };
-            Err(error.with_cure(format!("{hint}check that the map is the scenario's, `{map_name}`")))
+            Err(error.with_cure(format!("{hint}check that the map is the scenario's, `{}`", layout.map_name)))
         }
         (None, Some(wanted)) if count < wanted => {
             let cause = format!("{wanted} agents are wanted, but the scenario ends after {count}");
             Err(reader.last_line().error_at_end(cause))
         }
         (None, _) => Puzzle::new(maze, roster.agents)
-            .map(|puzzle| (puzzle, map_name))
             .map_err(|invalid| reader.last_line().error_at_end(invalid.to_string())),
     }
+}
+
+/// The name of the map's file, without any folder, as the first agent's line gives it. That is left to be read.
+pub fn map_name(reader: &mut Reader) -> Option<String> {
+    let path = reader.look_ahead(Layout::find).ok()?.map_name;
+    path.rsplit(['/', '\\']).next().filter(|name| !matches!(*name, "" | "-")).map(str::to_owned)
 }
 
 /// The last field, which no multi-agent solver reads, is the 8-connected distance with walls ignored.
@@ -114,28 +102,53 @@ impl<'a> Point<'a> {
     }
 }
 
-/// The start and the goal. Fields are counted from the right, since a map's name may hold spaces.
-fn read_points(line: Line, size: Size) -> Result<[Point; 2], InputError> {
-    let count = line.words().count();
-    let fields: Vec<Word> = line.words().skip(count.saturating_sub(7)).collect();
-    let (9.., &[width, height, start_x, start_y, goal_x, goal_y, _]) = (count, &fields[..]) else {
-        return Err(line.error_at_end(format!("an agent's line has 9 fields, not {count}: {FIELDS}")));
-    };
-    let limit = u32::MAX.into();
-    let stated = [width.number("the map's width", limit)?, height.number("the map's height", limit)?];
-    let fits =
-        |sides: [u16; 2]| stated.iter().zip(sides).all(|(&said, side)| said == 0 || said == side.into());
-    if !fits([size.columns, size.rows]) {
-        let cause = format!(
-            "the scenario is for a map of width {} and height {}, but the map has width {} and height {}",
-            stated[0], stated[1], size.columns, size.rows
-        );
-        return Err(width.error(cause).with_cure(match fits([size.rows, size.columns]) {
-            true => "the width and height fit only when exchanged",
-            false => "check that the two files belong together",
-        }));
+/// What the first agent's line shows of them all. Fields count from the right, since a map's name may hold spaces.
+struct Layout {
+    map_name: String,
+    /// How many fields follow that name. Scenarios that are typed often leave out the distance.
+    numbers: usize,
+}
+
+impl Layout {
+    /// Moves on to the first agent's line.
+    fn find(reader: &mut Reader) -> Result<Self, InputError> {
+        reader.expect("a scenario", |kind| kind == Kind::Scenario)?;
+        if reader.required_line("any agent")?.text.trim_start().to_ascii_lowercase().starts_with("version") {
+            reader.required_line("any agent")?;
+        }
+        reader.put_back();
+        let words: Vec<Word> = reader.last_line().words().collect();
+        let numbers = if words.len() > 8 && words[words.len() - 7].is_number() { 7 } else { 6 };
+        let name = words.get(1..words.len().saturating_sub(numbers)).unwrap_or_default();
+        Ok(Self { map_name: name.iter().map(|word| word.text()).collect::<Vec<_>>().join(" "), numbers })
     }
-    Ok([Point::read(start_x, start_y)?, Point::read(goal_x, goal_y)?])
+
+    /// The start and the goal.
+    fn points<'a>(&self, line: Line<'a>, size: Size) -> Result<[Point<'a>; 2], InputError> {
+        let count = line.words().count();
+        let fields: Vec<Word> = line.words().skip(count.saturating_sub(self.numbers).max(2)).collect();
+        let (true, &[width, height, start_x, start_y, goal_x, goal_y, ..]) =
+            (fields.len() == self.numbers, &fields[..])
+        else {
+            return Err(line.error_at_end(format!("an agent's line has 9 fields, not {count}: {FIELDS}")));
+        };
+        let limit = u32::MAX.into();
+        let stated = [width.number("the map's width", limit)?, height.number("the map's height", limit)?];
+        let fits = |sides: [u16; 2]| {
+            stated.iter().zip(sides).all(|(&said, side)| said == 0 || said == u64::from(side))
+        };
+        if !fits([size.columns, size.rows]) {
+            let cause = format!(
+                "the scenario is for a map of width {} and height {}, but the map has width {} and height {}",
+                stated[0], stated[1], size.columns, size.rows
+            );
+            return Err(width.error(cause).with_cure(match fits([size.rows, size.columns]) {
+                true => "the width and height fit only when exchanged",
+                false => "check that the two files belong together",
+            }));
+        }
+        Ok([Point::read(start_x, start_y)?, Point::read(goal_x, goal_y)?])
+    }
 }
 
 /// The agents so far, and the line that claimed each start and each goal.

@@ -31,6 +31,7 @@ fn every_form_gives_the_same_puzzle() {
     }
     let scenarios = [
         "0 my maps/lab 2.map 0 0 0 0 2 1 2.41\n\n7 m 4 2 3 0 0 0 3 \n",
+        "0 my lab.map 4 2 0 0 2 1\n0 my lab.map 4 2 3 0 0 0",
         &format!("Sample Input\n{}", SCENARIO.replace("version 1", "Version 1.0")),
     ];
     for scenario in scenarios {
@@ -64,7 +65,7 @@ fn a_bad_map_is_refused_with_its_place_and_cause() {
         ("height 1\nwidth 4\nmap\n....\n....\n", "more rows"),
         ("height 1\nwidth 4\nmap\n..x.\n", "line 4, column 3: `x` is no terrain"),
         ("4 4 1\n####\n", "ghosts solve FILE"),
-        ("1\n2 3\n1 1\n", "town solve"),
+        ("1\n2 3\n1 1\n...\n", "town solve"),
         (SCENARIO, "--scen"),
     ];
     for (map, cause) in cases {
@@ -76,9 +77,9 @@ fn a_bad_map_is_refused_with_its_place_and_cause() {
 #[test]
 fn a_bad_scenario_is_refused_with_its_place_and_cause() {
     let cases = [
-        ("version 1\n", None, "no agents"),
+        ("version 1\n", None, "ends before any agent"),
         (SCENARIO, Some(3), "ends after 2"),
-        ("0 m 4 2 0 0 2 1", None, "9 fields, not 8"),
+        ("0 m 4 2 0 0 2 1 3\n0 m 4 2 3 0 0 0", None, "9 fields, not 8"),
         ("0 m 2 4 0 0 2 1 0", None, "width and height fit only when exchanged"),
         ("0 m 8 8 0 0 2 1 0", None, "belong together"),
         ("0 m 4 2 0 0 3 1 0", None, "column 13: the goal at x 3, y 1 is on a wall"),

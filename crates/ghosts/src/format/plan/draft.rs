@@ -5,14 +5,20 @@ use gridwright_base::text::InputError;
 use hashbrown::HashMap;
 
 use super::tracker::Row;
-use crate::{Plan, Puzzle};
+use crate::{Agent, Plan, Puzzle};
 
 /// One case of a file of plans.
 #[derive(Clone, Debug)]
 pub enum Draft {
     /// The case is said to have no plan.
     NoPlan,
-    Numbered(Plan),
+    Numbered {
+        plan: Plan,
+        /// Whether its format would show it if agents had been cut off.
+        is_whole: bool,
+        /// The starts and goals, which only LaCAM's log gives.
+        tasks: Vec<Agent>,
+    },
     /// Its agents have names, and so no order of their own.
     Named(Plan),
     Moves(Row),
@@ -22,20 +28,22 @@ impl Draft {
     pub fn agents(&self) -> Option<usize> {
         match self {
             Self::NoPlan => None,
-            Self::Numbered(plan) | Self::Named(plan) => Some(plan.paths.len()),
+            Self::Numbered { plan, .. } | Self::Named(plan) => Some(plan.paths.len()),
             Self::Moves(row) => Some(row.agents),
         }
     }
 
-    pub fn complete(self, puzzle: Option<&Puzzle>) -> Result<Option<Plan>, InputError> {
-        match (self, puzzle) {
-            (Self::NoPlan, _) => Ok(None),
-            (Self::Named(plan), Some(puzzle)) => Ok(Some(in_order_of_starts(plan, puzzle))),
-            (Self::Numbered(plan) | Self::Named(plan), _) => Ok(Some(plan)),
-            (Self::Moves(row), Some(puzzle)) => row.plan(puzzle),
-            (Self::Moves(row), None) => {
-                Err(row.error("the tracker's moves make a plan only with their puzzle"))
-            }
+    pub fn is_whole(&self) -> bool {
+        matches!(self, Self::Numbered { is_whole: true, .. } | Self::Moves(Row { states_agents: true, .. }))
+    }
+
+    /// What the user should know of how it was read goes to `remarks`.
+    pub fn complete(self, puzzle: &Puzzle, remarks: &mut Vec<String>) -> Result<Option<Plan>, InputError> {
+        match self {
+            Self::NoPlan => Ok(None),
+            Self::Numbered { plan, .. } => Ok(Some(plan)),
+            Self::Named(plan) => Ok(Some(in_order_of_starts(plan, puzzle))),
+            Self::Moves(row) => row.plan(puzzle, remarks),
         }
     }
 }

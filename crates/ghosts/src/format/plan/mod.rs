@@ -3,6 +3,8 @@
 //! A file may hold the plans of several cases, one after another.
 
 mod draft;
+mod json;
+mod lines;
 mod notation;
 mod paths;
 mod read;
@@ -12,7 +14,7 @@ mod write;
 
 pub use draft::Draft;
 pub use notation::Format;
-pub use paths::{padded, size_fault, upside_down_hint};
+pub use paths::{orientation_hint, padded, size_fault};
 pub use read::Plans;
 pub use write::write;
 

@@ -44,6 +44,3 @@ pub(super) fn letter(letters: &[(char, [i16; 2])], from: Cell, to: Cell) -> char
     let shift = [to.row.wrapping_sub(from.row) as i16, to.column.wrapping_sub(from.column) as i16];
     letters.iter().find(|(_, step)| *step == shift).map_or('?', |&(letter, _)| letter)
 }
-
-/// Stands for a case without a plan, in the formats that have no way of their own to say so.
-pub(super) const NO_PLAN: &str = "# no plan";

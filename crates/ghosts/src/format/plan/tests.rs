@@ -33,7 +33,9 @@ fn written(format: Format, solved: bool) -> String {
 }
 
 fn read(text: &str) -> Result<Vec<Option<Plan>>, InputError> {
-    Plans::new(Reader::new(text.as_bytes())).map(|draft| draft?.complete(Some(&puzzle()))).collect()
+    Plans::new(Reader::new(text.as_bytes()))
+        .map(|draft| draft?.complete(&puzzle(), &mut Vec::new()))
+        .collect()
 }
 
 #[test]
@@ -49,7 +51,8 @@ fn each_format_is_spelt_as_its_readers_expect() {
         written(Format::Yaml, true)
             .ends_with("  agent1:\n    - {x: 2, y: 1, t: 0}\n    - {x: 2, y: 0, t: 1}\n")
     );
-    assert!(written(Format::Tracker, true).ends_with("solution_plan\na-map,even,7,2,3,4,\"wrd\nu\"\n"));
+    assert!(written(Format::Tracker, true).ends_with("solution_plan\na-map,even,7,2,3,4,FALSE,\"wru\nd\"\n"));
+    assert!(written(Format::Tracker, false).ends_with(",2,3,,TRUE,\n"));
 }
 
 #[test]
@@ -70,6 +73,14 @@ fn plans_may_be_typed_loosely() {
         "0:(0,0,Y_MINUS),(2,1,X_PLUS),\n1:(0,0,X_PLUS),(2,0),\n2:(1,0,Y_PLUS),(2,0),\n3:(1,1,X_MINUS),(2,0),",
         "cost: 4\nschedule:\n  alice:\n  - t: 0\n    x: 2\n    y: 1\n  - {t: 1, x: 2, y: 0}\n  - {t: 3, x: 2, y: 0}\n  \
          zeynep: [{x: 0, y: 0, t: 0}, {x: 0, y: 0, t: 1}, {x: 1, y: 0, t: 2}, {x: 1, y: 1, t: 3}]\nruntime: 0.1",
+        "Agent 0: [(0, 0), (0, 0), (0, 1), (1, 1)]\nAgent 1: [(1, 2), (0, 2)]",
+        "[(0, 0), (0, 0), (0, 1), (1, 1)]\n[(1, 2), (0, 2)]",
+        "[[(0, 0), (0, 0), (0, 1), (1, 1)], [(1, 2), (0, 2)]]",
+        "Agent 0:(0,0,0)->(0,0,1)->(0,1,2)->(1,1,3)->\n# next\nAgent 1:(1,2,0)->(0,2,1)->(0,2,3)->",
+        "# my best\n{\n  \"paths\": [[[0,0],[0,0],[0,1],[1,1]],\n[[1,2],[0,2]]]\n}\n# the end",
+        "agents,solution_cost,path\n2,4,\"wrd\nu\"",
+        "agents: 2\nsolution_plan:\n  - wru\n  - d",
+        "[{\"agents\": 2, \"solution_plan\": \"wru\\nd\"}]",
         "Results\nAgents;Solution_Plan;flip_up_down\n2E+00;\"wru\nd2w\n\";TRUE\n;;\n",
     ];
     for text in texts {
@@ -81,14 +92,17 @@ fn plans_may_be_typed_loosely() {
 fn a_bad_plan_is_refused_with_its_place_and_cause() {
     let padded: String = (1..5000).map(|agent| format!("agent {agent} from [0, 0]:\n")).collect();
     let cases = [
-        ("PUT 1 1", "no plan format"),
+        ("PUT 1 1", "a plan for a town"),
+        ("agents=3\nsolution=\n0:(0,0),(1,1),", "has 2 agents, but the log has 3"),
+        ("Agent 0: (0,0,0)->(0,1,5)->", "expected time 1 here, not 5"),
+        ("agents,solution_cost,solution_plan\n2,47,\"wru\nd\"", "is 47, but the tracker counts 4"),
+        ("agents,solution_plan\n2,\"wru\nd134217720w\"", "above the limit"),
         ("Agent 0: (0,0)->\nAgnt 1: (1,1)->", "line 2, column 1: this line belongs to no plan"),
         ("agents=2\nsolved=1\n", "ends before `solution=`"),
         ("0:(0,0),\n2:(0,0),", "line 2, column 1: expected 1 here, not 2"),
         ("0:(0,0),(1,1),\n1:(0,0),", "has 1 agents, but the first has 2"),
         ("Agent 1: (0,0)->", "expected 0 here"),
-        ("Agent :", "the agent's number"),
-        ("Agent 0:", "a coordinate is missing"),
+        ("Agent 0: (0,0)\nAgent 1:", "a coordinate is missing"),
         ("Agent 0: (0,0)->(0,", "a coordinate is missing"),
         ("Agent 0: (0,-1)->", "not `-1`"),
         ("agent 0 from [0, 0]: RX", "column 23: a move is"),
@@ -100,9 +114,8 @@ fn a_bad_plan_is_refused_with_its_place_and_cause() {
         ("schedule:\n  a: [{x: 0, y: 0, t: 0}, {x: 0, y: 0, t: 9999999999}]", "above the limit"),
         (
             "map:\n  dimensions: [2, 2]\nagents:\n- start: [0, 0]",
-            "line 1, column 1: this line belongs to no plan",
+            "line 1, column 1: this looks like a ghosts instance",
         ),
-        ("agents,solution_plan\n2,\"wru\nd\"", "legal with up and down exchanged"),
         ("agents,solution_plan\n2,\"wrx\nu\"", "line 2, column 1: agent 0: a move is"),
         ("agents,solution_plan\n2,\"99999999999999999999999w\nu\"", "above the limit"),
         ("agents,solution_plan\n2,wrd\nu", "must stand in quotes"),

@@ -2,9 +2,11 @@
 
 use std::io::{self, Write};
 
+use gridwright_base::text::Notation;
 use gridwright_base::{Cell, Outcome};
 
-use super::notation::{Format, NO_PLAN, STEPS, letter};
+use super::super::yaml;
+use super::notation::{Format, STEPS, letter};
 use super::{schedule, tracker};
 use crate::rules::{arrival, place};
 use crate::{Objective, Plan, Puzzle, known_sum_of_costs_bound, sum_of_costs_bound};
@@ -18,7 +20,7 @@ pub fn write(
     map_name: &str,
 ) -> io::Result<()> {
     if format == Format::Yaml {
-        writeln!(out, "{}", schedule::MARKER)?;
+        writeln!(out, "{}", yaml::MARKER)?;
     }
     match (format, &outcome.plan) {
         (Format::Tracker, plan) => {
@@ -31,9 +33,9 @@ pub fn write(
                 plan.as_ref(),
             )
         }
-        (Format::Yaml, Some(plan)) => schedule::write(out, plan),
+        (Format::Yaml, Some(plan)) => schedule::write(out, puzzle, plan),
         (Format::Lacam, _) => write_lacam(out, puzzle, outcome, map_name),
-        (_, None) => writeln!(out, "{NO_PLAN}: {} ({})", outcome.status.name(), outcome.proof),
+        (_, None) => writeln!(out, "{}: {} ({})", Notation::NO_PLAN, outcome.status.name(), outcome.proof),
         (Format::Eecbs, Some(plan)) => write_eecbs(out, plan),
         (Format::Moves, Some(plan)) => {
             let (makespan, sum, proof) = (plan.makespan(), plan.sum_of_costs(), &outcome.proof);

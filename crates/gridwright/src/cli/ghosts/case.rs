@@ -24,6 +24,8 @@ impl CaseSource {
     /// The case, and its plan from the file at `path`, legal or not.
     pub(super) fn load_with_plan(&mut self, path: &Path) -> Result<(Puzzle, Plan), Error> {
         let mut plans = self.puzzles.open_plans(path)?;
+        // A part of a plan may be looked at.
+        self.puzzles.take_agents_of(&mut plans);
         let puzzle = self.load()?;
         (1..self.case).try_for_each(|_| plans.pass().map(drop))?;
         let missing = || Error::argument(format!("{} has no plan for case {}", path.display(), self.case));
@@ -42,6 +44,6 @@ impl CaseSource {
 
     /// The file that the puzzle goes by.
     pub(super) fn name(&self) -> &Path {
-        self.puzzles.scen.as_ref().unwrap_or(&self.puzzles.file)
+        self.puzzles.scen.as_ref().or(self.puzzles.map.as_ref()).unwrap_or(&self.puzzles.file)
     }
 }

@@ -23,6 +23,7 @@ pub(super) enum Command {
     /// Print each plan's makespan, or name its first illegal step
     Check(check::Args),
     /// Name each way in which a file breaks the contest's format or promises
+    #[command(after_help = "Example: gridwright ghosts validate tests/01.in")]
     Validate(Validate),
     /// Print random cases, a MovingAI map, or a scenario for one
     Generate(generate::Args),

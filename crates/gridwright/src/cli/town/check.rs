@@ -6,16 +6,19 @@ use std::path::PathBuf;
 use gridwright_judge::checker::{Judge, testlib};
 use gridwright_judge::town::{self as judge, Evidence, Thresholds};
 
+use serde::Serialize;
+
 use super::source::GameSource;
-use crate::cli::judging::Protocol;
+use crate::cli::judging::{Protocol, Rejection, json_line, print_unless_closed};
 use crate::cli::output::{self, Output};
-use crate::cli::{Exit, input, report};
+use crate::cli::{Exit, input};
 use crate::town::{Action, CheckedPlan, Effect, Game, Move, Position};
 use crate::{Cell, Error};
 
 const CONTEST_FULL_MARKS: u32 = 10;
 
 #[derive(clap::Args)]
+#[command(after_help = "Example: gridwright town check tritown1.in --plan tritown1.out")]
 #[command(override_usage = "gridwright town check [OPTIONS] [GAME] --plan <PLAN>")]
 pub(in crate::cli) struct Args {
     #[command(flatten)]
@@ -32,12 +35,26 @@ pub(in crate::cli) struct Args {
     /// Nine least scores, for grades 10 down to 2: print the grade after the score
     #[arg(long, value_name = "FILE", conflicts_with = "protocol")]
     thresholds: Option<PathBuf>,
+    /// Print a line of JSON, with the score of a legal plan or the fault of an illegal one
+    #[arg(long, conflicts_with_all = ["protocol", "trace"])]
+    json: bool,
     #[command(flatten)]
     protocol: Protocol,
     /// The points that the checker gives for grade 10 [default: what the judge wants, or 10]
     #[arg(long, value_name = "N", conflicts_with = "plan",
           value_parser = clap::value_parser!(u32).range(1..=i64::from(testlib::MAX_POINTS)))]
     full_marks: Option<u32>,
+}
+
+#[derive(Serialize)]
+struct Verdict {
+    status: &'static str,
+    objective: &'static str,
+    score: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    grade: Option<u8>,
+    #[serde(flatten)]
+    rejection: Option<Rejection>,
 }
 
 impl Args {
@@ -53,26 +70,26 @@ impl Args {
             self.thresholds.as_ref().map(|path| input::open(path)?.parse(Thresholds::read)).transpose()?;
         let mut output = Output::open(None)?;
         let traced = if self.trace { trace(&mut output, &game, plan.moves()) } else { Ok(()) };
+        let mut rejection = plan.fault().map(|fault| Rejection::new(fault, Some(plan.moves().len() + 1)));
         if let Some(claims) = &claims
             && let evidence = (Evidence { game: &game.inner, plan: plan.moves(), claims })
             && let Some(mut departure) = evidence.first_departure()
         {
             departure.explain(&[evidence]);
-            report::error(&Error::argument(departure.to_string().trim_end()));
-            return Ok(Exit::FAULT);
+            rejection = Some(Error::argument(departure.to_string().trim_end()).into());
         }
-        let grade = thresholds.map(|thresholds| format!("grade {} of 10\n", thresholds.grade(plan.score())));
-        match plan.fault() {
-            Some(fault) => {
-                report::error(&fault);
-                Ok(Exit::FAULT)
-            }
-            None => traced
-                .and_then(|()| {
-                    output.write_whole(format!("{}\n{}", plan.score(), grade.unwrap_or_default()).as_bytes())
-                })
-                .map(|()| Exit::ANSWERED),
-        }
+        let score = rejection.is_none().then(|| plan.score());
+        let grade = thresholds.zip(score).map(|(thresholds, score)| thresholds.grade(score));
+        let status = if score.is_some() { "legal" } else { "illegal" };
+        let verdict = Verdict { status, objective: "score", score, grade, rejection };
+        let text = match (score, grade) {
+            _ if self.json => json_line(&verdict),
+            (Some(score), Some(grade)) => format!("{score}\ngrade {grade} of 10\n"),
+            (Some(score), None) => format!("{score}\n"),
+            (None, _) => String::new(),
+        };
+        print_unless_closed(&mut output, &text)?;
+        verdict.rejection.map_or(traced.map(|()| Exit::ANSWERED), |rejection| Ok(rejection.report()))
     }
 
     fn run_as_checker(&self) -> Result<Exit, Error> {

@@ -24,6 +24,7 @@ pub(super) enum Command {
     /// Print a plan's score, or name its first illegal move
     Check(check::Args),
     /// Name each way in which a game file breaks the contest's format
+    #[command(after_help = "Example: gridwright town validate tritown1.in")]
     Validate(Validate),
     /// Print a random game
     Generate(generate::Args),

@@ -1,0 +1,33 @@
+//! Several lines in memory, for the parsers of JSON, YAML and CSV.
+
+use super::{InputError, Line, Reader};
+
+pub struct Passage {
+    /// Each line is ended by a newline.
+    pub text: String,
+    /// How many lines of the file come before it.
+    lines_before: usize,
+}
+
+impl Passage {
+    /// The next line, and those after it up to one that `begins_another`.
+    pub fn read(reader: &mut Reader, begins_another: impl Fn(Line) -> bool) -> Result<Self, InputError> {
+        let mut passage = Self { text: String::new(), lines_before: 0 };
+        while let Some(line) = reader.line()? {
+            if passage.text.is_empty() {
+                passage.lines_before = line.number - 1;
+            } else if begins_another(line) {
+                reader.put_back();
+                break;
+            }
+            passage.text.extend([line.text, "\n"]);
+        }
+        Ok(passage)
+    }
+
+    /// Its line `number`, counted from 1, or its last.
+    pub fn line(&self, number: usize) -> Line<'_> {
+        let (text, number) = self.text.lines().zip(1..=number.max(1)).last().unwrap_or(("", 1));
+        Line { number: self.lines_before + number, text }
+    }
+}
