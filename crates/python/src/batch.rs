@@ -17,6 +17,7 @@ struct Jobs {
     paths: Vec<PathBuf>,
     agents: Vec<usize>,
     algorithms: Vec<String>,
+    solvers: Vec<(String, String)>,
     seeds: Vec<u64>,
     points: String,
     objective: String,
@@ -51,6 +52,8 @@ impl Run {
             .improve(jobs.improve)
             .shard(jobs.shard[0], jobs.shard[1])
             .limits(limits.limits(&cancel)?);
+        let batch = jobs.solvers.iter().try_fold(batch, |batch, (name, command)| batch.solver(name, command));
+        let batch = batch.or_raise()?;
         Ok(Self { run: Some(py.detach(|| batch.open(folder)).or_raise()?), cancel })
     }
 
@@ -71,16 +74,18 @@ impl Run {
         text(|out| Ok(serde_json::to_writer(out, &rows)?))
     }
 
-    fn summary(&self) -> PyResult<String> {
-        Ok(self.get()?.summary())
+    /// The summary, and the table in Markdown and in LaTeX.
+    fn tables(&self) -> PyResult<[String; 3]> {
+        let report = self.get()?.report();
+        Ok([report.summary(), report.markdown(), report.latex()])
     }
 
     fn plot(&self, path: PathBuf) -> PyResult<()> {
-        self.get()?.plot(path).or_raise()
+        self.get()?.report().plot(path).or_raise()
     }
 
     fn plots(&self, folder: PathBuf) -> PyResult<()> {
-        self.get()?.plots(folder).or_raise()
+        self.get()?.report().plots(folder).or_raise()
     }
 
     fn write_submission(&self, py: Python, path: PathBuf) -> PyResult<()> {

@@ -15,6 +15,7 @@ pub struct ChangeValues {
     close: Vec<[i64; 2]>,
     open: Vec<[i64; 2]>,
     pin: Vec<usize>,
+    stop: Vec<usize>,
 }
 
 impl ChangeValues {
@@ -29,7 +30,7 @@ impl ChangeValues {
         for opened in self.open {
             changes = changes.open(cell(opened)?);
         }
-        Ok(changes)
+        Ok(self.stop.into_iter().fold(changes, Changes::stop))
     }
 }
 

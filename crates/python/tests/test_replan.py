@@ -13,6 +13,10 @@ def test_only_those_in_the_way_are_rerouted():
     assert mended.puzzle.check(mended.paths) >= 4
 
 
+def test_a_stopped_agent_stays_and_a_solution_is_a_plan():
+    assert replan(PUZZLE, PUZZLE.solve(), 0, stop=[1]).paths[1] == [(0, 4), (0, 4)]
+
+
 def test_pins_and_walls_can_leave_no_plan():
     assert replan(PUZZLE, PATHS, 1, goals={0: (0, 5)}, pin=[1]).paths is None
     assert replan(PUZZLE, PATHS, 1, goals={0: (0, 5)}, close=[(0, 2)]).status == "unsolvable"

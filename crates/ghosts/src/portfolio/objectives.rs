@@ -42,15 +42,23 @@ pub fn solve_with(puzzle: &Puzzle, options: &Options, limits: &Limits) -> (Outco
         });
     }
     let Run { mut incumbent, mut budget, .. } = run;
+    let mut tie = None;
     let better = incumbent.plan().and_then(|plan| match options.objective {
-        Objective::MakespanThenCosts => least_sum_within(puzzle, plan, &mut budget),
+        Objective::MakespanThenCosts => {
+            tie.insert(least_sum_within(puzzle, plan, limits.gap, &mut budget)).plan.take()
+        }
         _ if puzzle.agents().len() > MAX_TIDIED_AGENTS => None,
         _ => budget.portion(1.0, |budget| sum_of_costs::tidy(puzzle, plan, budget)),
     });
     if let Some(plan) = better {
         incumbent.polish(plan);
     }
-    (Outcome { objective: options.objective.name(), ..incumbent.finish(&budget) }, Certificate::default())
+    let mut outcome = Outcome { objective: options.objective.name(), ..incumbent.finish(&budget) };
+    if let Some(tie) = tie {
+        (outcome.tie_bound, outcome.stop) = (Some(tie.bound), tie.stop.or(outcome.stop));
+        outcome.rejected += tie.rejected;
+    }
+    (outcome, Certificate::default())
 }
 
 fn offer_start(options: &Options, incumbent: &mut Incumbent<Puzzle>) {
@@ -59,17 +67,29 @@ fn offer_start(options: &Options, incumbent: &mut Incumbent<Puzzle>) {
     }
 }
 
-/// A plan that is no longer than `plan`, with the least sum of costs that the budget finds.
-fn least_sum_within(puzzle: &Puzzle, plan: &Plan, budget: &mut Budget) -> Option<Plan> {
+/// Seeks the least sum of costs among the plans that are no longer than `plan`.
+fn least_sum_within(puzzle: &Puzzle, plan: &Plan, gap: f64, budget: &mut Budget) -> Outcome<Plan> {
     let referee = SumOfCosts(puzzle);
     let mut incumbent = Incumbent::new(&referee, 0, Proof::default());
+    incumbent.set_gap(gap);
     incumbent.offer(plan.clone(), "makespan");
     sum_of_costs::improve(
         Task { horizon: Some(plan.makespan()), is_certified: false },
         &mut incumbent,
         budget,
     );
-    incumbent.finish(budget).plan
+    add_up_distances(&mut incumbent);
+    incumbent.finish(budget)
+}
+
+/// Gives a bound to a search that ended before it had one.
+fn add_up_distances<'a>(incumbent: &mut Incumbent<'a, SumOfCosts<'a>>) {
+    if incumbent.bound() == 0 && !incumbent.is_settled() {
+        let distances = sum_of_costs_bound(incumbent.puzzle().0) as i64;
+        incumbent.tighten(distances, || {
+            ProofKind::Distances.because(format!("the agents' distances add up to at least {distances}"))
+        });
+    }
 }
 
 fn least_sum(puzzle: &Puzzle, options: &Options, limits: &Limits) -> (Outcome<Plan>, Certificate) {
@@ -89,12 +109,7 @@ fn least_sum(puzzle: &Puzzle, options: &Options, limits: &Limits) -> (Outcome<Pl
     }
     let task = Task { horizon: None, is_certified: options.is_certified };
     let certificate = sum_of_costs::improve(task, &mut incumbent, &mut budget);
-    if incumbent.bound() == 0 && !incumbent.is_settled() {
-        let distances = sum_of_costs_bound(puzzle) as i64;
-        incumbent.tighten(distances, || {
-            ProofKind::Distances.because(format!("the agents' distances add up to at least {distances}"))
-        });
-    }
+    add_up_distances(&mut incumbent);
     let mut outcome = incumbent.finish(&budget);
     outcome.rejected += first.rejected;
     (outcome, certificate)

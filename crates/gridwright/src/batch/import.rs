@@ -1,4 +1,4 @@
-//! Rows from a CSV file, for a folder without a journal: release 0.1 kept none. pandas, R or a spreadsheet may
+//! Rows from a CSV file, for a folder without a journal: the first release kept none. pandas, R or a spreadsheet may
 //! have saved the file again, with another encoding, separator and way of writing numbers.
 
 use std::path::Path;
@@ -13,7 +13,7 @@ const SEPARATORS: [char; 3] = [',', ';', '\t'];
 const MAX_LINES_ABOVE: usize = 10;
 /// Every release writes these.
 const NEEDED: [&str; 8] = ["puzzle", "file", "algorithm", "seed", "status", "value", "seconds", "job"];
-const WHOLE_NUMBERS: [&str; 10] = [
+const WHOLE_NUMBERS: [&str; 13] = [
     "case",
     "agents",
     "seed",
@@ -24,6 +24,9 @@ const WHOLE_NUMBERS: [&str; 10] = [
     "node_limit",
     "makespan",
     "sum_of_costs_bound",
+    "sum_of_distances",
+    "tie_bound",
+    "memory_limit",
 ];
 const FRACTIONS: [&str; 4] = ["seconds", "gap_limit", "time_limit", "first_plan_seconds"];
 /// How R and pandas may write an empty cell.
@@ -89,6 +92,9 @@ fn plain(column: &str, cell: &str) -> Result<String, String> {
             "seed" | "seconds" | "nodes" => Err(format!("the column `{column}` has no number")),
             _ => Ok(String::new()),
         };
+    }
+    if column == "improve" {
+        return Ok("true".to_owned());
     }
     if !(is_whole || is_fraction) || cell.parse::<i128>().is_ok() {
         return Ok(cell.replace(char::is_control, " "));

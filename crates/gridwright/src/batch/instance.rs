@@ -1,12 +1,18 @@
 //! One puzzle of a batch: where it comes from, and what makes it the same one on another day.
 
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
+use gridwright_ghosts::format::plan::Format as Notation;
 use xxhash_rust::xxh64::xxh64;
 
-use crate::Input;
-use crate::ghosts::{self, Maze, Objective, Plan, Plans, Puzzle};
+use crate::ghosts::{self, Format, Maze, Objective, Plan, Plans, Puzzle};
+use crate::keeper::Merit;
 use crate::town::{self, Game, Points};
+use crate::{Error, Input};
+
+/// The most compact format for a kept plan, at a letter a step.
+pub(super) const KEPT_FORMAT: Format = Format { inner: Notation::Moves };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -30,6 +36,19 @@ impl Kind {
     }
 }
 
+/// A file as it was when the batch listed it. Jobs are named after these bytes, so they must solve no others.
+#[derive(Debug)]
+pub(super) struct Snapshot {
+    pub(super) path: PathBuf,
+    pub(super) bytes: Vec<u8>,
+}
+
+impl Snapshot {
+    pub(super) fn input(&self) -> Input<'_> {
+        Input::reader(self.path.display().to_string(), &self.bytes[..])
+    }
+}
+
 #[derive(Debug)]
 pub(super) struct Instance {
     pub(super) kind: Kind,
@@ -38,17 +57,19 @@ pub(super) struct Instance {
     /// A hash of the file's name and of all that defines the puzzle. It leaves out the folder, so that a
     /// batch resumes from anywhere.
     pub(super) identity: u64,
-    /// A ghosts objective other than the default. Each has a best plan of its own.
-    pub(super) objective: Option<Objective>,
+    /// Each has a best plan of its own.
+    pub(super) objective: Objective,
+    pub(super) sum_of_distances: OnceLock<Option<u64>>,
 }
 
 #[derive(Debug)]
 pub(super) enum Source {
-    Game(Points),
+    Game(Arc<Snapshot>, Points),
     /// A case of a file, counted from 1.
     Case(usize, Puzzle),
     Scenario {
-        map: PathBuf,
+        scenario: Arc<Snapshot>,
+        map: Arc<Snapshot>,
         agents: Option<usize>,
     },
     /// Why the file cannot be used.
@@ -65,39 +86,37 @@ impl Instance {
     /// `contents` is a hash of the bytes that it is read from.
     pub(super) fn new(kind: Kind, file: &Path, source: Source, contents: u64) -> Self {
         let detail = match &source {
-            Source::Game(points) => points.table().map(|points| points.to_string()).join(","),
+            Source::Game(_, points) => points.to_string(),
             Source::Case(number, _) => format!("case {number}"),
             Source::Scenario { agents, .. } => format!("agents {}", agents.unwrap_or(0)),
             Source::Broken(_) => "broken".to_owned(),
         };
-        let name = file.file_name().unwrap_or_default().to_string_lossy();
-        Self {
-            kind,
-            file: file.to_owned(),
-            source,
-            identity: xxh64(format!("{name}\n{detail}").as_bytes(), contents),
-            objective: None,
-        }
+        let identity = xxh64(format!("{}\n{detail}", file_name(file)).as_bytes(), contents);
+        let (file, objective) = (file.to_owned(), Objective::default());
+        Self { kind, file, source, identity, objective, sum_of_distances: OnceLock::new() }
     }
 
     /// The puzzle, or what a row says of why there is none.
     pub(super) fn load(&self) -> Result<Loaded, String> {
-        let file = || Input::file(&self.file);
         let loaded = match &self.source {
-            Source::Game(points) => {
-                file().and_then(Game::read).map(|game| Loaded::Town(game.with_points(*points)))
+            Source::Game(game, points) => {
+                Game::read(game.input()).map(|it| Loaded::Town(it.with_points(*points)))
             }
             Source::Case(_, puzzle) => Ok(Loaded::Ghosts(puzzle.clone())),
-            Source::Scenario { map, agents } => Input::file(map)
-                .and_then(Maze::read_map)
-                .and_then(|maze| Puzzle::read_scenario(maze, file()?, *agents))
+            Source::Scenario { scenario, map, agents } => Maze::read_map(map.input())
+                .and_then(|maze| Puzzle::read_scenario(maze, scenario.input(), *agents))
                 .map(Loaded::Ghosts),
             Source::Broken(why) => return Err(why.clone()),
         };
         loaded.map_err(|error| error.to_string())
     }
 
-    /// The name of the file that keeps its best plan.
+    /// The name of its objective, unless that is the default.
+    pub(super) fn other_objective(&self) -> Option<&'static str> {
+        (self.objective != Objective::default()).then(|| self.objective.name())
+    }
+
+    /// The file, within the folder of results, that keeps its best plan.
     pub(super) fn plan_name(&self) -> String {
         let plain = |letter: char| if letter.is_alphanumeric() || letter == '-' { letter } else { '_' };
         let stem: String =
@@ -106,32 +125,33 @@ impl Instance {
             Source::Case(number, _) | Source::Scenario { agents: Some(number), .. } => format!("-{number}"),
             _ => String::new(),
         };
-        let objective = self.objective.map(|objective| format!("-{objective}")).unwrap_or_default();
-        format!("{stem}{part}-{:012x}{objective}.plan", self.identity >> 16)
+        let objective = self.other_objective().map(|objective| format!("-{objective}")).unwrap_or_default();
+        format!("{}/{stem}{part}-{:012x}{objective}.plan", super::folder::PLANS, self.identity >> 16)
     }
 }
 
 impl Loaded {
-    /// How good a plan is, the higher the better, or `None` if it is not legal.
-    pub(super) fn merit(&self, plan: Input, objective: Option<Objective>) -> Option<[i64; 2]> {
-        match self {
-            Self::Town(game) => Some([game.check(&town::read_plan(plan).ok()?).ok()?, 0]),
+    /// What a plan is worth, or `None` if it is not legal. Bounds do not count, since the journal keeps them.
+    pub(super) fn merit(&self, plan: Input, objective: Objective) -> Option<Merit> {
+        let value = match self {
+            Self::Town(game) => game.check(&town::read_plan(plan).ok()?).ok()?,
             Self::Ghosts(puzzle) => {
-                let plan = legal_plan(puzzle, plan)?;
-                Some(ghosts_merit(objective, plan.makespan() as i64, plan.sum_of_costs()))
+                let plan = legal_plan(puzzle, plan).ok()??;
+                ghosts::rank(objective.inner, Some(plan.makespan() as i64), Some(plan.sum_of_costs() as i64))?
             }
-        }
+        };
+        Some(Merit::of(value))
     }
 }
 
-pub(super) fn ghosts_merit(objective: Option<Objective>, makespan: i64, sum_of_costs: u64) -> [i64; 2] {
-    [
-        ghosts::rank(objective.unwrap_or_default().inner, Some(makespan), Some(sum_of_costs as i64))
-            .unwrap_or(0),
-        0,
-    ]
+/// The one plan of a file, or `None` if it has none.
+pub(super) fn legal_plan(puzzle: &Puzzle, text: Input) -> Result<Option<Plan>, Error> {
+    let mut plans = Plans::new(text)?;
+    let plan = plans.next_for(puzzle).transpose()?.flatten();
+    plan.as_ref().map(|plan| puzzle.check(plan)).transpose().map_err(Error::argument)?;
+    if plans.pass()? { Err(Error::argument("the file holds more than one plan")) } else { Ok(plan) }
 }
 
-pub(super) fn legal_plan(puzzle: &Puzzle, text: Input) -> Option<Plan> {
-    Plans::new(text).ok()?.next_for(puzzle)?.ok()?.filter(|plan| puzzle.check(plan).is_ok())
+pub(super) fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }

@@ -38,7 +38,9 @@ impl Journal {
         let path = shard.journal(results);
         let failure = |cause| Error::io("write", &path, cause);
         fs::create_dir_all(results.join(folder::JOURNAL)).map_err(failure)?;
-        let lock = folder::lock_file(&path.with_extension("lock")).map_err(failure)?;
+        // It is not truncated, which fails where another's lock is mandatory.
+        let lock = File::options().write(true).create(true).truncate(false).open(path.with_extension("lock"));
+        let lock = lock.map_err(failure)?;
         // Some cluster file systems have no locks, which is no reason to refuse them.
         if let Err(TryLockError::WouldBlock) = lock.try_lock() {
             return Err(Error::argument(format!(

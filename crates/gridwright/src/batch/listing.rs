@@ -5,35 +5,47 @@ use std::ffi::OsStr;
 use std::fs;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use gridwright_base::text::{MAX_FILE_BYTES, Reader};
 use xxhash_rust::xxh64::xxh64;
 
-use super::instance::{Instance, Kind, Source};
+use super::Batch;
+use super::instance::{Instance, Kind, Snapshot, Source, file_name};
 use crate::ghosts::Cases;
-use crate::town::Points;
-use crate::{Error, Input, input};
+use crate::{Error, FileKind, Input, input};
 
 const EXTENSIONS: [&str; 5] = ["game", "maze", "in", "scen", "map"];
 /// Most files with these are no instances, so a folder's are taken only if they look like one.
 const COMMON_EXTENSIONS: [&str; 3] = ["txt", "yaml", "yml"];
 
-pub(super) fn instances(paths: &[PathBuf], agents: &[usize], points: Points) -> Result<Vec<Instance>, Error> {
+/// The batch's instances, and remarks on what was left out.
+pub(super) fn instances(batch: &Batch) -> Result<(Vec<Instance>, Vec<String>), Error> {
     let (mut files, mut visited) = (Vec::new(), HashSet::new());
-    for path in paths {
-        match path.metadata().map_err(|cause| Error::io("read", path, cause))?.is_dir() {
-            true => search(path, &mut visited, &mut files)?,
-            false => files.push(path.clone()),
+    for path in &batch.paths {
+        if path.metadata().map_err(|cause| Error::io("read", path, cause))?.is_dir() {
+            search(path, &mut visited, &mut files)?;
+        } else {
+            files.push(path.clone());
         }
     }
     let (maps, files): (Vec<_>, Vec<_>) = files.into_iter().partition(|file| extension(file) == "map");
-    if files.is_empty() {
-        return Err(Error::argument("there are no instances to run").with_cure(
-            "a folder is searched for .game, .maze, .in and .scen files, and for course and YAML instances; name any other file itself",
-        ));
+    let mut lister = Lister { batch, maps, snapshots: HashMap::new(), short_scenarios: Vec::new() };
+    let instances: Vec<Instance> = files.iter().flat_map(|file| lister.instances(file)).collect();
+    let remark = lister.short_scenarios.first().map(|(file, agents)| {
+        let others = match lister.short_scenarios.len() - 1 {
+            0 => String::new(),
+            count => format!(", as are those past the ends of {count} other scenarios"),
+        };
+        format!("{} has {agents} agents, so larger counts are skipped{others}", file.display())
+    });
+    if instances.is_empty() {
+        let searched = "a folder is searched for .game, .maze, .in and .scen files, and for course and YAML instances; \
+                        name any other file itself";
+        return Err(
+            Error::argument("there are no instances to run").with_cure(remark.unwrap_or(searched.into()))
+        );
     }
-    let mut lister = Lister { maps, map_hashes: HashMap::new(), agents, points };
-    Ok(files.iter().flat_map(|file| lister.instances(file)).collect())
+    Ok((instances, Vec::from_iter(remark)))
 }
 
 /// Adds a folder's files in the order of their names. `visited` breaks loops of links.
@@ -46,11 +58,13 @@ fn search(folder: &Path, visited: &mut HashSet<PathBuf>, files: &mut Vec<PathBuf
     entries.sort_by_cached_key(fs::DirEntry::file_name);
     for entry in entries.iter().filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b".")) {
         let path = entry.path();
+        let looks_right = || {
+            matches!(Input::file(&path).and_then(|mut it| it.kind()), Ok(FileKind::Course | FileKind::Yaml))
+        };
         if path.is_dir() {
             search(&path, visited, files)?;
         } else if EXTENSIONS.contains(&&*extension(&path))
-            || COMMON_EXTENSIONS.contains(&&*extension(&path))
-                && read(&path).is_ok_and(|bytes| is_course(&bytes) || is_yaml_instance(&bytes))
+            || COMMON_EXTENSIONS.contains(&&*extension(&path)) && path.is_file() && looks_right()
         {
             files.push(path);
         }
@@ -63,123 +77,122 @@ fn extension(path: &Path) -> String {
 }
 
 struct Lister<'a> {
+    batch: &'a Batch,
     maps: Vec<PathBuf>,
-    map_hashes: HashMap<PathBuf, u64>,
-    agents: &'a [usize],
-    points: Points,
+    /// The maps read so far, by their real paths.
+    snapshots: HashMap<PathBuf, Arc<Snapshot>>,
+    /// Those with fewer agents than were asked for, and how many they have.
+    short_scenarios: Vec<(PathBuf, usize)>,
 }
 
 impl Lister<'_> {
-    fn instances(&mut self, file: &Path) -> Vec<Instance> {
-        let (bytes, extension) = (read(file), extension(file));
-        let kind = match (&*extension, &bytes) {
-            ("game", _) => Kind::Town,
-            ("maze" | "scen" | "yaml" | "yml", _) => Kind::Ghosts,
-            (_, Ok(bytes))
-                if opens_with_three_numbers(bytes) || is_course(bytes) || is_yaml_instance(bytes) =>
-            {
-                Kind::Ghosts
-            }
-            _ => Kind::Town,
+    fn instances(&mut self, path: &Path) -> Vec<Instance> {
+        let file = read(path);
+        let shown = match &*extension(path) {
+            "game" => Some(FileKind::Town),
+            "scen" => Some(FileKind::Scenario),
+            "maze" | "yaml" | "yml" => Some(FileKind::Contest),
+            _ => file.as_ref().ok().and_then(|file| file.input().kind().ok()),
         };
-        let hash = xxh64(bytes.as_deref().unwrap_or_default(), 0);
-        let listed = bytes.and_then(|bytes| match kind {
-            Kind::Town => Ok(vec![Instance::new(kind, file, Source::Game(self.points), hash)]),
-            Kind::Ghosts if extension == "scen" => self.scenarios(file, &bytes),
-            Kind::Ghosts => Ok(cases(file, &bytes, hash)),
+        let is_ghosts =
+            matches!(shown, Some(FileKind::Scenario | FileKind::Contest | FileKind::Course | FileKind::Yaml));
+        let kind = if is_ghosts { Kind::Ghosts } else { Kind::Town };
+        let hash = xxh64(file.as_ref().map_or(&[], |file| &file.bytes), 0);
+        let listed = file.and_then(|file| match shown {
+            Some(FileKind::Scenario) => self.scenarios(&file),
+            _ if is_ghosts => Ok(cases(&file, hash)),
+            _ => Ok(vec![Instance::new(kind, path, Source::Game(file, self.batch.points), hash)]),
         });
         listed
-            .unwrap_or_else(|error| vec![Instance::new(kind, file, Source::Broken(error.to_string()), hash)])
+            .unwrap_or_else(|error| vec![Instance::new(kind, path, Source::Broken(error.to_string()), hash)])
     }
 
-    fn scenarios(&mut self, file: &Path, bytes: &[u8]) -> Result<Vec<Instance>, Error> {
-        let map = self.map_of(file, bytes)?;
-        if !self.map_hashes.contains_key(&map) {
-            self.map_hashes.insert(map.clone(), xxh64(&read(&map)?, 0));
+    fn scenarios(&mut self, scenario: &Arc<Snapshot>) -> Result<Vec<Instance>, Error> {
+        let map = self.map_of(scenario)?;
+        let hash = xxh64(&scenario.bytes, xxh64(&map.bytes, 0));
+        let is_agent = |line: &&String| {
+            let numbers = line.split(|mark: char| !mark.is_ascii_digit()).filter(|digits| !digits.is_empty());
+            !line.trim_start().starts_with('#') && numbers.count() >= 5
+        };
+        let (most, asked) = (scenario.input().lines()?.iter().filter(is_agent).count(), &self.batch.agents);
+        if asked.iter().any(|&count| count > most) {
+            self.short_scenarios.push((scenario.path.clone(), most));
         }
-        let hash = xxh64(bytes, self.map_hashes[&map]);
-        let counts = self.agents.iter().copied().map(Some).chain(self.agents.is_empty().then_some(None));
-        Ok(counts
-            .map(|agents| {
-                Instance::new(Kind::Ghosts, file, Source::Scenario { map: map.clone(), agents }, hash)
-            })
-            .collect())
+        let counts = asked.iter().filter(|&&count| count <= most).map(|&count| Some(count));
+        let instance = |agents| {
+            let source = Source::Scenario { scenario: Arc::clone(scenario), map: Arc::clone(&map), agents };
+            Instance::new(Kind::Ghosts, &scenario.path, source, hash)
+        };
+        Ok(counts.chain(asked.is_empty().then_some(None)).map(instance).collect())
     }
 
-    /// The map that a scenario names: beside it, or else among the batch's maps.
-    fn map_of(&self, file: &Path, bytes: &[u8]) -> Result<PathBuf, Error> {
-        let name =
-            map_name(bytes).ok_or_else(|| Error::argument("the scenario has no line that names a map"))?;
-        let beside = Some(file.with_file_name(&name)).filter(|map| map.is_file());
-        let listed = || self.maps.iter().find(|map| map.file_name() == Some(OsStr::new(&name))).cloned();
-        beside.or_else(listed).ok_or_else(|| {
-            Error::argument(format!("the map {name} is not beside the scenario"))
+    /// The map that a scenario names: beside it, among the batch's maps, or in MovingAI's usual `../maps`.
+    fn map_of(&mut self, scenario: &Snapshot) -> Result<Arc<Snapshot>, Error> {
+        let name = scenario.input().map_name();
+        let name = name.ok_or_else(|| Error::argument("the scenario has no line that names a map"))?;
+        let names = [format!("{name}.map"), name.clone()];
+        let within = |folder: &Path| {
+            let mut maps = names.iter().map(|name| folder.join(name));
+            maps.find(|map| map.is_file() && *map != scenario.path)
+        };
+        let folder = scenario.path.parent().unwrap_or(Path::new(""));
+        if let Some(beside) = within(folder) {
+            return self.map(&beside);
+        }
+        let listed = Vec::from_iter(self.maps.iter().filter(|map| names.contains(&file_name(map))).cloned());
+        let mut maps: Vec<_> = listed.iter().map(|map| self.map(map)).collect::<Result<_, _>>()?;
+        if let Some(usual) = within(&folder.join("../maps")) {
+            let usual = self.map(&usual)?;
+            if maps.iter().any(|map| Arc::ptr_eq(map, &usual)) {
+                return Ok(usual);
+            }
+            maps.push(usual);
+        }
+        let first = maps.first().ok_or_else(|| {
+            Error::argument(format!("the map {name} is neither beside the scenario nor in ../maps"))
                 .with_cure("add it, or its folder, to the batch")
-        })
+        })?;
+        if let Some(other) = maps.iter().find(|map| map.bytes != first.bytes) {
+            let (first, other) = (first.path.display(), other.path.display());
+            return Err(Error::argument(format!("the map {name} could be {first} or {other}, which differ"))
+                .with_cure("put the right one beside the scenario"));
+        }
+        Ok(Arc::clone(first))
+    }
+
+    fn map(&mut self, path: &Path) -> Result<Arc<Snapshot>, Error> {
+        let real = path.canonicalize().map_err(|cause| Error::io("read", path, cause))?;
+        if !self.snapshots.contains_key(&real) {
+            self.snapshots.insert(real.clone(), read(path)?);
+        }
+        Ok(Arc::clone(&self.snapshots[&real]))
     }
 }
 
-fn cases(file: &Path, bytes: &[u8], whole_hash: u64) -> Vec<Instance> {
-    let cases = Cases::new(Input::reader(file.display().to_string(), bytes)).zip(1..);
-    let instance = |source, hash| Instance::new(Kind::Ghosts, file, source, hash);
-    // A case has a hash of its own, so that mending a later one does not repeat it.
-    let hashed = cases.map(|(case, number)| {
-        let puzzle = case?;
-        // A puzzle that the contest's format cannot hold is alone in its file.
-        let hash = puzzle.to_contest().map_or(whole_hash, |text| xxh64(text.as_bytes(), 0));
-        Ok::<_, Error>(instance(Source::Case(number, puzzle), hash))
-    });
-    hashed
-        .map(|case| case.unwrap_or_else(|error| instance(Source::Broken(error.to_string()), whole_hash)))
-        .collect()
+fn cases(file: &Snapshot, whole_hash: u64) -> Vec<Instance> {
+    let instance = |(case, number): (Result<crate::ghosts::Puzzle, Error>, usize)| {
+        let (source, hash) = match case {
+            // A case has a hash of its own, so that mending a later one does not repeat it. A puzzle that the
+            // contest's format cannot hold is alone in its file.
+            Ok(puzzle) => {
+                let hash = puzzle.to_contest().map_or(whole_hash, |text| xxh64(text.as_bytes(), 0));
+                (Source::Case(number, puzzle), hash)
+            }
+            Err(error) => (Source::Broken(error.to_string()), whole_hash),
+        };
+        Instance::new(Kind::Ghosts, &file.path, source, hash)
+    };
+    Cases::new(file.input()).zip(1..).map(instance).collect()
 }
 
-fn read(file: &Path) -> Result<Vec<u8>, Error> {
-    if file.metadata().is_ok_and(|facts| !facts.is_file()) {
+fn read(path: &Path) -> Result<Arc<Snapshot>, Error> {
+    if path.metadata().is_ok_and(|facts| !facts.is_file()) {
         return Err(Error::argument(
-            "a batch reads a file more than once, so it cannot take a pipe or device",
+            "a batch must find a file again to resume, so it cannot take a pipe or device",
         ));
     }
     let mut bytes = Vec::new();
-    input::open(file)?
-        .take(MAX_FILE_BYTES)
-        .read_to_end(&mut bytes)
-        .map_err(|cause| Error::io("read", file, cause))?;
-    Ok(bytes)
-}
-
-/// The words of each of a file's first few lines that have any.
-fn opening(bytes: &[u8]) -> impl Iterator<Item = Vec<String>> {
-    let mut reader = Reader::new(bytes);
-    std::iter::from_fn(move || {
-        Some(reader.filled_line().ok()??.words().take(64).map(|word| word.text().to_owned()).collect())
-    })
-    .take(4)
-}
-
-/// A ghosts case opens with three numbers, and a town game with one or two.
-fn opens_with_three_numbers(bytes: &[u8]) -> bool {
-    let is_header = |words: &Vec<String>| words.iter().all(|word| word.parse::<u64>().is_ok());
-    opening(bytes).find(is_header).is_some_and(|words| words.len() == 3)
-}
-
-/// A course project's file has a row of `.` and `@` right after its first numbers, where a town has more numbers.
-fn is_course(bytes: &[u8]) -> bool {
-    let is_numbers = |words: &Vec<String>| words.iter().all(|word| word.parse::<u64>().is_ok());
-    let mut lines = opening(bytes).skip_while(|words| !is_numbers(words));
-    lines.next().is_some_and(|header| header.len() == 2)
-        && lines.next().is_some_and(|row| row.concat().chars().all(|mark| ".@".contains(mark)))
-}
-
-fn is_yaml_instance(bytes: &[u8]) -> bool {
-    let lines = Input::reader("", bytes).lines().unwrap_or_default();
-    ["dimensions", "agents"]
-        .iter()
-        .all(|key| lines.iter().any(|line| line.replace(['"', '\''], "").contains(&format!("{key}:"))))
-}
-
-/// The map's name stands between the bucket and seven numbers, perhaps with spaces or a folder.
-fn map_name(scenario: &[u8]) -> Option<String> {
-    let words = opening(scenario).find(|words| words.len() >= 9 && words[0].parse::<u64>().is_ok())?;
-    words[1..words.len() - 7].join(" ").rsplit(['/', '\\']).next().map(str::to_owned)
+    let read = input::open(path)?.take(Input::MAX_BYTES).read_to_end(&mut bytes);
+    read.map_err(|cause| Error::io("read", path, cause))?;
+    Ok(Arc::new(Snapshot { path: path.to_owned(), bytes }))
 }

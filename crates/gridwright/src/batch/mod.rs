@@ -2,6 +2,7 @@
 //!
 //! A [`Batch`] says what to run. Opening it on a folder gives a [`Run`], which knows from that folder's
 //! journal which jobs are done. Each job that ends adds a [`Row`], and each instance's best plan is kept.
+//! A [`Report`] turns the rows into tables and figures.
 //!
 //! ```
 //! use gridwright::{Limits, batch::Batch};
@@ -19,21 +20,23 @@ mod export;
 mod folder;
 mod import;
 mod instance;
+mod job;
 mod journal;
 mod listing;
-mod plans;
-mod plot;
+#[cfg(feature = "solvers")]
+mod outside;
 mod record;
+mod report;
 mod row;
 mod run;
 mod submission;
-mod summary;
 mod task;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use report::Report;
 pub use row::Row;
 pub use run::Run;
 // With the hidden methods of `Run`, this lets the Python package run jobs on a cluster.
@@ -45,7 +48,7 @@ use crate::town::Points;
 use crate::{Error, Limits};
 use folder::Shard;
 use instance::{Instance, Kind};
-use run::Job;
+use job::Job;
 use task::Settings;
 
 /// A larger product of instances, algorithms and seeds is a slip of the keyboard.
@@ -58,12 +61,21 @@ pub struct Batch {
     paths: Vec<PathBuf>,
     agents: Vec<usize>,
     algorithms: Vec<String>,
+    solvers: Vec<Solver>,
     seeds: Vec<u64>,
     points: Points,
     objective: Objective,
     improves: bool,
     limits: Limits,
     shard: (usize, usize),
+}
+
+/// Somebody else's program.
+#[derive(Clone, Debug)]
+struct Solver {
+    name: String,
+    command: String,
+    kind: Kind,
 }
 
 impl Batch {
@@ -75,6 +87,7 @@ impl Batch {
             paths: paths.into_iter().map(Into::into).collect(),
             agents: Vec::new(),
             algorithms: vec!["auto".to_owned()],
+            solvers: Vec::new(),
             seeds: vec![0],
             points: Points::default(),
             objective: Objective::default(),
@@ -92,6 +105,25 @@ impl Batch {
     /// Names the algorithms, in place of `auto`. Each puzzle runs those that it has.
     pub fn algorithms(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self { algorithms: names.into_iter().map(Into::into).collect(), ..self }
+    }
+
+    /// Runs another program beside our algorithms, and referees its plans. `command` is split into words as a shell
+    /// would, but none runs it. In its words `{map}`, `{scenario}` or `{yaml}`, `{agents}`, `{seed}`, `{time}` or
+    /// `{time_ms}`, and `{output}` are filled in. A command with `{game}` is for towns.
+    #[cfg(feature = "solvers")]
+    pub fn solver(mut self, name: &str, command: &str) -> Result<Self, Error> {
+        let is_plain = |mark: char| mark.is_alphanumeric() || " -_.+*".contains(mark);
+        if !name.starts_with(char::is_alphabetic) || !name.chars().all(is_plain) {
+            return Err(Error::argument(format!("a solver cannot be called `{name}`"))
+                .with_cure("start with a letter, and go on with letters, digits and any of -_.+*"));
+        }
+        let kind = outside::kind_of(command)?;
+        let mut taken = kind.algorithms().into_iter().chain(self.solvers.iter().map(|solver| &*solver.name));
+        if name == "gridwright" || taken.any(|taken| taken == name) {
+            return Err(Error::argument(format!("the name `{name}` is taken")).with_cure("choose another"));
+        }
+        self.solvers.push(Solver { name: name.to_owned(), command: command.trim().to_owned(), kind });
+        Ok(self)
     }
 
     /// Sets the seeds, in place of 0.
@@ -129,9 +161,16 @@ impl Batch {
     pub fn open(&self, folder: impl AsRef<Path>) -> Result<Run, Error> {
         self.validate()?;
         let (index, count) = self.shard;
-        let jobs = self.jobs(listing::instances(&self.paths, &self.agents, self.points)?)?;
-        let share = jobs.into_iter().skip(index % count).step_by(count).collect();
-        Run::open(folder.as_ref(), Shard::new(index, count), share, self.limits.clone())
+        let (instances, remarks) = listing::instances(self)?;
+        let is_idle = |solver: &&Solver| instances.iter().all(|instance| instance.kind != solver.kind);
+        if let Some(Solver { name, kind, .. }) = self.solvers.iter().find(is_idle) {
+            return Err(Error::argument(format!(
+                "the command of {name} is for {}, and no instance is",
+                kind.name()
+            )));
+        }
+        let share = self.jobs(instances)?.into_iter().skip(index % count).step_by(count).collect();
+        Run::open(folder.as_ref(), Shard::new(index, count), share, self.limits.clone(), remarks)
     }
 
     fn validate(&self) -> Result<(), Error> {
@@ -154,41 +193,51 @@ impl Batch {
     }
 
     fn jobs(&self, instances: Vec<Instance>) -> Result<Vec<Job>, Error> {
-        if instances.len().saturating_mul(self.algorithms.len()).saturating_mul(self.seeds.len()) > MAX_JOBS {
+        let solvers = self.algorithms.len() + self.solvers.len();
+        if instances.len().saturating_mul(solvers).saturating_mul(self.seeds.len()) > MAX_JOBS {
             return Err(Error::argument(format!("the jobs are above the limit of {MAX_JOBS}")));
         }
-        let (time, nodes) = (self.limits.time_allowed(), self.limits.nodes);
         let (mut jobs, mut listed) = (Vec::new(), HashSet::new());
-        for instance in instances {
-            let objective = Some(self.objective)
-                .filter(|&it| instance.kind == Kind::Ghosts && it != Objective::default());
-            let instance = Arc::new(Instance { objective, ..instance });
-            for algorithm in self.algorithms_for(instance.kind) {
-                for &seed in &self.seeds {
-                    let settings = Settings {
-                        algorithm: algorithm.clone(),
-                        seed,
-                        time,
-                        nodes,
-                        memory: self.limits.memory,
-                        gap: self.limits.gap,
-                        objective: objective.map(|objective| objective.to_string()),
-                        improves: self.improves,
-                    };
-                    jobs.extend(
-                        Some(Job::new(Arc::clone(&instance), settings))
-                            .filter(|job| listed.insert(job.id.clone())),
-                    );
-                }
+        for mut instance in instances {
+            if instance.kind == Kind::Ghosts {
+                instance.objective = self.objective;
+            }
+            let instance = Arc::new(instance);
+            for settings in self.settings_for(instance.kind) {
+                let job = |&seed| Job::new(Arc::clone(&instance), Settings { seed, ..settings.clone() });
+                jobs.extend(self.seeds.iter().map(job).filter(|job| listed.insert(job.id.clone())));
             }
         }
         Ok(jobs)
     }
 
-    /// A puzzle that has none of the algorithms gets them all, so that its rows say why nothing ran.
-    fn algorithms_for(&self, kind: Kind) -> Vec<&String> {
-        let known = kind.algorithms();
-        let usable: Vec<_> = self.algorithms.iter().filter(|name| known.contains(&name.as_str())).collect();
-        if usable.is_empty() { self.algorithms.iter().collect() } else { usable }
+    /// The settings of each solver of a puzzle, but for the seed.
+    fn settings_for(&self, kind: Kind) -> Vec<Settings> {
+        let (limits, known) = (&self.limits, kind.algorithms());
+        let mut algorithms =
+            Vec::from_iter(self.algorithms.iter().filter(|name| known.contains(&name.as_str())));
+        // A puzzle that has none of the algorithms gets them all, so that its rows say why nothing ran.
+        if algorithms.is_empty() {
+            algorithms.extend(&self.algorithms);
+        }
+        let blank = Settings { objective: self.objective.to_string(), ..Settings::default() };
+        let ours = algorithms.into_iter().map(|algorithm| Settings {
+            algorithm: algorithm.clone(),
+            time: limits.time_allowed(),
+            nodes: limits.nodes,
+            memory: limits.memory,
+            gap: limits.gap,
+            improves: self.improves,
+            ..blank.clone()
+        });
+        // Only time can be limited from outside, so a limit on nodes does not lift the default.
+        let time = limits.time.map_or(Limits::new(), |time| Limits::new().time(time)).time_allowed();
+        let theirs = self.solvers.iter().filter(|solver| solver.kind == kind).map(|solver| Settings {
+            algorithm: solver.name.clone(),
+            command: Some(solver.command.clone()),
+            time,
+            ..blank.clone()
+        });
+        ours.chain(theirs).collect()
     }
 }

@@ -4,8 +4,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::instance::{Kind, ghosts_merit};
-use crate::ghosts::Objective;
+use super::instance::Kind;
 
 /// One line of `results.csv`, whose columns have these names.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -22,11 +21,12 @@ pub struct Row {
     pub case: Option<usize>,
     /// The number of agents.
     pub agents: Option<usize>,
-    /// The algorithm asked for.
+    /// The algorithm asked for, or the name of an outside solver.
     pub algorithm: String,
     /// The seed of the search.
     pub seed: u64,
-    /// The name of a [`Status`](crate::Status), or `error`.
+    /// The name of a [`Status`](crate::Status); `error` if the job could not be run; or for an outside solver
+    /// `crashed` or `illegal`.
     pub status: String,
     /// The makespan, the sum of costs or the score, as `objective` says.
     pub value: Option<i64>,
@@ -46,7 +46,7 @@ pub struct Row {
     pub node_limit: Option<u64>,
     /// The file, within the folder of results, that keeps the best plan of any job on this instance.
     pub best_plan: Option<String>,
-    /// Why the status is `error`.
+    /// What went wrong, if the status is `error`, `crashed` or `illegal`.
     pub message: Option<String>,
     /// The version of gridwright that ran it.
     pub version: String,
@@ -62,29 +62,35 @@ pub struct Row {
     pub first_plan_seconds: Option<f64>,
     /// In per cent.
     pub gap_limit: Option<f64>,
+    /// The sum of the agents' shortest paths. The sum of costs less this is the delay.
+    pub sum_of_distances: Option<u64>,
+    /// Under `makespan-then-costs`: no plan of at most this makespan has a smaller sum of costs.
+    pub tie_bound: Option<u64>,
+    /// In bytes, if one was given.
+    pub memory_limit: Option<u64>,
+    /// Whether the job started from the kept plan.
+    pub improve: Option<bool>,
+    /// A town's point table, unless it is the contest's.
+    pub points: Option<String>,
+    /// The template of an outside solver's command.
+    pub command: Option<String>,
 }
 
 impl Row {
     pub(super) const ERROR: &str = "error";
+    pub(super) const CRASHED: &str = "crashed";
+    pub(super) const ILLEGAL: &str = "illegal";
 
-    /// Such as "town beam".
-    pub(super) fn label(&self) -> String {
-        format!("{} {}", self.puzzle, self.algorithm)
+    /// Whether the job could not be run. It is tried again when the batch is started again.
+    pub fn is_error(&self) -> bool {
+        self.status == Self::ERROR
     }
 
     pub(super) fn is_town(&self) -> bool {
         self.puzzle == Kind::Town.name()
     }
 
-    /// The higher, the better its plan.
-    pub(super) fn merit(&self, objective: Option<Objective>) -> Option<[i64; 2]> {
-        match self.makespan {
-            Some(makespan) => Some(ghosts_merit(objective, makespan, self.sum_of_costs.unwrap_or(0))),
-            None => Some([self.value?, 0]),
-        }
-    }
-
-    /// Fills in the columns that release 0.1 lacked, where they follow from the others.
+    /// Fills in the columns that the first release lacked, where they follow from the others.
     pub(super) fn completed(self) -> Self {
         match self.objective {
             Some(_) => self,
@@ -109,6 +115,12 @@ pub(super) fn path_cell(path: &Path) -> String {
 /// A message that a spreadsheet leaves as text, although it may open with a file's name.
 pub(super) fn message_cell(message: &str) -> String {
     one_line(&format!("{}{message}", if message.starts_with(char::is_alphabetic) { "" } else { "in " }))
+}
+
+/// A command that a spreadsheet leaves as text.
+pub(super) fn command_cell(command: &str) -> String {
+    let is_plain = command.starts_with(|mark: char| mark.is_alphabetic() || "./".contains(mark));
+    one_line(&format!("{}{command}", if is_plain { "" } else { "env " }))
 }
 
 /// A row is one line, for tools such as `wc` and `grep`.

@@ -5,83 +5,92 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::instance::{Loaded, legal_plan};
-use crate::ghosts::{self, Format, Maze, Puzzle};
+use super::Row;
+use super::instance::{KEPT_FORMAT, Loaded, legal_plan};
+use crate::ghosts::{self, Maze, Puzzle};
 use crate::support::in_memory;
 use crate::town::{self, Game, Points};
 use crate::{Error, Input, Limits, Milestone, Solution, Stop, VERSION};
 
 /// All that decides a job's result, apart from its puzzle.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Settings {
+    /// One of our algorithms, or the name of an outside solver.
     pub(super) algorithm: String,
+    /// The template of an outside solver's command.
+    pub(super) command: Option<String>,
     pub(super) seed: u64,
     pub(super) time: Option<Duration>,
     pub(super) nodes: Option<u64>,
     pub(super) memory: Option<u64>,
     /// In per cent.
-    #[serde(default)]
     pub(super) gap: f64,
-    /// The name of a ghosts objective other than the default.
-    #[serde(default)]
-    pub(super) objective: Option<String>,
+    /// The name of the objective for ghosts.
+    pub(super) objective: String,
     /// Whether it starts from the instance's kept plan.
-    #[serde(default)]
     pub(super) improves: bool,
 }
 
-/// What a search found.
+/// What a solver found.
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Finding {
-    pub(super) status: String,
-    pub(super) value: Option<i64>,
-    pub(super) bound: Option<i64>,
-    #[serde(default)]
-    pub(super) makespan: Option<i64>,
-    pub(super) sum_of_costs: Option<u64>,
-    #[serde(default)]
-    pub(super) sum_of_costs_bound: Option<u64>,
-    #[serde(default)]
+    /// The columns that tell the result.
+    pub(super) row: Row,
     pub(super) history: Vec<Milestone>,
-    pub(super) seconds: f64,
-    pub(super) nodes: u64,
-    pub(super) stop: Option<String>,
     pub(super) plan: Option<String>,
 }
 
-/// A finding, or why there is none.
-pub(super) type Report = Result<Finding, String>;
-
 impl Finding {
+    pub(super) fn failure(status: &str, message: impl ToString) -> Self {
+        let row = Row { status: status.to_owned(), message: Some(message.to_string()), ..Row::default() };
+        Self { row, ..Self::default() }
+    }
+
     pub(super) fn was_cancelled(&self) -> bool {
-        self.stop.as_deref() == Some(Stop::Cancelled.name())
+        self.row.stop.as_deref() == Some(Stop::Cancelled.name())
     }
 
     fn of<Plan>(solution: &Solution<Plan>) -> Self {
-        Self {
+        let row = Row {
             status: solution.status().name().to_owned(),
             value: solution.value(),
             bound: solution.bound(),
-            history: solution.history(),
             seconds: solution.seconds(),
             nodes: solution.nodes(),
             stop: solution.stop().map(|stop| stop.name().to_owned()),
-            ..Self::default()
+            ..Row::default()
+        };
+        Self { row, history: solution.history(), plan: None }
+    }
+
+    /// Adds the solution's plan, if it has one, and both measures of it.
+    pub(super) fn with_paths(mut self, puzzle: &Puzzle, solution: &ghosts::Solution) -> Self {
+        if let Some(plan) = solution.plan() {
+            (self.row.makespan, self.row.sum_of_costs) =
+                (Some(plan.makespan() as i64), Some(plan.sum_of_costs()));
+            self.plan = Some(text(|out| solution.write_plan(out, KEPT_FORMAT, puzzle, "")));
         }
+        self
     }
 }
 
-/// Solves on one thread, from the text of a legal plan if there is a `start`.
+/// Solves on one thread, from the text of a plan if there is a `start`.
 /// `host` gives the switch that cancels it, and the memory if the job sets none.
-pub(super) fn solve(puzzle: &Loaded, settings: &Settings, start: Option<&str>, host: &Limits) -> Report {
+pub(super) fn solve(
+    puzzle: &Result<Loaded, String>,
+    settings: &Settings,
+    start: Option<&str>,
+    host: &Limits,
+) -> Finding {
     let mut limits = host.clone().threads(1).seed(settings.seed).time(settings.time.unwrap_or(Duration::MAX));
-    limits.gap = settings.gap;
-    limits.nodes = settings.nodes;
-    limits.memory = settings.memory.or(host.memory);
-    match catch_unwind(AssertUnwindSafe(|| search(puzzle, settings, start, &limits))) {
+    (limits.gap, limits.nodes, limits.memory) =
+        (settings.gap, settings.nodes, settings.memory.or(host.memory));
+    let search = |puzzle| match catch_unwind(AssertUnwindSafe(|| search(puzzle, settings, start, &limits))) {
         Ok(finding) => finding.map_err(|error| error.to_string()),
         Err(_) => Err("the solver failed: this is a fault in gridwright".to_owned()),
-    }
+    };
+    let found = puzzle.as_ref().map_err(String::clone).and_then(search);
+    found.unwrap_or_else(|message| Finding::failure(Row::ERROR, message))
 }
 
 fn search(
@@ -90,10 +99,14 @@ fn search(
     start: Option<&str>,
     limits: &Limits,
 ) -> Result<Finding, Error> {
-    let Settings { algorithm, objective, .. } = settings;
+    #[cfg(feature = "solvers")]
+    if let Some(command) = &settings.command {
+        return super::outside::run(command, puzzle, settings, &limits.cancel);
+    }
+    let (algorithm, start) = (&settings.algorithm, start.map(Input::text));
     Ok(match puzzle {
         Loaded::Town(game) => {
-            let start = start.map(Input::text).map(town::read_plan).transpose()?.unwrap_or_default();
+            let start = start.and_then(|start| town::read_plan(start).ok()).unwrap_or_default();
             let solution =
                 game.solve(&town::Options::new().algorithm(algorithm.parse()?).improve(start), limits);
             Finding {
@@ -102,26 +115,19 @@ fn search(
             }
         }
         Loaded::Ghosts(puzzle) => {
-            let objective = objective.as_deref().map(str::parse).transpose()?.unwrap_or_default();
-            let options = ghosts::Options::new().algorithm(algorithm.parse()?).objective(objective);
-            let start = start.and_then(|start| legal_plan(puzzle, Input::text(start)));
-            let options = start.into_iter().fold(options, ghosts::Options::improve);
-            let solution = puzzle.solve(options, limits);
-            // The most compact format, at a letter a step.
-            let format = Format { inner: gridwright_ghosts::format::plan::Format::Moves };
-            let plan = solution.plan().map(|_| text(|out| solution.write_plan(out, format, puzzle, "")));
-            Finding {
-                plan,
-                sum_of_costs: solution.plan().map(|plan| plan.sum_of_costs()),
-                sum_of_costs_bound: solution.bound().map(|_| solution.sum_of_costs_bound(puzzle)),
-                makespan: solution.plan().map(|plan| plan.makespan() as i64),
-                ..Finding::of(&solution)
-            }
+            let options =
+                ghosts::Options::new().algorithm(algorithm.parse()?).objective(settings.objective.parse()?);
+            let start = start.and_then(|start| legal_plan(puzzle, start).ok()?);
+            let solution = puzzle.solve(start.into_iter().fold(options, ghosts::Options::improve), limits);
+            let mut finding = Finding::of(&solution).with_paths(puzzle, &solution);
+            finding.row.sum_of_costs_bound = solution.bound().map(|_| solution.sum_of_costs_bound(puzzle));
+            finding.row.tie_bound = solution.tie_bound();
+            finding
         }
     })
 }
 
-fn text(write: impl FnOnce(&mut Vec<u8>) -> std::io::Result<()>) -> String {
+pub(super) fn text(write: impl FnOnce(&mut Vec<u8>) -> std::io::Result<()>) -> String {
     String::from_utf8_lossy(&in_memory(write)).into_owned()
 }
 
@@ -131,7 +137,6 @@ struct Task {
     version: String,
     settings: Settings,
     puzzle: Result<Written, String>,
-    #[serde(default)]
     start: Option<String>,
 }
 
@@ -156,11 +161,10 @@ impl Written {
 
     fn read(&self) -> Result<Loaded, Error> {
         Ok(match self {
-            Self::Ghosts { map, scenario } => Loaded::Ghosts(Puzzle::read_scenario(
-                Maze::read_map(Input::text(map))?,
-                Input::text(scenario),
-                None,
-            )?),
+            Self::Ghosts { map, scenario } => {
+                let maze = Maze::read_map(Input::text(map))?;
+                Loaded::Ghosts(Puzzle::read_scenario(maze, Input::text(scenario), None)?)
+            }
             Self::Town { game, points } => {
                 Loaded::Town(Game::read(Input::text(game))?.with_points(Points::new(*points)?))
             }
@@ -182,7 +186,7 @@ pub fn perform(task: &[u8], host: &Limits) -> Result<Vec<u8>, Error> {
             .with_cure("install one version everywhere")
     })?;
     let puzzle = task.puzzle.and_then(|written| written.read().map_err(|error| error.to_string()));
-    Ok(encode(&puzzle.and_then(|puzzle| solve(&puzzle, &task.settings, task.start.as_deref(), host))))
+    Ok(encode(&solve(&puzzle, &task.settings, task.start.as_deref(), host)))
 }
 
 fn encode(message: &impl Serialize) -> Vec<u8> {

@@ -1,13 +1,13 @@
-//! `gridwright batch`.
+//! `gridwright batch` and `gridwright report`.
 
 use std::path::PathBuf;
 
 use super::limits::Resources;
-use super::output::Output;
+use super::output::{Output, OutputOption};
 use super::progress::Bar;
 use super::{Exit, one_of, report};
 use crate::Error;
-use crate::batch::Batch;
+use crate::batch::{Batch, Report};
 use crate::ghosts::Objective;
 use crate::town::Points;
 
@@ -32,6 +32,13 @@ pub(super) struct Args {
     /// Algorithms, as in auto,beam; each puzzle runs those that it has
     #[arg(long, alias = "algorithm", value_name = "NAMES", value_delimiter = ',', default_value = "auto")]
     algorithms: Vec<String>,
+    /// Also run another program, and referee its plans. May be given several times
+    ///
+    /// As in --solver 'lacam=./lacam -m {map} -i {scenario} -N {agents} -s {seed} -t {time} -o {output}'. No shell runs
+    /// the command. {time} is in seconds and {time_ms} in milliseconds; {yaml} is the instance for
+    /// libMultiRobotPlanning; {game} makes it a solver of towns. Without {output} the plan is read from standard output.
+    #[arg(long, value_name = "NAME=COMMAND", value_parser = parse_solver)]
+    solver: Vec<(String, String)>,
     /// Seeds, as in 1,2,3 or 0..9
     #[arg(long, alias = "seed", value_name = "LIST", value_delimiter = ',', value_parser = parse_range, default_value = "0")]
     seeds: Vec<Range>,
@@ -44,7 +51,7 @@ pub(super) struct Args {
     /// Start each job from its instance's kept plan
     #[arg(long)]
     improve: bool,
-    /// Write the scenarios' best plans and bounds as one submission to the MAPF tracker
+    /// Add the scenarios' best plans and bounds to a submission to the MAPF tracker
     #[arg(long, value_name = "FILE.csv")]
     tracker: Option<PathBuf>,
     /// Run one of N shares of the jobs; I may count from 0 or from 1
@@ -63,10 +70,10 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(self) -> Result<Exit, Error> {
         let output = Output::open(None)?;
-        let run = self.batch().open(&self.output)?;
+        let run = self.batch()?.open(&self.output)?;
         let plot = || {
-            self.plot.iter().try_for_each(|path| run.plot(path))?;
-            self.plots.iter().try_for_each(|folder| run.plots(folder))
+            self.plot.iter().try_for_each(|path| run.report().plot(path))?;
+            self.plots.iter().try_for_each(|folder| run.report().plots(folder))
         };
         let remark = || run.take_remarks().iter().for_each(report::remark);
         remark();
@@ -80,23 +87,27 @@ impl Args {
         let executed = run.execute(|row| {
             remark();
             bar.advance(1);
-            row.message
-                .iter()
-                .for_each(|message| report::remark(format!("cannot run {}: {message}", row.file)));
+            let what =
+                if row.is_error() { "cannot run".to_owned() } else { format!("{} fails on", row.algorithm) };
+            row.message.iter().for_each(|message| report::remark(format!("{what} {}: {message}", row.file)));
         });
         drop(bar);
         remark();
         executed?;
-        plot()?;
-        self.tracker.iter().try_for_each(|path| run.write_submission(path))?;
+        let submitted = self.tracker.iter().try_for_each(|path| run.write_submission(path));
         remark();
-        output.write_whole(run.summary().as_bytes())?;
-        Ok(Exit::ANSWERED)
+        let results = run.report();
+        submitted.and(plot()).and(output.write_whole(results.summary().as_bytes()))?;
+        match results.errors() {
+            0 => Ok(Exit::ANSWERED),
+            count => Err(Error::argument(format!("{count} of {all} jobs could not be run"))
+                .with_cure("their rows say why; they are tried again when the batch is started again")),
+        }
     }
 
-    fn batch(&self) -> Batch {
+    fn batch(&self) -> Result<Batch, Error> {
         let (index, count) = self.shard.unwrap_or((0, 1));
-        Batch::new(&self.paths)
+        let batch = Batch::new(&self.paths)
             .agents(self.agents.iter().flat_map(Range::numbers).map(|count| count as usize))
             .algorithms(&self.algorithms)
             .seeds(self.seeds.iter().flat_map(Range::numbers))
@@ -104,8 +115,46 @@ impl Args {
             .objective(self.objective)
             .improve(self.improve)
             .shard(index, count)
-            .limits(self.resources.limits())
+            .limits(self.resources.limits());
+        self.solver.iter().try_fold(batch, |batch, (name, command)| batch.solver(name, command))
     }
+}
+
+#[derive(clap::Args)]
+pub(super) struct ReportArgs {
+    /// The folder that `batch` wrote
+    #[arg(value_name = "FOLDER", default_value = "results")]
+    folder: PathBuf,
+    /// The table's format [default: markdown, or latex for an output called *.tex]
+    #[arg(long, value_name = "NAME", value_parser = ["markdown", "latex"])]
+    format: Option<String>,
+    /// Also draw success and cost against agents, and cost and proofs against time, as SVG files in FOLDER
+    #[arg(long, value_name = "FOLDER")]
+    plots: Option<PathBuf>,
+    #[command(flatten)]
+    output: OutputOption,
+}
+
+impl ReportArgs {
+    pub(super) fn run(self) -> Result<Exit, Error> {
+        if ["csv", "jsonl", "plan"].contains(&&*self.output.ending()) {
+            return Err(Error::argument("a table must not be called as a batch calls its results")
+                .with_cure("end its name with .md or .tex"));
+        }
+        let (output, results) = (self.output.open()?, Report::read(&self.folder)?);
+        if let count @ 1.. = results.errors() {
+            report::remark(format!("note: the jobs that could not be run, {count} in all, are left out"));
+        }
+        let is_latex = self.format.map_or(self.output.ending() == "tex", |format| format == "latex");
+        output.write_whole(if is_latex { results.latex() } else { results.markdown() }.as_bytes())?;
+        self.plots.iter().try_for_each(|folder| results.plots(folder)).map(|()| Exit::ANSWERED)
+    }
+}
+
+fn parse_solver(text: &str) -> Result<(String, String), &'static str> {
+    let (name, command) =
+        text.split_once('=').ok_or("give a name, `=` and a command, all in one pair of quotes")?;
+    Ok((name.trim().to_owned(), command.to_owned()))
 }
 
 #[derive(Clone)]

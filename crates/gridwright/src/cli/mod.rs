@@ -49,6 +49,8 @@ enum Command {
     Town(town::Command),
     /// Run many instances by algorithms and seeds, with a CSV row for each; resumes if started again
     Batch(batch::Args),
+    /// Print a batch's results as a table by map and agent count, in Markdown or LaTeX, and draw its figures
+    Report(batch::ReportArgs),
     /// Print a shell's completion script
     Completions {
         /// The shell
@@ -83,6 +85,7 @@ impl Command {
             Self::Ghosts(command) => command.run(),
             Self::Town(command) => command.run(),
             Self::Batch(args) => args.run(),
+            Self::Report(args) => args.run(),
             Self::Completions { shell } => manual::completions(Cli::command(), shell),
             Self::Man => manual::man(Cli::command()),
         }

@@ -10,7 +10,8 @@ use crate::{Cell, Error, Limits, Status};
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Changes {
-    goals: Vec<(usize, Cell)>,
+    /// Each agent, and its new goal or `None` if it is to stop.
+    goals: Vec<(usize, Option<Cell>)>,
     /// Each cell, and whether it is now open.
     cells: Vec<(Cell, bool)>,
     pinned: Vec<usize>,
@@ -22,9 +23,16 @@ impl Changes {
         Self::default()
     }
 
-    /// Gives `agent` a new goal.
+    /// Gives `agent` a new goal. If that is where it stands, it stays there unless the others cannot get by.
     pub fn goal(mut self, agent: usize, goal: Cell) -> Self {
-        self.goals.push((agent, goal));
+        self.goals.push((agent, Some(goal)));
+        self
+    }
+
+    /// Stops `agent` for good where it stands, even if that leaves no plan. Pinning it and giving it that cell as its
+    /// goal does the same.
+    pub fn stop(mut self, agent: usize) -> Self {
+        self.goals.push((agent, None));
         self
     }
 
@@ -51,7 +59,8 @@ impl Changes {
         let moved = |(agent, path): (&Agent, &Vec<Cell>)| Agent { start: path[0], ..*agent };
         let mut agents: Vec<Agent> = puzzle.inner.agents().iter().zip(&rest.paths).map(moved).collect();
         for &(agent, goal) in &self.goals {
-            agents.get_mut(agent).ok_or_else(|| no_such_agent(agent))?.goal = goal;
+            let agent = agents.get_mut(agent).ok_or_else(|| no_such_agent(agent))?;
+            agent.goal = goal.unwrap_or(agent.start);
         }
         let mut open = puzzle.inner.maze().grid().clone();
         for &(cell, is_open) in &self.cells {
@@ -62,6 +71,94 @@ impl Changes {
         }
         inner::Puzzle::new(inner::Maze::new(open), agents).map_err(Error::argument)
     }
+}
+
+/// How far an agent may be disturbed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Hold {
+    Free,
+    /// It has been told to stay where it is, but can step aside.
+    Parked,
+    Pinned,
+    Stopped,
+}
+
+impl Changes {
+    /// Each agent's hold in the `changed` puzzle.
+    fn holds(&self, changed: &inner::Puzzle, rest: &inner::Plan) -> Result<Vec<Hold>, Error> {
+        let mut holds = vec![Hold::Free; rest.paths.len()];
+        for &(agent, goal) in &self.goals {
+            holds[agent] = match goal {
+                None => Hold::Stopped,
+                Some(goal) if goal == rest.paths[agent][0] => Hold::Parked,
+                Some(_) => Hold::Free,
+            };
+        }
+        for &agent in &self.pinned {
+            let hold = holds.get_mut(agent).ok_or_else(|| no_such_agent(agent))?;
+            *hold = if matches!(hold, Hold::Parked | Hold::Stopped) { Hold::Stopped } else { Hold::Pinned };
+        }
+        let stopped = Vec::from_iter((0..holds.len()).filter(|&agent| holds[agent] == Hold::Stopped));
+        for agent in (0..holds.len()).filter(|&agent| holds[agent] == Hold::Pinned) {
+            let path = &rest.paths[agent];
+            if !still_serves(changed, agent, path)
+                || stopped.iter().any(|&it| path.contains(&rest.paths[it][0]))
+            {
+                return Err(Error::argument(format!(
+                    "agent {agent} is pinned, but its goal has changed, or a new wall or a stopped agent is on its path"
+                )));
+            }
+        }
+        Ok(holds)
+    }
+}
+
+/// Mends `rest` for `puzzle`. Parked agents are first tried as if they were stopped, with half of the limits.
+fn mend(
+    puzzle: &inner::Puzzle,
+    rest: &inner::Plan,
+    holds: &[Hold],
+    limits: &Limits,
+) -> Result<inner::Plan, Status> {
+    let mut limits = limits.resolve();
+    if holds.contains(&Hold::Parked) {
+        (limits.time, limits.nodes) = (limits.time.map(|time| time / 2), limits.nodes.map(|nodes| nodes / 2));
+        if let Ok(plan) = mend_round(&[Hold::Stopped, Hold::Parked], puzzle, rest, holds, &limits) {
+            return Ok(plan);
+        }
+    }
+    mend_round(&[Hold::Stopped], puzzle, rest, holds, &limits)
+}
+
+/// Mends the others' paths round the agents whose hold is one of `standing`, who are walls to them.
+fn mend_round(
+    standing: &[Hold],
+    puzzle: &inner::Puzzle,
+    rest: &inner::Plan,
+    holds: &[Hold],
+    limits: &gridwright_base::Limits,
+) -> Result<inner::Plan, Status> {
+    let (walls, moving): (Vec<usize>, Vec<usize>) =
+        (0..holds.len()).partition(|&it| standing.contains(&holds[it]));
+    let pinned = Vec::from_iter(moving.iter().map(|&agent| holds[agent] == Hold::Pinned));
+    if walls.is_empty() {
+        return inner::replan(puzzle, rest, &pinned, limits);
+    }
+    let mut paths = Vec::from_iter(puzzle.agents().iter().map(|agent| vec![agent.start]));
+    let mut open = puzzle.maze().grid().clone();
+    walls.iter().for_each(|&agent| open[paths[agent][0]] = false);
+    // Starts and goals are distinct, so the others make a puzzle unless there are none.
+    if let Ok(own) =
+        inner::Puzzle::new(inner::Maze::new(open), moving.iter().map(|&it| puzzle.agents()[it]).collect())
+    {
+        let old = inner::Plan { paths: moving.iter().map(|&agent| rest.paths[agent].clone()).collect() };
+        if (0..moving.len()).any(|agent| pinned[agent] && !still_serves(&own, agent, &old.paths[agent])) {
+            return Err(Status::Unknown);
+        }
+        let new = inner::replan(&own, &old, &pinned, limits)?;
+        moving.into_iter().zip(new.paths).for_each(|(agent, path)| paths[agent] = path);
+    }
+    Ok(inner::format::plan::padded(paths))
 }
 
 fn no_such_agent(agent: usize) -> Error {
@@ -78,7 +175,8 @@ pub struct Replan {
     pub plan: Option<Plan>,
     /// The agents whose paths differ from the rest of their old ones, in order.
     pub rerouted: Vec<usize>,
-    /// `Feasible` with a plan, since no bound is sought. `Unsolvable` is proved. `Unknown` if a limit came first, or
+    /// `Feasible` with a plan, since no bound is sought. `Unsolvable` is proved, with the stopped agents as walls.
+    /// `Unknown` if a limit came first, or
     /// no way round the pinned agents was found.
     pub status: Status,
 }
@@ -100,16 +198,8 @@ impl Puzzle {
     ) -> Result<Replan, Error> {
         let rest = self.rest_of(plan, step)?;
         let puzzle = Self { inner: changes.apply(self, &rest)? };
-        let mut pinned = vec![false; rest.paths.len()];
-        for &agent in &changes.pinned {
-            *pinned.get_mut(agent).ok_or_else(|| no_such_agent(agent))? = true;
-            if !still_serves(&puzzle.inner, agent, &rest.paths[agent]) {
-                return Err(Error::argument(format!(
-                    "agent {agent} is pinned, but its goal has changed or a new wall is on its path"
-                )));
-            }
-        }
-        let new = match inner::replan(&puzzle.inner, &rest, &pinned, &limits.resolve()) {
+        let holds = changes.holds(&puzzle.inner, &rest)?;
+        let new = match mend(&puzzle.inner, &rest, &holds, limits) {
             Ok(inner) => Plan { inner },
             Err(status) => {
                 return self
@@ -124,7 +214,7 @@ impl Puzzle {
             panic!("a legal plan was mended into an illegal one: {fault}");
         }
         let moves = |path: &'_ [Cell]| path[..=arrival(path)].to_vec();
-        let rerouted = (0..pinned.len())
+        let rerouted = (0..holds.len())
             .filter(|&agent| moves(&rest.paths[agent]) != moves(&new.inner.paths[agent]))
             .collect();
         Ok(Replan { puzzle, plan: Some(new), rerouted, status: Status::Feasible })
@@ -174,6 +264,24 @@ mod tests {
         assert_eq!(puzzle.replan(&plan, 9, &changes, &limits()).unwrap().rerouted, [0, 1]);
         let pinned = puzzle.replan(&plan, 9, &changes.pin(1), &limits()).unwrap();
         assert_eq!((pinned.status, pinned.plan), (Status::Unknown, None));
+    }
+
+    #[test]
+    fn a_stopped_agent_stays_even_where_a_parked_one_steps_aside() {
+        let (hall, plan) = solved("5 2 2\nab.BA\n.....\n");
+        let (here, changes) = (plan.position(1, 1).unwrap(), Changes::new);
+        for changes in [changes().stop(1), changes().goal(1, here), changes().pin(1).goal(1, here)] {
+            let new = hall.replan(&plan, 1, &changes, &limits()).unwrap().plan.unwrap();
+            assert_eq!((new.arrival(1), new.position(1, 0)), (Some(0), Some(here)));
+        }
+        let all = hall.replan(&plan, 1, &changes().stop(0).stop(1), &limits()).unwrap();
+        assert_eq!(all.plan.unwrap().makespan(), 0);
+
+        let (corridor, plan) = solved("5 2 2\nab.AB\n##.##\n");
+        let status = |changes| corridor.replan(&plan, 0, &changes, &limits()).map(|replan| replan.status);
+        assert_eq!(status(changes().goal(1, Cell::new(0, 1))).unwrap(), Status::Feasible);
+        assert_eq!(status(changes().stop(1)).unwrap(), Status::Unsolvable);
+        assert!(status(changes().stop(1).pin(0)).unwrap_err().cause().contains("stopped agent"));
     }
 
     #[test]

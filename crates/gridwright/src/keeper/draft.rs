@@ -82,7 +82,7 @@ impl Draft {
     }
 
     /// Leaves the file as it is, and keeps the draft under such a name.
-    pub(super) fn commit_aside(mut self, name: &Path) -> io::Result<PathBuf> {
+    pub(crate) fn commit_aside(mut self, name: &Path) -> io::Result<PathBuf> {
         let copy = unused_copy_of(name)?;
         self.target.clone_from(&copy);
         self.commit().map(|()| copy)

@@ -34,6 +34,12 @@ impl Points {
     }
 }
 
+impl std::fmt::Display for Points {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.write_str(&self.table().map(|points| points.to_string()).join(","))
+    }
+}
+
 impl FromStr for Points {
     type Err = Error;
 

@@ -43,9 +43,9 @@ fn every_job_gets_a_row_and_every_plan_is_kept() {
         &scratch.ok(&format!("{MIXED} --plot plot.svg --plots figures")),
         "ghosts auto    15       12           3",
     );
-    holds(&scratch.read("plot.svg"), "ghosts auto: 15 of 15");
+    holds(&scratch.read("plot.svg"), "jobs proved (%)");
     assert_eq!(scratch.names("figures"), ["anytime.svg", "cost.svg", "proved.svg", "success.svg"]);
-    holds(&scratch.read("figures/cost.svg"), "warehouse, auto");
+    holds(&scratch.read("figures/cost.svg"), "makespan / lower bound");
     let rows = rows(&scratch, "results");
     assert_eq!(rows.len(), MIXED_JOBS);
     for row in rows.iter().filter(|row| row.value.is_some()) {
@@ -55,8 +55,9 @@ fn every_job_gets_a_row_and_every_plan_is_kept() {
     for row in rows.iter().filter(|row| row.case.is_none() && row.seed == 0) {
         let source = row.map.as_ref().map_or(String::new(), |map| format!("--map {map} --scen"));
         let plan = row.best_plan.as_ref().unwrap();
-        let checked = scratch
-            .ok(&format!("gridwright {} check {source} {} --plan results/{plan}", row.puzzle, row.file));
+        let agents = row.agents.map(|agents| format!("--agents {agents}")).unwrap_or_default();
+        let check = format!("gridwright {} check {source} {} {agents}", row.puzzle, row.file);
+        let checked = scratch.ok(&format!("{check} --plan results/{plan}"));
         assert_eq!((checked.trim().parse().ok(), &*row.version), (row.value, gridwright::VERSION));
     }
 }
@@ -101,7 +102,8 @@ fn bad_files_and_time_outs_get_rows_and_stop_nothing() {
     scratch.write("=1+1.game", "3 3\n");
     scratch.write("lost.scen", "version 1\n0 gone.map 4 4 0 0 1 1 2\n");
     scratch.write("mixed.in", format!("{}4 3 1\n####\n#aA#\n####\n4 3 1\n", endless_maze()));
-    scratch.ok(
+    scratch.fails(
+        2,
         "gridwright batch =1+1.game lost.scen mixed.in --algorithms bfs,greedy --time-limit 0.2 --threads 1",
     );
     let rows = rows(&scratch, "results");
@@ -191,7 +193,7 @@ fn a_csv_file_without_a_journal_resumes_beside_the_users_own_files() {
     holds(&run.err, "1 of 2 jobs are already done");
     holds(&run.out, "ghosts auto     2        2");
     holds(&scratch.read("results/results.csv"), "ghosts,b.maze,,1,,auto,0,optimal,1,,,7.5,");
-    assert_eq!(scratch.read("results/set-aside/results.1.csv"), saved);
+    assert_eq!(scratch.read("results/set-aside/results.csv.kept1"), saved);
 }
 
 #[test]
@@ -211,7 +213,7 @@ fn saving_the_csv_file_during_a_batch_loses_neither_rows_nor_edits() {
     run.execute(|row| drop(scratch.ok(saves[row.seed as usize]))).unwrap();
     assert_eq!(rows(&scratch, "results"), run.rows());
     assert_eq!((run.rows().len(), run.take_remarks().len()), (5, 1));
-    assert!(scratch.read("results/set-aside/results.1.csv").ends_with("my note\n"));
+    assert!(scratch.read("results/set-aside/results.csv.kept1").ends_with("my note\n"));
 }
 
 #[test]
@@ -235,8 +237,8 @@ fn a_spoilt_plan_is_set_aside_a_deleted_one_comes_back_and_drafts_go() {
 
     let edited = best.replace("END", "the end");
     scratch.write(&format!("results/{}", rows(&scratch, "results")[0].best_plan.as_ref().unwrap()), &edited);
-    holds(&scratch.run(&format!("{batch} 3")).err, "was no legal plan");
-    assert_eq!(scratch.ok("cat results/set-aside/*.plan"), edited);
+    holds(&scratch.run(&format!("{batch} 3")).err, "is kept in results/set-aside");
+    assert_eq!(scratch.ok("cat results/set-aside/*.plan.kept1"), edited);
 }
 
 #[test]
@@ -289,7 +291,7 @@ fn a_folder_gives_its_course_and_yaml_instances_but_not_its_notes() {
     scratch.write("set/c.txt", "1 3\n. . .\n2\n");
     scratch.write("set/README.txt", "Some instances.\n1 2\n3 4\n");
     scratch.write("set/settings.yml", "agents: 3\n");
-    scratch.ok("gridwright batch set --threads 1");
+    scratch.fails(2, "gridwright batch set --threads 1");
     let found: Vec<_> = rows(&scratch, "results").into_iter().map(|row| (row.file, row.value)).collect();
     assert_eq!(
         found,

@@ -4,6 +4,7 @@
 
 mod batch;
 mod docs;
+mod experiments;
 mod formats;
 mod ghosts;
 mod improve;

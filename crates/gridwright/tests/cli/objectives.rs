@@ -38,6 +38,16 @@ fn the_answer_status_and_bound_speak_of_the_objective() {
 }
 
 #[test]
+fn makespan_then_costs_says_whether_the_sum_is_proved_and_heeds_a_gap() {
+    let scratch = with_crowd();
+    let solve = "gridwright ghosts solve --objective makespan-then-costs --threads 1 --node-limit 1e7";
+    holds(&scratch.run(&format!("{solve} examples/corridor.maze")).err, "sum of costs 9 (proved the least");
+    let loose = json(&scratch.ok(&format!("{solve} crowd --json --gap 1000")));
+    assert_eq!([&loose["tie_status"], &loose["stop"]], ["feasible", "gap"]);
+    assert!(loose["tie_bound"].as_u64().unwrap() < loose["sum_of_costs"].as_u64().unwrap());
+}
+
+#[test]
 fn a_plan_is_improved_in_its_own_file_and_an_illegal_one_is_left_alone() {
     let scratch = with_crowd();
     let solve = format!("gridwright ghosts solve crowd {SUM} --json -o plan");

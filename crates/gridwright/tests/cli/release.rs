@@ -105,7 +105,7 @@ fn a_stored_batch_resumes_whole() {
     let (old, plans) = (table("whole/results.csv"), scratch.ok("cat whole/plans/*"));
     for _ in 0..2 {
         for (options, done) in
-            [("-o whole", "6 of 6"), ("-o sharded --shard 0/2", "3 of 3"), ("-o sharded", "6 of 6")]
+            [("-o whole", "5 of 5"), ("-o sharded --shard 0/2", "3 of 3"), ("-o sharded", "5 of 5")]
         {
             holds(
                 &scratch.run(&format!("{batch} --seed 0 {options}")).err,

@@ -48,14 +48,22 @@ pub struct Program {
 
 impl Program {
     pub fn run(&self, input: impl AsRef<[u8]>) -> Result<Run, Halt> {
-        let run = self.supervise(input.as_ref());
+        self.conclude(self.supervise(input.as_ref(), Watch::hang))
+    }
+
+    /// Runs it without input, and stops it once the limit has passed on the clock, as one of our searches would.
+    pub fn run_by_the_clock(&self) -> Result<Run, Halt> {
+        self.conclude(self.supervise(&[], |watch| watch.overtime()))
+    }
+
+    fn conclude(&self, run: io::Result<Run>) -> Result<Run, Halt> {
         if self.cancel.is_cancelled() {
             return Err(Halt::Cancelled);
         }
         run.map_err(|cause| Halt::CannotRun { program: self.path.to_string_lossy().into_owned(), cause })
     }
 
-    fn supervise(&self, input: &[u8]) -> io::Result<Run> {
+    fn supervise(&self, input: &[u8], is_over: fn(&mut Watch) -> Option<Misconduct>) -> io::Result<Run> {
         let folder = Folder::prepare(&self.files, input)?;
         let mut command = match &folder {
             Some(folder) => folder.command(&self.path, &self.arguments),
@@ -77,7 +85,7 @@ impl Program {
             if !matches!(ending, Ok(None)) || flooded() || self.cancel.is_cancelled() {
                 return true;
             }
-            hang = watch.hang();
+            hang = is_over(&mut watch);
             hang.is_some()
         });
         let (status, usage) = ending?.unzip();

@@ -32,6 +32,10 @@ impl Watch {
         Self { program, limit, start, next_look: limit, last_work: limit, cpu_time: None }
     }
 
+    pub(super) fn overtime(&self) -> Option<Misconduct> {
+        (self.start.elapsed() >= self.limit).then_some(Misconduct::TimedOut(self.limit))
+    }
+
     pub(super) fn hang(&mut self) -> Option<Misconduct> {
         let now = self.start.elapsed();
         if now < self.next_look {

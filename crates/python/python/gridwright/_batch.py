@@ -7,7 +7,7 @@ import functools
 import json
 import logging
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -27,11 +27,15 @@ class Results:
         rows: A dict for each job, with the columns of `results.csv`, ready for `pandas.DataFrame`.
         summary: A table of how each algorithm did.
         histories: For each row, how its best value and bound improved.
+        markdown: Success, cost, delay and time by map, number of agents and solver, as `gridwright report` prints it.
+        latex: The same table for LaTeX.
     """
 
     rows: list[dict[str, Any]]
     summary: str
     histories: list[list[Milestone]] = field(default_factory=list, compare=False)
+    markdown: str = field(default="", compare=False)
+    latex: str = field(default="", compare=False)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         # Release 0.1 pickled no histories.
@@ -47,6 +51,7 @@ def batch(
     *,
     agents: Iterable[int] = (),
     algorithms: str | Iterable[str] = "auto",
+    solvers: Mapping[str, str] | None = None,
     seeds: Iterable[int] = (0,),
     points: Points = "contest",
     objective: str = "makespan",
@@ -72,6 +77,7 @@ def batch(
         output: The folder for `results.csv` and each instance's best plan.
         agents: Agent counts for each scenario: all its agents by default.
         algorithms: Each puzzle runs those that it has.
+        solvers: Other programs to run too: each name with the template of its command, as for `batch --solver`.
         seeds: A job for each.
         points: The towns' point table.
         objective: One of `ghosts.OBJECTIVES`.
@@ -92,6 +98,7 @@ def batch(
         "paths": [paths] if isinstance(paths, str | os.PathLike) else list(paths),
         "agents": list(agents),
         "algorithms": algorithms.split(",") if isinstance(algorithms, str) else list(algorithms),
+        "solvers": list((solvers or {}).items()),
         "seeds": list(seeds),
         "points": points_text(points),
         "objective": objective,
@@ -126,7 +133,8 @@ def batch(
                 _LOG.warning(remark)
         draw()
         histories = [[Milestone(*milestone) for milestone in history] for history in run.histories()]
-        return Results(json.loads(run.rows()), run.summary(), histories)
+        summary, markdown, latex = run.tables()
+        return Results(json.loads(run.rows()), summary, histories, markdown, latex)
 
 
 def _execute_on(cluster: _cluster.Where, run: _native.Run, tell: Callable[[int], None]) -> None:

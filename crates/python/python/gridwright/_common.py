@@ -83,6 +83,7 @@ class Account:
         algorithm: The method that found the plan.
         seconds: The search's time.
         nodes: The search's work.
+        seed: The seed of the search. A run repeats only with the same seed and `threads`.
         stop: The limit that came before a proof: `time`, `nodes`, `memory`, `gap` or `cancelled`.
     """
 
@@ -95,6 +96,8 @@ class Account:
     stop: str | None = field(default=None, repr=False)
     # A pickle that lacks a field finds its default on the class.
     proof: Proof | None = field(default=None, repr=False, compare=False)
+    seed: int | None = field(default=None, repr=False, compare=False)
+    threads: int | None = field(default=None, repr=False, compare=False)
     history: tuple[Milestone, ...] = field(default=(), repr=False, compare=False)
 
 

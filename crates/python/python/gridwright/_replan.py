@@ -8,7 +8,7 @@ from typing import Literal
 
 from . import _native
 from ._common import Cell, Cells, Limits
-from .ghosts import Puzzle
+from .ghosts import Plan, Puzzle, _paths
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,7 @@ class Changes:
     close: Cells
     open: Cells
     pin: list[int]
+    stop: list[int]
 
 
 @dataclass(frozen=True)
@@ -38,13 +39,14 @@ class Replan:
 
 def replan(
     puzzle: Puzzle,
-    paths: Iterable[Cells],
+    paths: Plan,
     step: int,
     *,
     goals: Mapping[int, Cell] | None = None,
     close: Cells = (),
     open: Cells = (),
     pin: Iterable[int] = (),
+    stop: Iterable[int] = (),
     time_limit: float | None = None,
     node_limit: int | None = None,
     seed: int = 0,
@@ -53,12 +55,13 @@ def replan(
 
     Args:
         puzzle: The puzzle before the change.
-        paths: A legal plan for it.
+        paths: A solution, or a legal plan for it.
         step: How many steps of that have been taken.
         goals: A new goal for some agents.
         close: Cells that have become walls.
         open: Walls that have become open.
         pin: Agents that must keep their paths, even if that leaves no plan.
+        stop: Agents that stay for good where they stand, even if that leaves no plan.
         time_limit: In seconds: 10 by default, unless there is a node limit.
         node_limit: A limit on work, under which the result repeats exactly.
         seed: Seeds the choice among equally good paths.
@@ -66,9 +69,9 @@ def replan(
     Raises:
         ValueError: If the plan is illegal, or the changes make no puzzle or break a pinned agent's path.
     """
-    changes = Changes(list((goals or {}).items()), list(close), list(open), list(pin))
-    if min([step, *changes.pin, *(goals or {})]) < 0:
+    changes = Changes(list((goals or {}).items()), list(close), list(open), list(pin), list(stop))
+    if min([step, *changes.pin, *changes.stop, *(goals or {})]) < 0:
         raise ValueError("steps and agents are counted from 0")
     limits = Limits(time_limit, node_limit, None, None, seed, gap=0)
-    changed, status, new_paths, rerouted = _native.replan(puzzle._native, list(paths), step, changes, limits)
+    changed, status, new_paths, rerouted = _native.replan(puzzle._native, _paths(paths), step, changes, limits)
     return Replan(Puzzle._of(changed), status, new_paths, rerouted)

@@ -211,6 +211,8 @@ class Solution(Account):
         paths: Each agent's cell at each time from 0 to the makespan.
         sum_of_costs: The sum of the agents' arrival times.
         sum_of_costs_bound: No plan has a smaller sum.
+        tie_bound: Under `makespan-then-costs`, no plan of at most this makespan has a smaller sum.
+        tie_status: `optimal` if the sum meets that bound, or else `feasible`.
         certificate: With `certify`, prices for `Puzzle.check_certificate`. They may prove less than `bound`.
     """
 
@@ -220,6 +222,8 @@ class Solution(Account):
     paths: list[list[Cell]] | None = field(repr=False)
     sum_of_costs: int | None = field(repr=False)
     sum_of_costs_bound: int | None = field(repr=False)
+    tie_bound: int | None = field(default=None, repr=False)
+    tie_status: str | None = field(default=None, repr=False)
     certificate: str | None = field(default=None, repr=False, compare=False)
 
     def _repr_html_(self) -> str | None:

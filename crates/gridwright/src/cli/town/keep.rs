@@ -32,13 +32,12 @@ pub(super) fn offer(
     };
     let is_written = output.keep(text, prefer, merit)?;
     if let Some(note) = note.as_ref().filter(|_| is_written && noted().unwrap_or_default() != game.points()) {
-        let table = game.points().table().map(|points| points.to_string()).join(",");
         let noting = if game.points() == Points::CONTEST {
             fs::remove_file(note)
         } else if note.exists() && noted().is_none() {
             Ok(())
         } else {
-            keeper::write(note, |file| writeln!(file, "{table}"))
+            keeper::write(note, |file| writeln!(file, "{}", game.points()))
         };
         noting.map_err(|cause| Error::io("write", note, cause))?;
     }
