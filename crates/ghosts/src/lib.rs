@@ -10,6 +10,7 @@ pub mod generate;
 mod graph;
 mod improve;
 mod initial;
+pub mod lifelong;
 mod params;
 mod portfolio;
 pub mod promises;

@@ -40,6 +40,7 @@ mod input;
 mod jobs;
 #[cfg(not(target_family = "wasm"))]
 mod keeper;
+pub mod lifelong;
 mod limits;
 mod machine;
 #[cfg(feature = "pages")]

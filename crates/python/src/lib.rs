@@ -3,6 +3,7 @@
 mod batch;
 mod convert;
 mod ghosts;
+mod lifelong;
 mod replan;
 mod search;
 mod town;
@@ -19,6 +20,7 @@ mod _native {
     use crate::{
         batch::{Run, perform},
         ghosts::{Puzzle, ghosts_algorithms, ghosts_formats, ghosts_objectives},
+        lifelong::{Planner, Problem, Simulation},
         replan::replan,
         town::{Game, Position, read_plan, town_algorithms},
     };

@@ -26,6 +26,10 @@ pub enum Kind {
     TownPlan,
     GhostsPlan(Notation),
     Certificate,
+    /// The JSON file that names a lifelong problem's map, agents and tasks.
+    LifelongProblem,
+    /// The steps of a lifelong run.
+    LifelongResult,
     /// Nothing but blank lines and comments.
     Empty,
     Unknown,
@@ -68,6 +72,12 @@ impl Kind {
             Self::TownPlan => ("a plan for a town", "use `gridwright town check GAME --plan PLAN`"),
             Self::GhostsPlan(_) => ("a plan for ghosts", "use `gridwright ghosts check FILE --plan PLAN`"),
             Self::Certificate => ("a certificate", "use `gridwright ghosts check FILE --certificate FILE`"),
+            Self::LifelongProblem => {
+                ("a lifelong problem", "use `gridwright lifelong run PROBLEM --steps N`")
+            }
+            Self::LifelongResult => {
+                ("a lifelong result", "use `gridwright lifelong check PROBLEM --plan RESULT`")
+            }
             Self::Empty => ("an empty file", ""),
             Self::Unknown => ("a file in no known format", ""),
         }
@@ -83,6 +93,8 @@ impl Kind {
             ("paths", true) => (Self::GhostsPlan(Notation::Json), true),
             ("status", true) => (Self::GhostsPlan(Notation::Json), false),
             ("plan", true) => (Self::TownPlan, true),
+            ("mapFile" | "agentFile" | "taskFile", true) => (Self::LifelongProblem, true),
+            ("actionModel" | "actualPaths", true) => (Self::LifelongResult, true),
             ("rectangles", true) => (Self::Certificate, true),
             _ => return None,
         })

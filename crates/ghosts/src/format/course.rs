@@ -8,13 +8,13 @@ use gridwright_base::{Cell, Size};
 
 use super::roster::assemble;
 use super::terrain;
-use crate::{Agent, MAX_AGENTS, MAX_SIDE, Puzzle};
+use crate::{Agent, MAX_AGENTS, MAX_SIDE, Maze, Puzzle};
 
 /// Like the course's own loader, it reads no more agents than are declared.
 pub(super) fn read(reader: &mut Reader) -> Result<Puzzle, InputError> {
     let sides = ["the number of rows", "the number of columns"].map(|name| (name, MAX_SIDE.into()));
     let [rows, columns] = reader.required_line("the map's size")?.numbers(sides)?;
-    let maze = terrain::read(reader, Size::new(rows as u16, columns as u16))?;
+    let maze = Maze::new(terrain::read(reader, Size::new(rows as u16, columns as u16), terrain::is_open)?);
     let line = reader.required_line("the number of agents")?;
     let ([count], of_count) =
         (line.numbers([("the number of agents", MAX_AGENTS as u32)])?, line.error(1, ""));

@@ -7,7 +7,7 @@ pub mod json;
 pub mod movingai;
 pub mod plan;
 mod roster;
-mod terrain;
+pub(crate) mod terrain;
 pub mod yaml;
 
 pub use cases::Cases;

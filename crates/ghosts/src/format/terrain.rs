@@ -3,16 +3,17 @@
 use gridwright_base::text::{InputError, Line, Reader};
 use gridwright_base::{Grid, Size};
 
-use crate::Maze;
+/// What a mark stands for, or the cause and cure of its refusal.
+pub(crate) type Meaning<T> = fn(char) -> Result<T, (String, &'static str)>;
 
 /// Reads as far as the end of the file, or a line that opens with a digit.
-pub(super) fn read(reader: &mut Reader, size: Size) -> Result<Maze, InputError> {
-    let (mut open, mut rows) = (Vec::new(), 0);
+pub(super) fn read<T>(reader: &mut Reader, size: Size, meaning: Meaning<T>) -> Result<Grid<T>, InputError> {
+    let (mut cells, mut rows) = (Vec::new(), 0);
     while let Some(line) = next_row(reader)? {
         if rows == size.rows {
             return Err(line.error(1, format!("there are more rows than the {rows} declared")));
         }
-        let length = read_row(line, &mut open)?;
+        let length = read_row(line, &mut cells, meaning)?;
         if length != usize::from(size.columns) {
             let cause = format!("this row has {length} columns, but the width is {}", size.columns);
             let error = line.error_at_end(cause);
@@ -27,7 +28,7 @@ pub(super) fn read(reader: &mut Reader, size: Size) -> Result<Maze, InputError> 
         let cause = format!("the map ends after {rows} of its {} rows", size.rows);
         return Err(reader.last_line().error(1, cause).with_cure("it may have been cut short"));
     }
-    Ok(Maze::new(Grid::new(size, open)))
+    Ok(Grid::new(size, cells))
 }
 
 fn next_row<'a>(reader: &'a mut Reader) -> Result<Option<Line<'a>>, InputError> {
@@ -39,19 +40,26 @@ fn next_row<'a>(reader: &'a mut Reader) -> Result<Option<Line<'a>>, InputError> 
     Ok(Some(reader.last_line()))
 }
 
-/// Appends the row's cells to `open`, and counts them.
-fn read_row(line: Line, open: &mut Vec<bool>) -> Result<usize, InputError> {
-    let before = open.len();
-    for (terrain, column) in line.text.chars().zip(1..).filter(|(mark, _)| !mark.is_whitespace()) {
-        open.push(match terrain {
-            '.' | 'G' | 'S' | 'E' => true,
-            '@' | 'O' | 'T' | 'W' | '#' => false,
-            _ => {
-                let cause = format!("`{}` is no terrain", terrain.escape_debug());
-                let cure = "`.`, `G`, `S` and `E` are open; `@`, `O`, `T`, `W` and `#` are not";
-                return Err(line.error(column, cause).with_cure(cure));
-            }
-        });
+/// Appends the row's cells to `cells`, and counts them.
+fn read_row<T>(line: Line, cells: &mut Vec<T>, meaning: Meaning<T>) -> Result<usize, InputError> {
+    let before = cells.len();
+    for (mark, column) in line.text.chars().zip(1..).filter(|(mark, _)| !mark.is_whitespace()) {
+        cells.push(meaning(mark).map_err(|(cause, cure)| line.error(column, cause).with_cure(cure))?);
     }
-    Ok(open.len() - before)
+    Ok(cells.len() - before)
+}
+
+pub(crate) fn is_open(mark: char) -> Result<bool, (String, &'static str)> {
+    match mark {
+        '.' | 'G' | 'S' | 'E' => Ok(true),
+        '@' | 'O' | 'T' | 'W' | '#' => Ok(false),
+        '>' | 'v' | '<' | '^' => Err((
+            format!("`{mark}` is a one-way cell, and the one-shot solvers know only two-way cells"),
+            "`gridwright lifelong` plans on maps with one-way cells",
+        )),
+        _ => Err((
+            format!("`{}` is no terrain", mark.escape_debug()),
+            "`.`, `G`, `S` and `E` are open; `@`, `O`, `T`, `W` and `#` are not",
+        )),
+    }
 }

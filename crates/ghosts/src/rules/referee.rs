@@ -3,7 +3,7 @@
 use gridwright_base::{Cell, Goal, Referee};
 use hashbrown::HashMap;
 
-use super::{Plan, Puzzle};
+use super::{Maze, Plan, Puzzle};
 
 /// Up to this many agents, looking at each of them is quicker than a table of their cells.
 const FEW_AGENTS: usize = 8;
@@ -64,7 +64,7 @@ impl Puzzle {
             }
             for time in 0..steps {
                 let (before, after) = band[time * agents..(time + 2) * agents].split_at(agents);
-                self.check_step(before, after, first + time + 1, &mut standing)?;
+                self.maze().check_step(before, after, first + time + 1, &mut standing)?;
             }
         }
         for (agent, (path, task)) in paths.iter().zip(self.agents()).enumerate() {
@@ -74,8 +74,11 @@ impl Puzzle {
         }
         Ok(makespan)
     }
+}
 
-    fn check_step(
+impl Maze {
+    /// Checks the moves from `before` to `after`. `standing` is only room to work in.
+    pub(crate) fn check_step(
         &self,
         before: &[Cell],
         after: &[Cell],
@@ -87,7 +90,7 @@ impl Puzzle {
             if from.distance(to) > 1 {
                 return Err(Fault::Jump { step, agent, from, to });
             }
-            if from != to && !self.maze().is_open(to) {
+            if from != to && !self.is_open(to) {
                 return Err(Fault::Wall { step, agent, cell: to });
             }
             let is_few = after.len() <= FEW_AGENTS;

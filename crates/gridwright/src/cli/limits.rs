@@ -62,7 +62,7 @@ pub(super) fn for_search(limits: Limits, spent: Duration, writing: Duration) -> 
     limits.time(left - writing.min(left / 3))
 }
 
-fn parse_threads() -> clap::builder::RangedI64ValueParser<u16> {
+pub(super) fn parse_threads() -> clap::builder::RangedI64ValueParser<u16> {
     clap::value_parser!(u16).range(1..=Limits::MAX_THREADS as i64)
 }
 
@@ -80,7 +80,7 @@ fn parse_percent(text: &str) -> Result<f64, &'static str> {
         .ok_or("give a percentage, as in 5 or 0.1")
 }
 
-fn parse_count(text: &str) -> Result<u64, &'static str> {
+pub(super) fn parse_count(text: &str) -> Result<u64, &'static str> {
     let digits = text.replace('_', "");
     let whole = |count: &f64| *count >= 0.0 && count.fract() == 0.0;
     let scientific = || digits.parse().ok().filter(whole).map(|count| count as u64);

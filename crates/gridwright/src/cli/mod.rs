@@ -10,6 +10,7 @@ mod exit;
 mod ghosts;
 mod input;
 mod judging;
+mod lifelong;
 mod limits;
 mod manual;
 mod output;
@@ -44,6 +45,9 @@ enum Command {
     /// Ghosts in a maze (UVa 1601), or multi-agent path finding: bring every agent home in the fewest steps
     #[command(subcommand, visible_alias = "mapf")]
     Ghosts(ghosts::Command),
+    /// Fleets whose robots always get another goal: reach as many goals as possible
+    #[command(subcommand)]
+    Lifelong(lifelong::Command),
     /// Triple Town (NOI 2012): place a known queue of tiles for the highest score
     #[command(subcommand)]
     Town(town::Command),
@@ -83,6 +87,7 @@ impl Command {
     fn run(self) -> Result<Exit, Error> {
         match self {
             Self::Ghosts(command) => command.run(),
+            Self::Lifelong(command) => command.run(),
             Self::Town(command) => command.run(),
             Self::Batch(args) => args.run(),
             Self::Report(args) => args.run(),

@@ -57,7 +57,8 @@ impl<'a> Call<'a> {
 
     /// One for each puzzle that it may be about.
     fn arrangements(&self, root: &'a Command) -> Vec<Vec<&'a str>> {
-        let is_plan = |kind| matches!(kind, FileKind::TownPlan | FileKind::GhostsPlan(_));
+        let is_plan =
+            |kind| matches!(kind, FileKind::TownPlan | FileKind::GhostsPlan(_) | FileKind::LifelongResult);
         let verb = self.verb.unwrap_or(if self.files.iter().any(|&(_, kind)| is_plan(kind)) {
             "check"
         } else {
@@ -113,6 +114,7 @@ fn kind_of(path: &str) -> FileKind {
 fn puzzle_of(kind: FileKind) -> Option<&'static str> {
     match kind {
         FileKind::Town | FileKind::TownPlan => Some("town"),
+        FileKind::LifelongProblem | FileKind::LifelongResult => Some("lifelong"),
         FileKind::Empty | FileKind::Unknown => None,
         _ => Some("ghosts"),
     }

@@ -11,6 +11,7 @@ mod improve;
 mod judging;
 mod keeper;
 mod library;
+mod lifelong;
 mod mishaps;
 mod objectives;
 mod play;

@@ -2,28 +2,34 @@
 
 use std::io::{self, Write};
 
-use gridwright_base::Size;
 use gridwright_base::text::{InputError, Kind, Reader};
+use gridwright_base::{Cell, Grid, Size};
 
 use super::super::terrain;
 use crate::{MAX_SIDE, Maze};
 
-pub fn read_map(mut reader: Reader) -> Result<Maze, InputError> {
+pub fn read_map(reader: Reader) -> Result<Maze, InputError> {
+    read_grid(reader, terrain::is_open).map(Maze::new)
+}
+
+pub(crate) fn read_grid<T>(mut reader: Reader, meaning: terrain::Meaning<T>) -> Result<Grid<T>, InputError> {
     reader.expect("a map", |kind| kind == Kind::Map)?;
     let size = read_header(&mut reader)?;
-    let maze = terrain::read(&mut reader, size)?;
+    let grid = terrain::read(&mut reader, size, meaning)?;
     match reader.filled_line()? {
         Some(line) => Err(line.error(1, "nothing may follow the map's rows")),
-        None => Ok(maze),
+        None => Ok(grid),
     }
 }
 
 pub fn write_map(out: &mut impl Write, maze: &Maze) -> io::Result<()> {
-    let Size { rows, columns } = maze.size();
-    writeln!(out, "type octile\nheight {rows}\nwidth {columns}\nmap")?;
-    for row in maze.grid().rows() {
-        let text: String = row.iter().map(|&open| if open { '.' } else { '@' }).collect();
-        writeln!(out, "{text}")?;
+    write_grid(out, maze.size(), |cell| if maze.is_open(cell) { '.' } else { '@' })
+}
+
+pub(crate) fn write_grid(out: &mut impl Write, size: Size, mark: impl Fn(Cell) -> char) -> io::Result<()> {
+    writeln!(out, "type octile\nheight {}\nwidth {}\nmap", size.rows, size.columns)?;
+    for row in 0..size.rows {
+        writeln!(out, "{}", String::from_iter((0..size.columns).map(|column| mark(Cell::new(row, column)))))?;
     }
     Ok(())
 }
