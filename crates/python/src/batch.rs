@@ -21,6 +21,9 @@ struct Jobs {
     seeds: Vec<u64>,
     points: String,
     objective: String,
+    steps: usize,
+    moves: String,
+    step_time: Option<f64>,
     improve: bool,
     shard: [usize; 2],
 }
@@ -43,15 +46,21 @@ impl Run {
     #[new]
     fn new(py: Python, folder: PathBuf, jobs: Jobs, limits: LimitValues) -> PyResult<Self> {
         let cancel = Cancel::default();
+        let moves = gridwright::lifelong::Moves::ALL.into_iter().find(|moves| moves.name() == jobs.moves);
+        let moves = moves.ok_or_else(|| PyValueError::new_err("moves are `turning` or `plain`"))?;
+        let step_time = jobs.step_time.map(std::time::Duration::try_from_secs_f64).transpose();
+        let step_time = step_time.map_err(|_| PyValueError::new_err("the step time must be 0 or more"))?;
         let batch = Batch::new(jobs.paths)
             .agents(jobs.agents)
             .algorithms(jobs.algorithms)
             .seeds(jobs.seeds)
             .points(named(&jobs.points)?)
             .objective(named(&jobs.objective)?)
+            .steps(jobs.steps, moves)
             .improve(jobs.improve)
             .shard(jobs.shard[0], jobs.shard[1])
             .limits(limits.limits(&cancel)?);
+        let batch = step_time.into_iter().fold(batch, Batch::step_time);
         let batch = jobs.solvers.iter().try_fold(batch, |batch, (name, command)| batch.solver(name, command));
         let batch = batch.or_raise()?;
         Ok(Self { run: Some(py.detach(|| batch.open(folder)).or_raise()?), cancel })

@@ -13,7 +13,7 @@ const SEPARATORS: [char; 3] = [',', ';', '\t'];
 const MAX_LINES_ABOVE: usize = 10;
 /// Every release writes these.
 const NEEDED: [&str; 8] = ["puzzle", "file", "algorithm", "seed", "status", "value", "seconds", "job"];
-const WHOLE_NUMBERS: [&str; 13] = [
+const WHOLE_NUMBERS: [&str; 14] = [
     "case",
     "agents",
     "seed",
@@ -26,6 +26,7 @@ const WHOLE_NUMBERS: [&str; 13] = [
     "sum_of_costs_bound",
     "sum_of_distances",
     "tie_bound",
+    "steps",
     "memory_limit",
 ];
 const FRACTIONS: [&str; 4] = ["seconds", "gap_limit", "time_limit", "first_plan_seconds"];

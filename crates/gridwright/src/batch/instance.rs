@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use gridwright_ghosts::format::plan::Format as Notation;
 use xxhash_rust::xxh64::xxh64;
 
+use super::fleet::Fleet;
 use crate::ghosts::{self, Format, Maze, Objective, Plan, Plans, Puzzle};
 use crate::keeper::Merit;
 use crate::town::{self, Game, Points};
@@ -18,6 +19,7 @@ pub(super) const KEPT_FORMAT: Format = Format { inner: Notation::Moves };
 pub(super) enum Kind {
     Ghosts,
     Town,
+    Lifelong,
 }
 
 impl Kind {
@@ -25,6 +27,7 @@ impl Kind {
         match self {
             Self::Ghosts => "ghosts",
             Self::Town => "town",
+            Self::Lifelong => "lifelong",
         }
     }
 
@@ -32,6 +35,7 @@ impl Kind {
         match self {
             Self::Ghosts => ghosts::Algorithm::all().map(ghosts::Algorithm::name).collect(),
             Self::Town => town::Algorithm::all().map(town::Algorithm::name).collect(),
+            Self::Lifelong => crate::lifelong::Algorithm::ALL.map(|algorithm| algorithm.name()).to_vec(),
         }
     }
 }
@@ -72,6 +76,10 @@ pub(super) enum Source {
         map: Arc<Snapshot>,
         agents: Option<usize>,
     },
+    Problem {
+        fleet: Arc<Fleet>,
+        map: PathBuf,
+    },
     /// Why the file cannot be used.
     Broken(String),
 }
@@ -80,6 +88,7 @@ pub(super) enum Source {
 pub(super) enum Loaded {
     Ghosts(Puzzle),
     Town(Game),
+    Lifelong(Arc<Fleet>),
 }
 
 impl Instance {
@@ -89,6 +98,7 @@ impl Instance {
             Source::Game(_, points) => points.to_string(),
             Source::Case(number, _) => format!("case {number}"),
             Source::Scenario { agents, .. } => format!("agents {}", agents.unwrap_or(0)),
+            Source::Problem { fleet, .. } => format!("{} {} steps", fleet.steps, fleet.moves.name()),
             Source::Broken(_) => "broken".to_owned(),
         };
         let identity = xxh64(format!("{}\n{detail}", file_name(file)).as_bytes(), contents);
@@ -106,6 +116,7 @@ impl Instance {
             Source::Scenario { scenario, map, agents } => Maze::read_map(map.input())
                 .and_then(|maze| Puzzle::read_scenario(maze, scenario.input(), *agents))
                 .map(Loaded::Ghosts),
+            Source::Problem { fleet, .. } => Ok(Loaded::Lifelong(Arc::clone(fleet))),
             Source::Broken(why) => return Err(why.clone()),
         };
         loaded.map_err(|error| error.to_string())
@@ -126,7 +137,8 @@ impl Instance {
             _ => String::new(),
         };
         let objective = self.other_objective().map(|objective| format!("-{objective}")).unwrap_or_default();
-        format!("{}/{stem}{part}-{:012x}{objective}.plan", super::folder::PLANS, self.identity >> 16)
+        let ending = if self.kind == Kind::Lifelong { "json" } else { "plan" };
+        format!("{}/{stem}{part}-{:012x}{objective}.{ending}", super::folder::PLANS, self.identity >> 16)
     }
 }
 
@@ -135,6 +147,7 @@ impl Loaded {
     pub(super) fn merit(&self, plan: Input, objective: Objective) -> Option<Merit> {
         let value = match self {
             Self::Town(game) => game.check(&town::read_plan(plan).ok()?).ok()?,
+            Self::Lifelong(fleet) => fleet.replay(plan).ok()?.goals() as i64,
             Self::Ghosts(puzzle) => {
                 let plan = legal_plan(puzzle, plan).ok()??;
                 ghosts::rank(objective.inner, Some(plan.makespan() as i64), Some(plan.sum_of_costs() as i64))?

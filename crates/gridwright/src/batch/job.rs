@@ -40,6 +40,11 @@ impl Job {
     /// What the solver found, with the columns that describe the job.
     pub(super) fn entry(&self, puzzle: Option<&Loaded>, Finding { row, history, plan }: Finding) -> Entry {
         let (instance, settings) = (&*self.instance, &self.settings);
+        let objective = match instance.kind {
+            Kind::Ghosts => instance.objective.name(),
+            Kind::Town => "score",
+            Kind::Lifelong => "goals",
+        };
         let mut row = Row {
             puzzle: instance.kind.name().to_owned(),
             file: path_cell(&instance.file),
@@ -51,9 +56,7 @@ impl Job {
             memory_limit: settings.memory,
             gap_limit: Some(settings.gap).filter(|&gap| gap > 0.0),
             improve: settings.improves.then_some(true),
-            objective: Some(
-                if instance.kind == Kind::Town { "score" } else { instance.objective.name() }.into(),
-            ),
+            objective: Some(objective.into()),
             best_plan: plan.map(|_| instance.plan_name()),
             message: row.message.as_deref().map(message_cell),
             first_plan_seconds: history.iter().find(|it| it.best.is_some()).map(|it| it.seconds),
@@ -68,6 +71,10 @@ impl Job {
             Source::Case(number, _) => row.case = Some(*number),
             Source::Game(_, points) if *points != Points::CONTEST => {
                 row.points = Some(points.to_string().replace(',', " "));
+            }
+            Source::Problem { fleet, map } => {
+                (row.map, row.agents) = (Some(path_cell(map)), Some(fleet.problem.starts().len()));
+                (row.steps, row.moves) = (Some(fleet.steps), Some(fleet.moves.name().to_owned()));
             }
             Source::Game(..) | Source::Broken(_) => {}
         }

@@ -10,13 +10,14 @@ use std::sync::Arc;
 use xxhash_rust::xxh64::xxh64;
 
 use super::Batch;
+use super::fleet::Fleet;
 use super::instance::{Instance, Kind, Snapshot, Source, file_name};
 use crate::ghosts::Cases;
-use crate::{Error, FileKind, Input, input};
+use crate::{Error, FileKind, Input, input, lifelong};
 
 const EXTENSIONS: [&str; 5] = ["game", "maze", "in", "scen", "map"];
 /// Most files with these are no instances, so a folder's are taken only if they look like one.
-const COMMON_EXTENSIONS: [&str; 3] = ["txt", "yaml", "yml"];
+const COMMON_EXTENSIONS: [&str; 4] = ["txt", "yaml", "yml", "json"];
 
 /// The batch's instances, and remarks on what was left out.
 pub(super) fn instances(batch: &Batch) -> Result<(Vec<Instance>, Vec<String>), Error> {
@@ -39,7 +40,7 @@ pub(super) fn instances(batch: &Batch) -> Result<(Vec<Instance>, Vec<String>), E
         format!("{} has {agents} agents, so larger counts are skipped{others}", file.display())
     });
     if instances.is_empty() {
-        let searched = "a folder is searched for .game, .maze, .in and .scen files, and for course and YAML instances; \
+        let searched = "a folder is searched for .game, .maze, .in and .scen files, and for course, YAML and lifelong instances; \
                         name any other file itself";
         return Err(
             Error::argument("there are no instances to run").with_cure(remark.unwrap_or(searched.into()))
@@ -58,8 +59,9 @@ fn search(folder: &Path, visited: &mut HashSet<PathBuf>, files: &mut Vec<PathBuf
     entries.sort_by_cached_key(fs::DirEntry::file_name);
     for entry in entries.iter().filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b".")) {
         let path = entry.path();
-        let looks_right = || {
-            matches!(Input::file(&path).and_then(|mut it| it.kind()), Ok(FileKind::Course | FileKind::Yaml))
+        let looks_right = || match Input::file(&path).and_then(|mut it| it.kind()) {
+            Ok(FileKind::Course | FileKind::Yaml) => extension(&path) != "json",
+            kind => matches!(kind, Ok(FileKind::LifelongProblem)),
         };
         if path.is_dir() {
             search(&path, visited, files)?;
@@ -94,17 +96,37 @@ impl Lister<'_> {
             "maze" | "yaml" | "yml" => Some(FileKind::Contest),
             _ => file.as_ref().ok().and_then(|file| file.input().kind().ok()),
         };
-        let is_ghosts =
-            matches!(shown, Some(FileKind::Scenario | FileKind::Contest | FileKind::Course | FileKind::Yaml));
-        let kind = if is_ghosts { Kind::Ghosts } else { Kind::Town };
+        let kind = match shown {
+            Some(FileKind::Scenario | FileKind::Contest | FileKind::Course | FileKind::Yaml) => Kind::Ghosts,
+            Some(FileKind::LifelongProblem) => Kind::Lifelong,
+            _ => Kind::Town,
+        };
         let hash = xxh64(file.as_ref().map_or(&[], |file| &file.bytes), 0);
-        let listed = file.and_then(|file| match shown {
-            Some(FileKind::Scenario) => self.scenarios(&file),
-            _ if is_ghosts => Ok(cases(&file, hash)),
-            _ => Ok(vec![Instance::new(kind, path, Source::Game(file, self.batch.points), hash)]),
+        let listed = file.and_then(|file| match kind {
+            Kind::Ghosts if shown == Some(FileKind::Scenario) => self.scenarios(&file),
+            Kind::Ghosts => Ok(cases(&file, hash)),
+            Kind::Lifelong => self.problem(&file, hash).map(|instance| vec![instance]),
+            Kind::Town => Ok(vec![Instance::new(kind, path, Source::Game(file, self.batch.points), hash)]),
         });
         listed
             .unwrap_or_else(|error| vec![Instance::new(kind, path, Source::Broken(error.to_string()), hash)])
+    }
+
+    fn problem(&self, file: &Snapshot, mut hash: u64) -> Result<Instance, Error> {
+        let mut map = None;
+        let problem = lifelong::read_problem_from(file.input(), |name| {
+            let part = read(&file.path.with_file_name(name))?;
+            map.get_or_insert(part.path.clone());
+            hash = xxh64(&part.bytes, hash);
+            Ok(Input::reader(part.path.display().to_string(), std::io::Cursor::new(part.bytes.clone())))
+        })?;
+        let fleet = Arc::new(Fleet { problem, steps: self.batch.steps, moves: self.batch.moves });
+        Ok(Instance::new(
+            Kind::Lifelong,
+            &file.path,
+            Source::Problem { fleet, map: map.unwrap_or_default() },
+            hash,
+        ))
     }
 
     fn scenarios(&mut self, scenario: &Arc<Snapshot>) -> Result<Vec<Instance>, Error> {

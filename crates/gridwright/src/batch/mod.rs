@@ -17,6 +17,7 @@
 //! ```
 
 mod export;
+mod fleet;
 mod folder;
 mod import;
 mod instance;
@@ -35,6 +36,7 @@ mod task;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 pub use report::Report;
 pub use row::Row;
@@ -44,6 +46,7 @@ pub use run::Run;
 pub use task::perform;
 
 use crate::ghosts::Objective;
+use crate::lifelong::{DEFAULT_STEP_TIME, Moves};
 use crate::town::Points;
 use crate::{Error, Limits};
 use folder::Shard;
@@ -65,6 +68,9 @@ pub struct Batch {
     seeds: Vec<u64>,
     points: Points,
     objective: Objective,
+    steps: usize,
+    moves: Moves,
+    step_time: Option<Duration>,
     improves: bool,
     limits: Limits,
     shard: (usize, usize),
@@ -81,7 +87,7 @@ struct Solver {
 impl Batch {
     /// A batch of town games, files of ghosts cases, and MovingAI scenarios with their maps. Folders are
     /// searched to any depth for `.game`, `.maze`, `.in`, `.scen` and `.map` files, and for course projects'
-    /// `.txt` files and YAML instances.
+    /// `.txt` files, YAML instances and lifelong problems.
     pub fn new(paths: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
         Self {
             paths: paths.into_iter().map(Into::into).collect(),
@@ -91,6 +97,9 @@ impl Batch {
             seeds: vec![0],
             points: Points::default(),
             objective: Objective::default(),
+            steps: 100,
+            moves: Moves::default(),
+            step_time: None,
             improves: false,
             limits: Limits::new(),
             shard: (0, 1),
@@ -109,7 +118,8 @@ impl Batch {
 
     /// Runs another program beside our algorithms, and referees its plans. `command` is split into words as a shell
     /// would, but none runs it. In its words `{map}`, `{scenario}` or `{yaml}`, `{agents}`, `{seed}`, `{time}` or
-    /// `{time_ms}`, and `{output}` are filled in. A command with `{game}` is for towns.
+    /// `{time_ms}`, and `{output}` are filled in. A command with `{game}` is for towns, and one with
+    /// `{problem}` and `{steps}` for lifelong problems.
     #[cfg(feature = "solvers")]
     pub fn solver(mut self, name: &str, command: &str) -> Result<Self, Error> {
         let is_plain = |mark: char| mark.is_alphanumeric() || " -_.+*".contains(mark);
@@ -139,6 +149,16 @@ impl Batch {
     /// Sets what makes one ghosts plan better than another. Each objective keeps best plans of its own.
     pub fn objective(self, objective: Objective) -> Self {
         Self { objective, ..self }
+    }
+
+    /// Sets how many steps a lifelong problem is run for, in place of 100, and how its robots move.
+    pub fn steps(self, steps: usize, moves: Moves) -> Self {
+        Self { steps, moves, ..self }
+    }
+
+    /// Sets the time for one lifelong step. Without it, the steps share a time limit that was given.
+    pub fn step_time(self, time: Duration) -> Self {
+        Self { step_time: Some(time), ..self }
     }
 
     /// Starts each job from its instance's kept plan, so that its result depends on the jobs before it.
@@ -181,15 +201,17 @@ impl Batch {
         if self.algorithms.is_empty() || self.seeds.is_empty() {
             return Err(Error::argument("a batch needs at least one algorithm and one seed"));
         }
-        if self.agents.contains(&0) {
-            return Err(Error::argument("an instance needs at least one agent"));
+        if self.agents.contains(&0) || self.steps == 0 {
+            return Err(Error::argument(
+                "an instance needs at least one agent, and a lifelong one at least one step",
+            ));
         }
-        let [ghosts, town] = [Kind::Ghosts, Kind::Town].map(Kind::algorithms);
-        match self.algorithms.iter().find(|&name| !ghosts.contains(&&**name) && !town.contains(&&**name)) {
-            Some(name) => Err(Error::argument(format!("there is no algorithm called `{name}`"))
-                .with_cure(format!("ghosts has {}; town has {}", ghosts.join(", "), town.join(", ")))),
-            None => Ok(()),
-        }
+        let kinds = [Kind::Ghosts, Kind::Town, Kind::Lifelong];
+        let is_unknown =
+            |name: &&String| !kinds.iter().any(|kind| kind.algorithms().contains(&name.as_str()));
+        let Some(name) = self.algorithms.iter().find(is_unknown) else { return Ok(()) };
+        let known = kinds.map(|kind| format!("{} has {}", kind.name(), kind.algorithms().join(", ")));
+        Err(Error::argument(format!("there is no algorithm called `{name}`")).with_cure(known.join("; ")))
     }
 
     fn jobs(&self, instances: Vec<Instance>) -> Result<Vec<Job>, Error> {
@@ -220,22 +242,29 @@ impl Batch {
         if algorithms.is_empty() {
             algorithms.extend(&self.algorithms);
         }
+        let (time, default) = match kind {
+            Kind::Lifelong => {
+                let shared = limits.time.map(|time| time / u32::try_from(self.steps).unwrap_or(u32::MAX));
+                (self.step_time.or(shared), Some(DEFAULT_STEP_TIME))
+            }
+            _ => (limits.time, Limits::new().time_allowed()),
+        };
+        let or_default = |default: Option<Duration>| time.or(default).filter(|&time| time != Duration::MAX);
         let blank = Settings { objective: self.objective.to_string(), ..Settings::default() };
         let ours = algorithms.into_iter().map(|algorithm| Settings {
             algorithm: algorithm.clone(),
-            time: limits.time_allowed(),
+            time: or_default(default.filter(|_| limits.nodes.is_none())),
             nodes: limits.nodes,
             memory: limits.memory,
-            gap: limits.gap,
-            improves: self.improves,
+            gap: if kind == Kind::Lifelong { 0.0 } else { limits.gap },
+            improves: self.improves && kind != Kind::Lifelong,
             ..blank.clone()
         });
         // Only time can be limited from outside, so a limit on nodes does not lift the default.
-        let time = limits.time.map_or(Limits::new(), |time| Limits::new().time(time)).time_allowed();
         let theirs = self.solvers.iter().filter(|solver| solver.kind == kind).map(|solver| Settings {
             algorithm: solver.name.clone(),
             command: Some(solver.command.clone()),
-            time,
+            time: or_default(default),
             ..blank.clone()
         });
         ours.chain(theirs).collect()

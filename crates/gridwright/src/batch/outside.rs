@@ -14,14 +14,19 @@ use super::Row;
 use super::instance::{Kind, Loaded, legal_plan};
 use super::task::{Finding, Settings, text};
 use crate::ghosts::{self, Objective};
-use crate::{Cancel, Error, Input, Milestone, Status, Stop, town};
+use crate::{Cancel, Error, Input, Milestone, Status, Stop, lifelong, town};
 
 const COMMON: [&str; 4] = ["seed", "time", "time_ms", "output"];
-const PLACEHOLDERS: [(Kind, &[&str]); 2] =
-    [(Kind::Ghosts, &["map", "scenario", "scen", "yaml", "agents"]), (Kind::Town, &["game"])];
+const PLACEHOLDERS: [(Kind, &[&str]); 3] = [
+    (Kind::Ghosts, &["map", "scenario", "scen", "yaml", "agents"]),
+    (Kind::Town, &["game"]),
+    (Kind::Lifelong, &["problem", "steps"]),
+];
 
 /// A program that is told its limit stops searching then, and has so long, and this share of the limit, to write.
 const GRACE: (Duration, f64) = (Duration::from_secs(1), 0.05);
+/// Before its first step a lifelong planner may take as long as so many steps, as ours does.
+const PREPARING_STEPS: u32 = 200;
 /// What a program is told if there is no limit. It fits 32 bits as milliseconds.
 const LONGEST: Duration = Duration::from_secs(2_000_000);
 
@@ -87,6 +92,11 @@ pub(super) fn run(
         }
         arguments.push(argument);
     }
+    let limit = match puzzle {
+        Loaded::Lifelong(fleet) => limit.saturating_mul((fleet.steps as u32).saturating_add(PREPARING_STEPS)),
+        _ => limit,
+    };
+    let limit = limit.min(LONGEST);
     let grace = if is_told_the_time { GRACE.0 + limit.mul_f64(GRACE.1) } else { Duration::ZERO };
     let (path, time_limit) = (arguments.remove(0), limit.saturating_add(grace));
     let program =
@@ -94,7 +104,7 @@ pub(super) fn run(
     let started = Instant::now();
     let run = match program.run_by_the_clock() {
         Ok(run) => run,
-        Err(Halt::Cancelled) => return Ok(without_a_plan(Some(Stop::Cancelled))),
+        Err(Halt::Cancelled) => return Ok(Finding::unknown(Some(Stop::Cancelled))),
         Err(halt) => return Err(Error::argument(halt)),
     };
     let seconds = started.elapsed().as_micros() as f64 / 1e6;
@@ -111,15 +121,16 @@ pub(super) fn run(
         }
         // What it had written by then counts if it is whole.
         (Some(Misconduct::TimedOut(_)), refereed) => {
-            let mut finding = refereed.ok().flatten().unwrap_or(without_a_plan(None));
+            let mut finding = refereed.ok().flatten().unwrap_or(Finding::unknown(None));
             finding.row.stop = Some(Stop::Time.name().to_owned());
             finding
         }
-        (_, Ok(finding)) => finding.unwrap_or(without_a_plan(None)),
+        (_, Ok(finding)) => finding.unwrap_or(Finding::unknown(None)),
         (_, Err(fault)) => Finding::failure(Row::ILLEGAL, fault),
     };
     finding.row.seconds = seconds;
-    finding.history.extend(finding.row.value.map(|value| Milestone { seconds, best: Some(value), bound: 0 }));
+    let one_shot = finding.row.value.filter(|_| !matches!(puzzle, Loaded::Lifelong(_)));
+    finding.history.extend(one_shot.map(|value| Milestone { seconds, best: Some(value), bound: 0 }));
     Ok(finding)
 }
 
@@ -133,16 +144,19 @@ fn part_of(puzzle: &Loaded, name: &str, folder: &Path) -> Result<OsString, Error
             part_of(&Loaded::Ghosts(puzzle.clone()), "map", folder)?;
             ("job.scen", text(|out| puzzle.write_scenario(out, "job.map")))
         }
+        (Loaded::Lifelong(fleet), "steps") => return Ok(fleet.steps.to_string().into()),
+        (Loaded::Lifelong(fleet), _) => {
+            for (name, bytes) in lifelong::problem_files(&fleet.problem, "job") {
+                fs::write(folder.join(&name), bytes)
+                    .map_err(|cause| Error::io("write", folder.join(name), cause))?;
+            }
+            return Ok(folder.join("job.json").into());
+        }
         (Loaded::Town(game), _) => ("job.in", text(|out| game.write(out))),
     };
     let path = folder.join(file);
     fs::write(&path, contents).map_err(|cause| Error::io("write", &path, cause))?;
     Ok(path.into())
-}
-
-fn without_a_plan(stop: Option<Stop>) -> Finding {
-    let (status, stop) = (Status::Unknown.name().to_owned(), stop.map(|stop| stop.name().to_owned()));
-    Finding { row: Row { status, stop, ..Row::default() }, ..Finding::default() }
 }
 
 /// What a legal plan is worth, or `None` if the program gave none. Its claims of a bound are not taken.
@@ -155,6 +169,7 @@ fn referee(puzzle: &Loaded, mut plan: Input, objective: Objective) -> Result<Opt
         ..Finding::default()
     };
     Ok(Some(match puzzle {
+        Loaded::Lifelong(fleet) => super::fleet::finding(&fleet.replay(plan)?),
         Loaded::Town(game) => {
             let moves = town::read_plan(plan)?;
             let score = game.check(&moves).map_err(Error::argument)?;

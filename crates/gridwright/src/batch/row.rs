@@ -11,7 +11,7 @@ use super::instance::Kind;
 #[serde(default)]
 #[non_exhaustive]
 pub struct Row {
-    /// `ghosts` or `town`.
+    /// `ghosts`, `town` or `lifelong`.
     pub puzzle: String,
     /// The game, the file of cases or the scenario.
     pub file: String,
@@ -52,7 +52,7 @@ pub struct Row {
     pub version: String,
     /// What identifies the job when the batch is started again.
     pub job: String,
-    /// What `value` and `bound` speak of: `score`, or the name of a ghosts objective.
+    /// What `value` and `bound` speak of: `score`, `goals`, or the name of a ghosts objective.
     pub objective: Option<String>,
     /// The number of steps of a ghosts plan.
     pub makespan: Option<i64>,
@@ -72,6 +72,10 @@ pub struct Row {
     pub improve: Option<bool>,
     /// A town's point table, unless it is the contest's.
     pub points: Option<String>,
+    /// How many steps a lifelong job ran. Its limits on time and nodes are for one.
+    pub steps: Option<usize>,
+    /// How its robots move: `turning` or `plain`.
+    pub moves: Option<String>,
     /// The template of an outside solver's command.
     pub command: Option<String>,
 }
@@ -84,6 +88,10 @@ impl Row {
     /// Whether the job could not be run. It is tried again when the batch is started again.
     pub fn is_error(&self) -> bool {
         self.status == Self::ERROR
+    }
+
+    pub(super) fn is_lifelong(&self) -> bool {
+        self.puzzle == Kind::Lifelong.name()
     }
 
     pub(super) fn is_town(&self) -> bool {

@@ -6,11 +6,12 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::Row;
+use super::fleet::Fleet;
 use super::instance::{KEPT_FORMAT, Loaded, legal_plan};
 use crate::ghosts::{self, Maze, Puzzle};
 use crate::support::in_memory;
 use crate::town::{self, Game, Points};
-use crate::{Error, Input, Limits, Milestone, Solution, Stop, VERSION};
+use crate::{Error, Input, Limits, Milestone, Solution, Status, Stop, VERSION, lifelong};
 
 /// All that decides a job's result, apart from its puzzle.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -44,6 +45,11 @@ impl Finding {
     pub(super) fn failure(status: &str, message: impl ToString) -> Self {
         let row = Row { status: status.to_owned(), message: Some(message.to_string()), ..Row::default() };
         Self { row, ..Self::default() }
+    }
+
+    pub(super) fn unknown(stop: Option<Stop>) -> Self {
+        let (status, stop) = (Status::Unknown.name().to_owned(), stop.map(|stop| stop.name().to_owned()));
+        Self { row: Row { status, stop, ..Row::default() }, ..Self::default() }
     }
 
     pub(super) fn was_cancelled(&self) -> bool {
@@ -105,6 +111,7 @@ fn search(
     }
     let (algorithm, start) = (&settings.algorithm, start.map(Input::text));
     Ok(match puzzle {
+        Loaded::Lifelong(fleet) => fleet.run(algorithm, limits)?,
         Loaded::Town(game) => {
             let start = start.and_then(|start| town::read_plan(start).ok()).unwrap_or_default();
             let solution =
@@ -144,11 +151,18 @@ struct Task {
 enum Written {
     Ghosts { map: String, scenario: String },
     Town { game: String, points: [u32; 9] },
+    Lifelong { files: [(String, String); 4], steps: usize, moves: String },
 }
 
 impl Written {
     fn of(puzzle: Loaded) -> Self {
         match puzzle {
+            Loaded::Lifelong(fleet) => Self::Lifelong {
+                files: lifelong::problem_files(&fleet.problem, "task")
+                    .map(|(name, bytes)| (name, String::from_utf8_lossy(&bytes).into_owned())),
+                steps: fleet.steps,
+                moves: fleet.moves.name().to_owned(),
+            },
             Loaded::Ghosts(puzzle) => Self::Ghosts {
                 map: text(|out| puzzle.maze().write_map(out)),
                 scenario: text(|out| puzzle.write_scenario(out, "task.map")),
@@ -161,6 +175,14 @@ impl Written {
 
     fn read(&self) -> Result<Loaded, Error> {
         Ok(match self {
+            Self::Lifelong { files, steps, moves } => {
+                let open =
+                    |name: &str| Ok(Input::text(files.iter().find(|it| it.0 == name).map_or("", |it| &it.1)));
+                let problem = lifelong::read_problem_from(open("task.json")?, open)?;
+                let moves =
+                    lifelong::Moves::ALL.into_iter().find(|it| it.name() == moves).unwrap_or_default();
+                Loaded::Lifelong(Fleet { problem, steps: *steps, moves }.into())
+            }
             Self::Ghosts { map, scenario } => {
                 let maze = Maze::read_map(Input::text(map))?;
                 Loaded::Ghosts(Puzzle::read_scenario(maze, Input::text(scenario), None)?)

@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
-use super::limits::Resources;
+use super::limits::{Resources, parse_seconds};
 use super::output::{Output, OutputOption};
 use super::progress::Bar;
 use super::{Exit, one_of, report};
 use crate::Error;
 use crate::batch::{Batch, Report};
 use crate::ghosts::Objective;
+use crate::lifelong::Moves;
 use crate::town::Points;
 
 const MAX_LIST: u64 = 1_000_000;
@@ -20,7 +21,7 @@ const MAX_LIST: u64 = 1_000_000;
 #[command(mut_arg("gap", |limit| limit.help("End a job as soon as its plan is proved to be this close to the best")))]
 #[command(mut_arg("threads", |limit| limit.help("Jobs to run at once, on a thread each [default: one a core]")))]
 pub(super) struct Args {
-    /// Games, files of ghosts cases, MovingAI scenarios and maps, or folders of them
+    /// Games, files of ghosts cases, MovingAI scenarios and maps, lifelong problems, or folders of them
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
     /// The folder for results.csv and the plans. Jobs already recorded there are not run again
@@ -36,7 +37,8 @@ pub(super) struct Args {
     ///
     /// As in --solver 'lacam=./lacam -m {map} -i {scenario} -N {agents} -s {seed} -t {time} -o {output}'. No shell runs
     /// the command. {time} is in seconds and {time_ms} in milliseconds; {yaml} is the instance for
-    /// libMultiRobotPlanning; {game} makes it a solver of towns. Without {output} the plan is read from standard output.
+    /// libMultiRobotPlanning; {game} makes it a solver of towns, and {problem} and {steps} of lifelong problems.
+    /// Without {output} the plan is read from standard output.
     #[arg(long, value_name = "NAME=COMMAND", value_parser = parse_solver)]
     solver: Vec<(String, String)>,
     /// Seeds, as in 1,2,3 or 0..9
@@ -48,6 +50,15 @@ pub(super) struct Args {
     /// What makes one ghosts plan better than another
     #[arg(long, value_name = "NAME", default_value_t, value_parser = one_of(Objective::all(), |it| (it.name(), it.summary())))]
     objective: Objective,
+    /// How many steps to run each lifelong problem for
+    #[arg(long, value_name = "N", default_value_t = 100)]
+    steps: u32,
+    /// How the robots of lifelong problems move
+    #[arg(long, value_name = "KIND", default_value = "turning", value_parser = one_of(Moves::ALL, |moves| (moves.name(), moves.summary())))]
+    moves: Moves,
+    /// Time for one lifelong step; --node-limit is for one step too [default: its share of --time-limit, or 0.1]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
+    step_time: Option<std::time::Duration>,
     /// Start each job from its instance's kept plan
     #[arg(long)]
     improve: bool,
@@ -113,9 +124,11 @@ impl Args {
             .seeds(self.seeds.iter().flat_map(Range::numbers))
             .points(self.points)
             .objective(self.objective)
+            .steps(self.steps as usize, self.moves)
             .improve(self.improve)
             .shard(index, count)
             .limits(self.resources.limits());
+        let batch = self.step_time.into_iter().fold(batch, Batch::step_time);
         self.solver.iter().try_fold(batch, |batch, (name, command)| batch.solver(name, command))
     }
 }

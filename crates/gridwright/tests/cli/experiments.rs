@@ -117,3 +117,32 @@ fn shards_add_to_one_submission_even_from_folders_of_their_own() {
     holds(&scratch.run(&format!("{batch} --tracker mine.csv")).err, "is kept in mine.csv.kept2");
     assert_eq!(scratch.read("mine.csv.kept2"), "my,notes\n");
 }
+
+#[test]
+fn a_lifelong_problem_is_a_job_for_us_and_for_others() {
+    let scratch = Scratch::new();
+    scratch.write("set/room.map", OPEN);
+    scratch.write("set/a.agents", "2\n0\n8\n");
+    scratch.write("set/a.tasks", "4\n2\n6\n0\n8\n");
+    scratch.write("set/notes.json", "{}");
+    scratch.write(
+        "set/a.json",
+        r#"{"mapFile": "room.map", "agentFile": "a.agents", "teamSize": 2, "taskFile": "a.tasks",
+            "numTasksReveal": 1, "taskAssignmentStrategy": "roundrobin"}"#,
+    );
+    let planner = "gridwright lifelong run {problem} --moves plain --node-limit 500 -o {output} --steps";
+    let solvers = format!("--solver 'same={planner} {{steps}}' --solver 'long={planner} 21'");
+    scratch
+        .ok(&format!("gridwright batch set --steps 20 --moves plain --node-limit 500 --threads 1 {solvers}"));
+    let rows = rows(&scratch);
+    assert_eq!(Vec::from_iter(rows.iter().map(|row| &*row.status)), ["feasible", "feasible", "illegal"]);
+    let checked = scratch.ok("gridwright lifelong check set/a.json --plan results/plans/a-*.json");
+    assert_eq!(checked.trim().parse().ok(), rows[0].value.max(rows[1].value).filter(|&goals| goals > 10));
+    holds(&scratch.ok("gridwright report --plots figures"), "20 plain steps, 5e2 nodes each");
+    holds(&scratch.read("figures/cost.svg"), "goals reached");
+
+    let batch = Batch::new([scratch.path("set")]).limits(gridwright::Limits::new().nodes(500));
+    let run = batch.steps(20, gridwright::lifelong::Moves::Plain).open(scratch.path("elsewhere")).unwrap();
+    let report = gridwright::batch::perform(&run.task(0).unwrap(), &gridwright::Limits::new()).unwrap();
+    assert_eq!(run.record(0, &report).unwrap().unwrap().value, rows[0].value);
+}

@@ -55,6 +55,9 @@ def batch(
     seeds: Iterable[int] = (0,),
     points: Points = "contest",
     objective: str = "makespan",
+    steps: int = 100,
+    moves: str = "turning",
+    step_time: float | None = None,
     improve: bool = False,
     gap: float = 0,
     time_limit: float | None = None,
@@ -81,6 +84,9 @@ def batch(
         seeds: A job for each.
         points: The towns' point table.
         objective: One of `ghosts.OBJECTIVES`.
+        steps: How many steps to run each lifelong problem for.
+        moves: How its robots move: `turning` or `plain`.
+        step_time: Seconds for one of those steps: by default its share of a `time_limit`, or 0.1.
         improve: Starts each job from its instance's kept plan.
         gap: Ends a job once its plan is proved to be within this many per cent of the best.
         time_limit: Seconds for one job: 10 by default, unless there is a node limit.
@@ -102,6 +108,9 @@ def batch(
         "seeds": list(seeds),
         "points": points_text(points),
         "objective": objective,
+        "steps": steps,
+        "moves": moves,
+        "step_time": step_time,
         "improve": improve,
         "shard": shard,
     }

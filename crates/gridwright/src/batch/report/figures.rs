@@ -164,10 +164,17 @@ impl<'a> Bounds<'a> {
     }
 
     fn name(sample: &Sample) -> String {
+        if sample.row().is_lifelong() {
+            return "goals reached".to_owned();
+        }
         format!("{} / {} bound", sample.measure(), if sample.row().is_town() { "upper" } else { "lower" })
     }
 
     fn ratio(&self, sample: &Sample, value: i64) -> Option<f64> {
+        // A lifelong problem has no bound.
+        if sample.row().is_lifelong() {
+            return Some(value as f64);
+        }
         let bound = self.0.get(sample.row().best_plan.as_deref()?).filter(|&&bound| bound > 0)?;
         Some(value as f64 / *bound as f64)
     }

@@ -171,9 +171,11 @@ impl Sample {
 
 /// All the settings, but the seed, that can make one solver's rows on one instance differ.
 fn limits_of(row: &Row) -> String {
+    let each = if row.is_lifelong() { " each" } else { "" };
     let parts = [
-        row.time_limit.map(|seconds| format!("{seconds} s")),
-        row.node_limit.map(|nodes| format!("{nodes:e} nodes")),
+        row.steps.zip(row.moves.as_ref()).map(|(steps, moves)| format!("{steps} {moves} steps")),
+        row.time_limit.map(|seconds| format!("{seconds} s{each}")),
+        row.node_limit.map(|nodes| format!("{nodes:e} nodes{each}")),
         row.memory_limit
             .map(|bytes| format!("{} MiB", (bytes as f64 / f64::from(1 << 20) * 100.0).round() / 100.0)),
         row.gap_limit.map(|percent| format!("gap {percent}%")),
