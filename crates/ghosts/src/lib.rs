@@ -11,7 +11,7 @@ mod graph;
 mod improve;
 mod initial;
 pub mod lifelong;
-mod params;
+pub mod params;
 mod portfolio;
 pub mod promises;
 mod regions;

@@ -2,6 +2,7 @@
 //!
 //! One puzzle's result is mostly noise. Versions solve the same puzzles, so that their differences are paired.
 
+pub mod ghosts;
 pub mod town;
 mod trial;
 
@@ -9,6 +10,8 @@ use std::io;
 
 #[derive(clap::Subcommand)]
 pub enum Arena {
+    /// Solve crowds of ghosts
+    Ghosts(ghosts::Args),
     /// Play town games
     Town(town::Args),
 }
@@ -16,6 +19,7 @@ pub enum Arena {
 impl Arena {
     pub fn run(&self) -> io::Result<()> {
         match self {
+            Self::Ghosts(ghosts) => ghosts.run(),
             Self::Town(town) => town.run(),
         }
     }

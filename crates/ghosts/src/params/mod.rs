@@ -2,3 +2,5 @@
 
 pub(crate) mod makespan;
 pub(crate) mod sum_of_costs;
+
+gridwright_base::params! {}
