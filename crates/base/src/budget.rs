@@ -101,8 +101,30 @@ impl<'a> Budget<'a> {
 
     /// Ends this budget because the search cannot go on within [`Self::memory`].
     pub fn run_out_of_memory(&mut self) {
-        self.stop.get_or_insert(Stop::Memory);
+        self.end(Stop::Memory);
+    }
+
+    /// Ends this budget for that reason, unless it has ended already.
+    pub fn end(&mut self, stop: Stop) {
+        self.stop.get_or_insert(stop);
         self.next_check = 0;
+    }
+
+    /// Runs `stage` with `share` (0 to 1) of the memory. If that runs out, this budget ends too.
+    pub fn with_memory<T>(&mut self, share: f64, stage: impl FnOnce(&mut Self) -> T) -> T {
+        let whole = self.memory;
+        self.memory = (whole as f64 * share) as u64;
+        let result = stage(self);
+        self.memory = whole;
+        result
+    }
+
+    /// Says whether `bytes` fit in the memory, and ends this budget if they do not.
+    pub fn can_hold(&mut self, bytes: u64) -> bool {
+        if bytes > self.memory {
+            self.run_out_of_memory();
+        }
+        bytes <= self.memory
     }
 
     pub fn stop(&self) -> Option<Stop> {
@@ -119,6 +141,16 @@ impl<'a> Budget<'a> {
 
     pub fn threads(&self) -> usize {
         self.threads
+    }
+
+    /// How many jobs of [`Self::parallel`] are sure to run at the same time, and so may wait for one another.
+    pub fn concurrent_jobs(&self) -> usize {
+        if self.threads > 1 && self.pool.threads().is_some() { self.threads } else { 1 }
+    }
+
+    /// Whether the run must repeat exactly, so that nothing may depend on which thread is quicker.
+    pub fn must_repeat(&self) -> bool {
+        self.is_paced_by_nodes
     }
 
     /// The bytes that this search may hold.

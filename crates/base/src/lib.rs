@@ -13,6 +13,7 @@ mod pool;
 mod portfolio;
 mod proof;
 mod random;
+pub mod simd;
 pub mod text;
 mod vectors;
 

@@ -8,7 +8,7 @@ use rayon_core::{ThreadPool, ThreadPoolBuilder};
 pub(crate) struct Pool {
     /// How many threads there may be beside the caller's.
     helpers: usize,
-    /// `None` if the system refuses even one.
+    /// `None` if the system refuses them.
     threads: Arc<OnceLock<Option<ThreadPool>>>,
 }
 
@@ -19,7 +19,7 @@ impl Pool {
 
     /// Runs `work` on each of `jobs`, the first on the caller's thread, and gives the results in their order.
     pub fn map<Job: Send, T: Send>(&self, jobs: Vec<Job>, work: impl Fn(Job) -> T + Sync) -> Vec<T> {
-        let threads = if jobs.len() > 1 { self.threads.get_or_init(|| self.start()).as_ref() } else { None };
+        let threads = if jobs.len() > 1 { self.threads() } else { None };
         let Some(threads) = threads else { return jobs.into_iter().map(work).collect() };
         let mut results: Vec<Option<T>> = jobs.iter().map(|_| None).collect();
         threads.in_place_scope(|scope| {
@@ -32,12 +32,9 @@ impl Pool {
         results.into_iter().flatten().collect()
     }
 
-    /// Halves its demand each time that the system refuses a thread.
-    fn start(&self) -> Option<ThreadPool> {
-        let counts = std::iter::successors(Some(self.helpers), |count| Some(count / 2));
-        counts
-            .take_while(|&count| count > 0)
-            .find_map(|count| ThreadPoolBuilder::new().num_threads(count).build().ok())
+    pub fn threads(&self) -> Option<&ThreadPool> {
+        let start = || ThreadPoolBuilder::new().num_threads(self.helpers).build().ok();
+        self.threads.get_or_init(|| if self.helpers > 0 { start() } else { None }).as_ref()
     }
 }
 

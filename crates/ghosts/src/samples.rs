@@ -3,6 +3,9 @@
 use gridwright_base::{Cell, Grid, Limits, Random, Size, Status};
 
 use crate::generate::{Recipe, Shape, scenario};
+use crate::graph::Instance;
+use crate::routing::space::{MAX_HORIZON, Path, Space};
+use crate::routing::sweep::Router;
 use crate::{Agent, Algorithm, Maze, Puzzle};
 
 /// A connected maze of `cells` cells, mostly corridors, with its agents anywhere.
@@ -58,4 +61,14 @@ pub(crate) fn small_puzzles(seed: u64, count: usize) -> impl Iterator<Item = Puz
         let cells = random.between(1, 13);
         cramped(cells, random.between(1, cells.min(if cells > 9 { 4 } else { 6 })), &mut random)
     })
+}
+
+pub(crate) const MEMORY: u64 = 1 << 30;
+
+pub(crate) fn space_of(puzzle: &Puzzle) -> Space {
+    Space::new(&Instance::new(puzzle), MAX_HORIZON)
+}
+
+pub(crate) fn shortest_paths(router: &mut Router, space: &Space, random: &mut Random) -> Vec<Path> {
+    (0..space.agent_count()).map(|agent| router.shortest_path(agent, random)).collect()
 }

@@ -3,7 +3,6 @@
 mod bridges;
 mod distances;
 mod flood;
-pub(crate) mod tiles;
 
 pub(crate) use bridges::{Bridges, Corridor, Rank};
 pub(crate) use distances::DistanceTables;
@@ -25,7 +24,7 @@ pub(crate) const FAR: u32 = u32::MAX;
 /// For each time, where each agent stands.
 pub(crate) type Timeline = Vec<Vec<Node>>;
 
-/// Plans and timelines are turned into each other so many steps at a time, which stay in the cache.
+/// Timelines are turned into plans so many steps at a time, which stay in the cache.
 const TRANSPOSED_STEPS: usize = 64;
 
 pub(crate) const fn opposite(direction: Direction) -> Direction {
@@ -204,17 +203,5 @@ impl Instance {
             }
         }
         Plan { paths }
-    }
-
-    pub fn timeline(&self, plan: &Plan) -> Timeline {
-        let mut timeline: Timeline = (0..=plan.makespan()).map(|_| vec![0; plan.paths.len()]).collect();
-        for (band, first) in timeline.chunks_mut(TRANSPOSED_STEPS).zip((0..).step_by(TRANSPOSED_STEPS)) {
-            for (agent, path) in plan.paths.iter().enumerate() {
-                band.iter_mut()
-                    .zip(&path[first..])
-                    .for_each(|(nodes, &cell)| nodes[agent] = self.graph.node(cell));
-            }
-        }
-        timeline
     }
 }

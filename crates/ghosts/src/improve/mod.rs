@@ -5,6 +5,7 @@ pub(crate) mod makespan;
 pub(crate) mod recombination;
 pub(crate) mod replan;
 pub(crate) mod sum_of_costs;
+pub(crate) mod tidy;
 
 /// `base` to an `exponent`, which is held to the range from 0 to 1. Square roots are the same on every machine, and
 /// `powf` is not.

@@ -1,4 +1,4 @@
-//! The best legal paths so far, and how other paths are fused into them.
+//! The best legal paths so far, and their recombination with others.
 //!
 //! Let each agent keep its path or take its new one. If a new path conflicts with another agent's old one, that
 //! agent has to change too. The best set that is closed under this rule is a minimum cut (Picard, 1976), so two
@@ -58,7 +58,7 @@ impl<'a> Best<'a> {
     }
 
     /// Takes those of `paths` that lower the sum most, but none that is `in_conflict` with another of them.
-    pub fn fuse(&mut self, paths: &[Path], in_conflict: &[bool], budget: &mut Budget) {
+    pub fn recombine(&mut self, paths: &[Path], in_conflict: &[bool], budget: &mut Budget) {
         let mut closure = Closure::new(paths.len());
         for (agent, path) in paths.iter().enumerate() {
             if in_conflict[agent] {

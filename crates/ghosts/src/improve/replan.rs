@@ -11,8 +11,9 @@ use std::collections::VecDeque;
 use gridwright_base::{Budget, Cell, Limits, Random, Status, Vectors};
 
 use crate::graph::{FAR, Instance};
+use crate::routing::congestion::{Congestion, Rates};
 use crate::routing::distances::UNKNOWN;
-use crate::routing::reservations::{Rates, Traffic};
+use crate::routing::reservations::Reservations;
 use crate::routing::space::{MAX_HORIZON, Path, Space, at};
 use crate::routing::sweep::{OUT_OF_REACH, Query, Router};
 use crate::rules::arrival;
@@ -99,7 +100,7 @@ struct Attempt<'s, 'a> {
     router: &'s mut Router<'a>,
     random: &'s mut Random,
     paths: Vec<Option<Path>>,
-    traffic: Traffic,
+    traffic: Congestion,
     /// Whether the agent is pinned or has been rerouted, and so gives way to nobody.
     is_firm: Vec<bool>,
     /// Those who have been without a path, in order.
@@ -137,7 +138,7 @@ impl<'s, 'a> Attempt<'s, 'a> {
 
     fn least_disturbing_path(&mut self, agent: usize) -> Option<Path> {
         let mut route =
-            |traffic: &mut Traffic, meeting| route(self.router, traffic, agent, meeting, self.random);
+            |traffic: &mut Congestion, meeting| route(self.router, traffic, agent, meeting, self.random);
         if let Some(path) = route(&mut self.traffic, OUT_OF_REACH) {
             return Some(path);
         }
@@ -167,12 +168,12 @@ impl<'s, 'a> Attempt<'s, 'a> {
     }
 
     fn enter(&mut self, agent: usize, path: Path) {
-        self.traffic.enter(&path);
+        self.traffic.reservations.enter(&path);
         self.paths[agent] = Some(path);
     }
 
     fn withdraw(&mut self, agent: usize) -> Option<Path> {
-        self.paths[agent].take().inspect(|path| self.traffic.withdraw(path))
+        self.paths[agent].take().inspect(|path| self.traffic.reservations.withdraw(path))
     }
 
     /// Gives back every old path that fits after all. A group's plan minds only its last arrival, so its members
@@ -213,21 +214,21 @@ impl<'s, 'a> Attempt<'s, 'a> {
     }
 }
 
-fn traffic_of<'p>(space: &Space, paths: impl Iterator<Item = &'p Path>) -> Traffic {
-    let mut traffic = Traffic::of(space, &[]);
-    paths.for_each(|path| traffic.enter(path));
+fn traffic_of<'p>(space: &Space, paths: impl Iterator<Item = &'p Path>) -> Congestion {
+    let mut traffic = Congestion::new(space, Reservations::new(space));
+    paths.for_each(|path| traffic.reservations.enter(path));
     traffic
 }
 
 /// The cheapest path, where each agent that it meets costs `meeting`.
 fn route(
     router: &mut Router,
-    traffic: &mut Traffic,
+    traffic: &mut Congestion,
     agent: usize,
     meeting: u16,
     random: &mut Random,
 ) -> Option<Path> {
-    traffic.rates = Rates { conflict: meeting, parked: meeting, movement: 1, ..Rates::STRICT };
+    traffic.rates = Rates { movement: 1, ..Rates::of_conflict(meeting) };
     router.price_goal(traffic, agent);
     // A sweep visits all that is below its limit, so a low one is tried first.
     let limits = std::iter::successors(Some(16 * DELAY_COST), |&limit| {

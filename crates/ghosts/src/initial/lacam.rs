@@ -11,7 +11,7 @@ use hashbrown::{DefaultHashBuilder, HashTable};
 use super::pibt::Pibt;
 use crate::Puzzle;
 use crate::graph::{DistanceTables, Graph, Instance, Node, Timeline, directions};
-use crate::params::makespan::*;
+use crate::params::lacam::*;
 use crate::portfolio::progress::offer;
 
 struct Position {
@@ -22,15 +22,18 @@ struct Position {
     attempts: usize,
 }
 
+/// Says whether it found a plan.
 pub(crate) fn seek(
     instance: &Instance,
     tables: &mut DistanceTables,
     incumbent: &mut Incumbent<Puzzle>,
     budget: &mut Budget,
-) {
+) -> bool {
     if let Some(timeline) = search(instance, tables, budget) {
-        offer(instance, &timeline, "lacam", incumbent, budget);
+        offer(instance.plan(&timeline), "lacam", incumbent, budget);
+        return true;
     }
+    false
 }
 
 fn search(instance: &Instance, tables: &mut DistanceTables, budget: &mut Budget) -> Option<Timeline> {
@@ -39,7 +42,7 @@ fn search(instance: &Instance, tables: &mut DistanceTables, budget: &mut Budget)
     let mut random = budget.random();
     let mut pibt = Pibt::new(instance, tables, budget.random());
     // The plan that is made of the positions needs as much again.
-    let capacity = budget.memory() / 4 / (6 * instance.agent_count() as u64 + 160);
+    let bytes_per_position = 4 * (6 * instance.agent_count() as u64 + 160);
     let mut positions = vec![Position { nodes: instance.starts.clone(), order, parent: None, attempts: 0 }];
     let (mut known, hasher) = (HashTable::<(u64, usize)>::new(), DefaultHashBuilder::default());
     let mut stack = vec![0];
@@ -47,7 +50,8 @@ fn search(instance: &Instance, tables: &mut DistanceTables, budget: &mut Budget)
         if positions[top].nodes == instance.goals {
             return Some(trace(positions, top));
         }
-        if !budget.spend(4 + pibt.take_work()) || positions.len().max(stack.len() / 8) as u64 > capacity {
+        let bytes = positions.len().max(stack.len() / 8) as u64 * bytes_per_position;
+        if !(budget.spend(4 + pibt.take_work()) && budget.can_hold(bytes)) {
             break;
         }
         let Some(forced) = positions[top].next_constraint(&instance.graph) else {
@@ -57,7 +61,7 @@ fn search(instance: &Instance, tables: &mut DistanceTables, budget: &mut Budget)
         let Some(nodes) = pibt.step(&positions[top].nodes, &positions[top].order, &forced) else { continue };
         let hash = hasher.hash_one(nodes);
         if let Some(&(_, seen)) = known.find(hash, |&(_, index)| positions[index].nodes == nodes) {
-            stack.push(if random.chance(RESTART_CHANCE) { 0 } else { seen });
+            stack.push(if random.chance(RESTART_CHANCE.get()) { 0 } else { seen });
             continue;
         }
         let is_away = |agent: &&u16| nodes[usize::from(**agent)] != instance.goals[usize::from(**agent)];

@@ -82,8 +82,10 @@ impl Run<'_> {
                 }
             }
             Algorithm::Crowd => crowd(&mut self.incumbent, &mut self.budget),
-            Algorithm::Bidirectional => bfs::bidirectional(self),
-            Algorithm::Bfs => bfs::bfs(self),
+            Algorithm::Bidirectional => {
+                bfs::bidirectional(&mut self.incumbent, &mut self.budget, self.trace.as_mut())
+            }
+            Algorithm::Bfs => bfs::bfs(&mut self.incumbent, &mut self.budget, self.trace.as_mut()),
         }
     }
 }

@@ -5,6 +5,7 @@ mod makespan;
 mod objectives;
 pub(crate) mod progress;
 pub(crate) mod run;
+mod stages;
 mod sum_of_costs;
 mod trace;
 

@@ -87,7 +87,7 @@ fn add_up_distances<'a>(incumbent: &mut Incumbent<'a, SumOfCosts<'a>>) {
     if incumbent.bound() == 0 && !incumbent.is_settled() {
         let distances = sum_of_costs_bound(incumbent.puzzle().0) as i64;
         incumbent.tighten(distances, || {
-            ProofKind::Distances.because(format!("the agents' distances add up to at least {distances}"))
+            ProofKind::Distances.because(format!("the shortest paths add up to at least {distances}"))
         });
     }
 }

@@ -2,8 +2,7 @@
 
 use gridwright_base::{Budget, Incumbent};
 
-use crate::Puzzle;
-use crate::graph::{Instance, Node};
+use crate::{Plan, Puzzle};
 
 /// When a search has done what it was asked for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,13 +31,13 @@ pub(crate) fn scale(incumbent: &Incumbent<Puzzle>) -> u64 {
     incumbent.puzzle().agents().len() as u64 * (incumbent.bound() as u64 + 10)
 }
 
+/// Charges for the replay.
 pub(crate) fn offer(
-    instance: &Instance,
-    timeline: &[Vec<Node>],
+    plan: Plan,
     method: &'static str,
     incumbent: &mut Incumbent<Puzzle>,
     budget: &mut Budget,
 ) {
-    budget.spend((timeline.len() * instance.agent_count()) as u64);
-    incumbent.offer(instance.plan(timeline), method);
+    budget.spend((plan.paths.len() * (plan.makespan() + 1)) as u64);
+    incumbent.offer(plan, method);
 }

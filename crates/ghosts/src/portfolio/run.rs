@@ -1,6 +1,6 @@
 //! The state that the solvers of one puzzle share.
 
-use gridwright_base::{Budget, Cell, Grid, Incumbent, Limits, ProofKind};
+use gridwright_base::{Budget, Cell, Incumbent, Limits, ProofKind};
 
 use super::trace::Layer;
 use crate::Puzzle;
@@ -33,7 +33,7 @@ impl<'a> Run<'a> {
         self.trace.is_some()
     }
 
-    /// Adds a layer to the trace. Each of `positions` opens with a cell for each of `agents`.
+    /// Adds a layer to the trace.
     #[cold]
     pub fn record(
         &mut self,
@@ -42,15 +42,8 @@ impl<'a> Run<'a> {
         agents: &[usize],
         positions: impl Iterator<Item = impl AsRef<[Cell]>>,
     ) {
-        let Some(trace) = &mut self.trace else { return };
-        let presence = vec![Grid::filled(self.incumbent.puzzle().maze().size(), 0); agents.len()];
-        let mut layer = Layer { from_goals, depth, agents: agents.to_vec(), states: 0, presence };
-        for position in positions {
-            layer.states += 1;
-            for (counts, &cell) in layer.presence.iter_mut().zip(position.as_ref()) {
-                counts[cell] += 1;
-            }
+        if let Some(trace) = &mut self.trace {
+            trace.push(Layer::new(self.incumbent.puzzle(), from_goals, depth, agents, positions));
         }
-        trace.push(layer);
     }
 }

@@ -8,16 +8,22 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use gridwright_base::Vectors;
+use gridwright_base::simd::{Kernel, LANES, Lanes, Simd};
 
-use super::simd::{Kernel, Simd, dispatch};
-use super::space::{Space, Vertex, locate};
-use crate::graph::tiles::{LANES, Lanes};
+use super::band::Band;
+use super::space::{MAX_HORIZON, Space, Vertex, locate};
 
 /// The distance of a wall, and of a cell that is too far out of the way.
 pub(crate) const UNKNOWN: u16 = u16::MAX;
 
 /// A new table covers twice the detour that is asked for, or twice this.
 const LEAST_DETOUR: usize = 6;
+
+/// A detour that covers every route.
+const ANY_DETOUR: usize = UNKNOWN as usize;
+
+/// Whole tables are kept for searches within a band, if all of them take no more than so many tiles.
+const MAX_WHOLE_TILES: usize = 1 << 20;
 
 #[derive(Clone, Default)]
 struct Table {
@@ -39,6 +45,8 @@ pub(crate) struct Distances<'a> {
     /// Where the selected table holds each tile, or 0, where it holds nothing but [`UNKNOWN`].
     slots: Vec<u32>,
     spare_tiles: i64,
+    has_room_for_whole_tables: bool,
+    is_partial: bool,
     /// Each agent's distance from its start, or [`UNKNOWN`] if that is too long, once it has been selected.
     shortest: Vec<usize>,
 }
@@ -46,6 +54,7 @@ pub(crate) struct Distances<'a> {
 impl<'a> Distances<'a> {
     /// Every agent must be able to reach its goal. Tables beyond `memory` bytes are measured anew each time.
     pub fn new(space: &'a Space, vectors: Vectors, memory: u64) -> Self {
+        let room = memory / size_of::<Lanes>() as u64;
         Self {
             space,
             vectors,
@@ -53,7 +62,10 @@ impl<'a> Distances<'a> {
             tables: vec![Table::default(); space.agent_count()],
             selected: 0,
             slots: vec![0; space.tile_count()],
-            spare_tiles: (memory / size_of::<Lanes>() as u64) as i64,
+            spare_tiles: room as i64,
+            is_partial: false,
+            has_room_for_whole_tables: space.agent_count() * space.tile_count()
+                <= MAX_WHOLE_TILES.min(room as usize),
             shortest: vec![0; space.agent_count()],
         }
     }
@@ -64,18 +76,45 @@ impl<'a> Distances<'a> {
         if agent == self.selected && covers(&self.tables[agent]) {
             return 0;
         }
-        self.tables[self.selected].tiles.iter().for_each(|&tile| self.slots[tile as usize] = 0);
-        if self.spare_tiles < 0 {
-            self.forget(self.selected);
-        }
+        self.deselect();
         self.selected = agent;
         if !covers(&self.tables[agent]) {
-            self.forget(agent);
-            return dispatch(self.vectors, Measure { distances: self, detour: 2 * detour.max(LEAST_DETOUR) });
+            return self.measure(2 * detour.max(LEAST_DETOUR), None);
         }
         let tiles = &self.tables[agent].tiles;
         tiles.iter().zip(1..).for_each(|(&tile, slot)| self.slots[tile as usize] = slot);
         tiles.len() as u64 / 32
+    }
+
+    /// Selects a table that covers `band`, until [`Self::leave_band`]. It may know no way that leaves the band. For an
+    /// agent that `is_frequent`, a whole table that is kept costs less in the end.
+    pub(super) fn enter_band(&mut self, agent: usize, band: &Band, is_frequent: bool) -> u64 {
+        self.is_partial = !(is_frequent && self.has_room_for_whole_tables);
+        if !self.is_partial {
+            return self.select(agent, ANY_DETOUR);
+        }
+        self.deselect();
+        self.selected = agent;
+        self.measure(ANY_DETOUR, Some(band))
+    }
+
+    pub(super) fn leave_band(&mut self) {
+        if self.is_partial {
+            self.deselect();
+            self.forget(self.selected);
+        }
+    }
+
+    fn measure(&mut self, detour: usize, band: Option<&Band>) -> u64 {
+        self.forget(self.selected);
+        self.vectors.dispatch(Measure { distances: self, detour, band })
+    }
+
+    fn deselect(&mut self) {
+        self.tables[self.selected].tiles.iter().for_each(|&tile| self.slots[tile as usize] = 0);
+        if self.spare_tiles < 0 {
+            self.forget(self.selected);
+        }
     }
 
     fn forget(&mut self, agent: usize) {
@@ -126,6 +165,8 @@ impl<'a> GoalDistances<'a> {
 struct Measure<'d, 'a> {
     distances: &'d mut Distances<'a>,
     detour: usize,
+    /// Tiles outside it count as walls.
+    band: Option<&'d Band>,
 }
 
 impl Kernel for Measure<'_, '_> {
@@ -166,7 +207,9 @@ impl Kernel for Measure<'_, '_> {
             let (news, lanes) = simd.keep_below(after, after, before);
             let nearest = simd.store(news).0.into_iter().fold(UNKNOWN, u16::min);
             for (side, exits) in sides.into_iter().zip(space.exits[tile]) {
-                if lanes & exits != 0 {
+                if lanes & exits != 0
+                    && self.band.is_none_or(|band| band.holds(side as usize, 0, MAX_HORIZON))
+                {
                     let estimate = u32::from(nearest) + 1 + space.gap(side as usize, start) as u32;
                     if estimate < queued[side as usize] {
                         queued[side as usize] = estimate;
@@ -181,7 +224,7 @@ impl Kernel for Measure<'_, '_> {
         distances.spare_tiles -= table.tiles.len() as i64;
         distances.tables[distances.selected] = table;
         distances.shortest[distances.selected] = distances.table().of(start);
-        4 * visits
+        2 * visits
     }
 }
 

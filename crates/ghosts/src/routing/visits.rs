@@ -1,6 +1,6 @@
 //! Who visits each cell, and when: for the questions that counts cannot answer.
 
-use super::space::{Path, Space, Vertex, at};
+use super::space::{Path, Space, Vertex, at, sum_of_costs};
 
 #[derive(Clone, Copy)]
 struct Visit {
@@ -23,13 +23,24 @@ impl Visit {
     }
 }
 
-pub(crate) struct Visits(Vec<Vec<Visit>>);
+pub(crate) struct Visits(Vec<Vec<Visit>>, u64);
 
 impl Visits {
     pub fn of(space: &Space, paths: &[Path]) -> Self {
-        let mut visits = Self(vec![Vec::new(); space.span()]);
+        let mut visits = Self(vec![Vec::new(); space.span()], Self::bytes_for(space, paths));
         paths.iter().enumerate().for_each(|(agent, path)| visits.enter(agent, path));
         visits
+    }
+
+    /// About what the visits of `paths` take, with their lists' room to grow.
+    pub fn bytes_for(space: &Space, paths: &[Path]) -> u64 {
+        (size_of::<Vec<Visit>>() * space.span() + 2 * size_of::<Visit>() * sum_of_costs(paths) as usize)
+            as u64
+    }
+
+    /// About what it took when it was made.
+    pub fn bytes(&self) -> u64 {
+        self.1
     }
 
     pub fn enter(&mut self, agent: usize, path: &[Vertex]) {

@@ -62,8 +62,11 @@ impl Floor {
                 Grid::from_fn(size, |cell| {
                     let [row, column] = [cell.row, cell.column].map(|line| line % pitch);
                     let wall = [cell.row / pitch, cell.column / pitch, u16::from(row == 0)];
-                    let mut own = Random::new(wall.iter().fold(salt, |key, &part| key.rotate_left(16) ^ u64::from(part)));
-                    let is_door = usize::from(row + column) == own.between(1, usize::from(pitch) - 1) && own.chance(0.8);
+                    let mut own = Random::new(
+                        wall.iter().fold(salt, |key, &part| key.rotate_left(16) ^ u64::from(part)),
+                    );
+                    let is_door = usize::from(row + column) == own.between(1, usize::from(pitch) - 1)
+                        && own.chance(0.8);
                     row != 0 && column != 0 || is_door
                 })
             }

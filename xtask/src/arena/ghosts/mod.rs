@@ -37,20 +37,26 @@ impl Args {
         for &(family, objective, floor, side, agents) in FAMILIES {
             if self.trial.includes(family) {
                 let first = all.len();
-                let solve = |seed| self.solve(format!("{family}/{seed}"), &floor.generate(side, agents, seed), objective);
+                let solve = |seed| {
+                    self.solve(format!("{family}/{seed}"), &floor.generate(side, agents, seed), objective)
+                };
                 all.extend(self.trial.seeds().map(solve));
                 report(family, &all[first..], &rival);
             }
         }
         report("all", &all, &rival);
-        self.trial.save(all.iter().flat_map(|solved| &solved.results).map(|(name, value)| (&name[..], *value)))
+        self.trial
+            .save(all.iter().flat_map(|solved| &solved.results).map(|(name, value)| (&name[..], *value)))
     }
 
     fn solve(&self, name: String, puzzle: &Puzzle, objective: Objective) -> Solved {
-        let outcome = solve_with(puzzle, &Options { objective, ..Options::default() }, &self.trial.limits()).0;
+        let outcome =
+            solve_with(puzzle, &Options { objective, ..Options::default() }, &self.trial.limits()).0;
         assert_eq!(outcome.rejected, 0, "{name} was offered an illegal plan");
-        let distances = if objective == Objective::SumOfCosts { sum_of_costs_bound(puzzle) as i64 } else { 0 };
-        let [cost, bound] = outcome.value.map_or([0; 2], |value| [value - distances, outcome.bound - distances]);
+        let distances =
+            if objective == Objective::SumOfCosts { sum_of_costs_bound(puzzle) as i64 } else { 0 };
+        let [cost, bound] =
+            outcome.value.map_or([0; 2], |value| [value - distances, outcome.bound - distances]);
         Solved {
             results: [(name.clone(), cost), (name + "/bound", bound)],
             status: outcome.status,
@@ -63,7 +69,8 @@ impl Args {
 fn report(family: &str, solved: &[Solved], rival: &HashMap<String, i64>) {
     let count = |status: Status| solved.iter().filter(|it| it.status == status).count();
     let results = |kind: usize| solved.iter().map(move |it| &it.results[kind]);
-    let [cost, bound] = [0, 1].map(|kind| results(kind).map(|it| it.1 as f64).sum::<f64>() / solved.len() as f64);
+    let [cost, bound] =
+        [0, 1].map(|kind| results(kind).map(|it| it.1 as f64).sum::<f64>() / solved.len() as f64);
     let change = |(name, value): &(String, i64)| {
         let theirs = *rival.get(name).filter(|&&theirs| theirs > 0 && *value > 0)?;
         Some(100.0 * (*value as f64 / theirs as f64).ln())

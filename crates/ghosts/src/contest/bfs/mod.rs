@@ -8,27 +8,37 @@ mod tree;
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use gridwright_base::{Budget, Cell, ProofKind};
+use gridwright_base::{Budget, Cell, Incumbent, ProofKind};
 
 use self::steps::Steps;
 use self::tree::Tree;
-use crate::Plan;
-use crate::portfolio::run::Run;
+use crate::{Layer, Plan, Puzzle};
 
 /// Grows the tree of the starts until it reaches the goals.
-pub(crate) fn bfs(run: &mut Run) {
-    search(run, "bfs", |_| 0);
+pub(crate) fn bfs(incumbent: &mut Incumbent<Puzzle>, budget: &mut Budget, trace: Option<&mut Vec<Layer>>) {
+    search("bfs", |_| 0, incumbent, budget, trace);
 }
 
 /// Grows whichever of the two trees has the smaller frontier.
-pub(crate) fn bidirectional(run: &mut Run) {
-    search(run, "bidirectional", |[from_starts, from_goals]| {
+pub(crate) fn bidirectional(
+    incumbent: &mut Incumbent<Puzzle>,
+    budget: &mut Budget,
+    trace: Option<&mut Vec<Layer>>,
+) {
+    let smaller = |[from_starts, from_goals]: &[Tree; 2]| {
         usize::from(from_goals.frontier().len() < from_starts.frontier().len())
-    });
+    };
+    search("bidirectional", smaller, incumbent, budget, trace);
 }
 
-fn search(run: &mut Run, name: &'static str, side_to_grow: fn(&[Tree; 2]) -> usize) {
-    let puzzle = run.puzzle();
+fn search(
+    name: &'static str,
+    side_to_grow: fn(&[Tree; 2]) -> usize,
+    incumbent: &mut Incumbent<Puzzle>,
+    budget: &mut Budget,
+    mut trace: Option<&mut Vec<Layer>>,
+) {
+    let puzzle = incumbent.puzzle();
     let (starts, goals): (Vec<Cell>, Vec<Cell>) = puzzle.agents().iter().map(|a| (a.start, a.goal)).unzip();
     let mut trees = [Tree::new(&starts), Tree::new(&goals)];
     let mut steps = Steps::new(puzzle);
@@ -36,21 +46,29 @@ fn search(run: &mut Run, name: &'static str, side_to_grow: fn(&[Tree; 2]) -> usi
     let (mut length, mut depths) = (0, [0; 2]);
     while state.is_continue() {
         length += 1;
-        run.incumbent.tighten(length, || {
-            ProofKind::Exhaustion.because(format!("breadth-first search rules out {} steps", length - 1))
+        incumbent.tighten(length, || {
+            ProofKind::Exhaustion.because(format!(
+                "a search of every position that the agents can reach finds no plan of {} steps",
+                length - 1
+            ))
         });
+        if incumbent.is_settled() {
+            return;
+        }
         let side = side_to_grow(&trees);
         if trees[side].frontier().is_empty() {
-            let proof = ProofKind::Exhaustion.because("breadth-first search ran out of joint positions");
-            return run.incumbent.refute(proof);
+            let proof = ProofKind::Exhaustion.because(
+                "a search of every position that the agents can reach never finds all on their goals",
+            );
+            return incumbent.refute(proof);
         }
         let [from_starts, from_goals] = &mut trees;
         let (grown, other) = if side == 0 { (from_starts, from_goals) } else { (from_goals, from_starts) };
-        state = grow(grown, other, &mut steps, &mut run.budget);
-        if run.is_traced() {
+        state = grow(grown, other, &mut steps, budget);
+        if let Some(trace) = &mut trace {
             depths[side] += 1;
             let layer = grown.frontier().map(|node| grown.position(node));
-            run.record(side == 1, depths[side], &Vec::from_iter(0..goals.len()), layer);
+            trace.push(Layer::new(puzzle, side == 1, depths[side], &Vec::from_iter(0..goals.len()), layer));
         }
     }
     if let Break(Some(meeting)) = state {
@@ -58,7 +76,7 @@ fn search(run: &mut Run, name: &'static str, side_to_grow: fn(&[Tree; 2]) -> usi
         positions.reverse();
         positions.extend(&trees[1].way_to_root(&meeting)[1..]);
         let path = |agent| positions.iter().map(|position| position[agent]).collect();
-        run.incumbent.offer(Plan { paths: (0..goals.len()).map(path).collect() }, name);
+        incumbent.offer(Plan { paths: (0..goals.len()).map(path).collect() }, name);
     }
 }
 

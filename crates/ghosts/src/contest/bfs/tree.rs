@@ -75,8 +75,9 @@ impl Tree {
         nodes.map(|node| self.position(node)).collect()
     }
 
+    /// Twice what it holds, since its vectors grow by doubling.
     pub(super) fn bytes(&self) -> u64 {
-        (size_of_val(&self.cells[..]) + self.parents.len() * OVERHEAD_BYTES) as u64
+        2 * (size_of_val(&self.cells[..]) + self.parents.len() * OVERHEAD_BYTES) as u64
     }
 
     pub(super) fn is_full(&self) -> bool {

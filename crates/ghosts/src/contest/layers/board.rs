@@ -3,7 +3,6 @@
 use gridwright_base::{Cell, Vectors};
 
 use super::cells::Cells;
-use super::vector::vectorised;
 use crate::Maze;
 use crate::contest::team::MAX_GHOSTS;
 use crate::portfolio::run::Run;
@@ -78,8 +77,7 @@ impl<const WORDS: usize> Balls<WORDS> {
             self.0.reserve(4 * Cells::<WORDS>::SIDE);
             self.0.push(Cells::only(Cells::<WORDS>::bit(centre)));
         }
-        vectorised(
-            tier,
+        tier.run(
             #[inline(always)]
             || {
                 let mut ball = *self.within(usize::MAX);

@@ -6,6 +6,5 @@ mod grow;
 mod route;
 mod search;
 mod tree;
-mod vector;
 
 pub(super) use self::board::Board;

@@ -7,7 +7,6 @@ use gridwright_base::Cell;
 
 use super::board::{Board, record};
 use super::cells::{Bit, Cells, Moves};
-use super::vector::vectorised;
 use crate::contest::team::{Paths, pad};
 use crate::portfolio::run::Run;
 
@@ -15,8 +14,7 @@ impl<const WORDS: usize> Board<WORDS> {
     /// A shortest path of `ghost` alone, whose [`Self::distance`] is `distance`.
     pub(in crate::contest) fn shortest(&self, run: &Run, ghost: usize, distance: usize) -> Vec<Cell> {
         let (balls, goal) = (&self.balls[0][ghost].0[..=distance], run.puzzle().agents()[ghost].goal);
-        vectorised(
-            self.tier,
+        self.tier.run(
             #[inline(always)]
             || walk_back(balls, goal, &[], run.horizon()),
         )
@@ -49,8 +47,7 @@ impl<const WORDS: usize> Board<WORDS> {
         self.reach.clear();
         self.reach.reserve(horizon + 1);
         self.reach.push(Cells::only(Cells::<WORDS>::bit(agent.start)));
-        let path = vectorised(
-            self.tier,
+        let path = self.tier.run(
             #[inline(always)]
             || match self.flood(Cells::<WORDS>::bit(agent.goal), others, last_visit.unwrap_or(0), horizon) {
                 true => walk_back(&self.reach, agent.goal, others, horizon),

@@ -10,7 +10,6 @@ use gridwright_base::Cell;
 use super::board::Board;
 use super::cells::{Bit, Cells};
 use super::tree::{Position, Tree};
-use super::vector::vectorised;
 use crate::contest::team::{Effort, MAX_GHOSTS, Paths};
 use crate::portfolio::run::Run;
 
@@ -138,8 +137,7 @@ impl<const WORDS: usize> Sweep<'_, WORDS> {
         held: u64,
     ) -> Result<(), GaveUp> {
         guide.restart(self.root(run, &members, side));
-        vectorised(
-            self.board.tier,
+        self.board.tier.run(
             #[inline(always)]
             || {
                 for time in (1..=self.horizon).map(|depth| self.time(side, depth)) {
@@ -163,8 +161,7 @@ impl<const WORDS: usize> Sweep<'_, WORDS> {
         for (side, tree) in trees.iter_mut().enumerate() {
             tree.restart(self.root(run, &[0, 1, 2], side));
         }
-        vectorised(
-            self.board.tier,
+        self.board.tier.run(
             #[inline(always)]
             || {
                 for length in 1..=self.horizon {

@@ -10,13 +10,13 @@ use crate::routing::space::{Space, Vertex, WALL};
 const NEVER: u32 = u32::MAX;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Stance {
+pub(super) struct AgentState {
     pub vertex: Vertex,
     /// It is on its goal, and never moves again.
     pub is_settled: bool,
 }
 
-pub(crate) struct PairDelays {
+pub(super) struct PairDelays {
     /// By vertex, its index among the `cells`. The index `cells` itself stands for a settled agent.
     indices: Vec<u32>,
     cells: usize,
@@ -25,9 +25,9 @@ pub(crate) struct PairDelays {
 }
 
 impl PairDelays {
-    /// `distances` has each agent's from each vertex. `None` if the budget ends first.
-    pub fn new(space: &Space, distances: &[Vec<u32>], budget: &mut Budget) -> Option<Self> {
-        let is_open = |&vertex: &usize| distances.iter().any(|table| table[vertex] != NEVER);
+    /// `diagents` has each agent's from each vertex. `None` if the budget ends first.
+    pub fn new(space: &Space, diagents: &[Vec<u32>], budget: &mut Budget) -> Option<Self> {
+        let is_open = |&vertex: &usize| diagents.iter().any(|table| table[vertex] != NEVER);
         let (vertices, mut indices) =
             (Vec::from_iter((0..space.span()).filter(is_open)), vec![NEVER; space.span()]);
         vertices.iter().zip(0..).for_each(|(&vertex, index)| indices[vertex] = index);
@@ -37,10 +37,10 @@ impl PairDelays {
         };
         let (steps, cells): (Vec<Vec<usize>>, _) = (vertices.iter().map(steps).collect(), vertices.len());
         let mut tables = Vec::new();
-        for pair in (0..distances.len()).flat_map(|second| (0..second).map(move |first| [first, second])) {
+        for pair in (0..diagents.len()).flat_map(|second| (0..second).map(move |first| [first, second])) {
             let goals = pair.map(|agent| indices[space.goals[agent] as usize] as usize);
             let mut table = costs_to_go(&steps, goals, budget)?;
-            let alone = |agent: usize, index| vertices.get(index).map_or(0, |&at| distances[agent][at]);
+            let alone = |agent: usize, index| vertices.get(index).map_or(0, |&at| diagents[agent][at]);
             for (place, cost) in table.iter_mut().enumerate().filter(|(_, cost)| **cost != NEVER) {
                 *cost -= alone(pair[0], place / (cells + 1)) + alone(pair[1], place % (cells + 1));
             }
@@ -49,18 +49,18 @@ impl PairDelays {
         Some(Self { indices, cells, tables })
     }
 
-    /// The delay that is certain from `stances` on. `None` if some pair cannot finish.
-    pub fn of(&self, stances: &[Stance]) -> Option<usize> {
-        let index = |agent: usize| match stances[agent] {
-            Stance { is_settled: true, .. } => self.cells,
-            Stance { vertex, .. } => self.indices[vertex as usize] as usize,
+    /// The delay that is certain from `agents` on. `None` if some pair cannot finish.
+    pub fn of(&self, agents: &[AgentState]) -> Option<usize> {
+        let index = |agent: usize| match agents[agent] {
+            AgentState { is_settled: true, .. } => self.cells,
+            AgentState { vertex, .. } => self.indices[vertex as usize] as usize,
         };
         let (mut most, mut sum) = (0, 0);
         for ([first, second], table) in &self.tables {
             let delay = table[index(*first) * (self.cells + 1) + index(*second)];
             (most, sum) = (most.max(delay), sum + delay as usize);
         }
-        (most != NEVER).then(|| sum.div_ceil((stances.len() - 1).max(1)).max(most as usize))
+        (most != NEVER).then(|| sum.div_ceil((agents.len() - 1).max(1)).max(most as usize))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::certificate::Price;
 use crate::graph::{Direction, STAY, opposite};
-use crate::routing::reservations::Traffic;
+use crate::routing::reservations::Reservations;
 use crate::routing::space::{Space, Vertex, at};
 
 /// The moves that end on `vertex` at `time`; or, with a `side`, waiting there and crossing the edge on that side.
@@ -27,20 +27,22 @@ impl Clique {
         }
     }
 
-    pub fn demand(self, space: &Space, traffic: &Traffic) -> u16 {
+    pub fn demand(self, space: &Space, reservations: &Reservations) -> u16 {
         let (time, vertex) = (self.time as usize, self.vertex);
         match usize::from(self.side) {
-            STAY => traffic.present(time, vertex),
+            STAY => reservations.present(time, vertex),
             side => {
-                let left: u16 =
-                    (0..STAY).filter(|&way| way != side).map(|way| traffic.leaving(time, vertex, way)).sum();
+                let left: u16 = (0..STAY)
+                    .filter(|&way| way != side)
+                    .map(|way| reservations.leaving(time, vertex, way))
+                    .sum();
                 let before = if time == 1 {
                     u16::from(space.starts.contains(&vertex))
                 } else {
-                    traffic.present(time - 1, vertex)
+                    reservations.present(time - 1, vertex)
                 };
                 before.saturating_sub(left)
-                    + traffic.leaving(time, space.neighbours(vertex)[side], opposite(side))
+                    + reservations.leaving(time, space.neighbours(vertex)[side], opposite(side))
             }
         }
     }

@@ -21,8 +21,8 @@ use self::prices::Prices;
 use crate::Certificate;
 use crate::graph::STAY;
 use crate::improve::power;
-use crate::params::sum_of_costs as params;
-use crate::routing::reservations::Traffic;
+use crate::params::lagrangian::*;
+use crate::routing::reservations::Reservations;
 use crate::routing::space::{Path, Space, sum_of_costs};
 use crate::routing::sweep::{Found, OUT_OF_REACH, Query, Router, saturated};
 use crate::routing::visits::Visits;
@@ -32,6 +32,9 @@ const MAX_PRICE: u16 = OUT_OF_REACH / 5;
 
 /// The least and the most parts into which a step is divided.
 const STEPS: (usize, usize) = (16, 1024);
+
+/// With its entries in the set of those known and among the best prices, and their room to grow.
+const BYTES_PER_MULTIPLIER: u64 = 160;
 
 const COMPACTION_ITERATIONS: usize = 16;
 
@@ -49,10 +52,10 @@ impl Constraint {
         }
     }
 
-    fn excess(self, space: &Space, traffic: &Traffic, paths: &[Path]) -> f32 {
+    fn excess(self, space: &Space, reservations: &Reservations, paths: &[Path]) -> f32 {
         let mut demand = 0;
         match self {
-            Self::Clique(clique) => demand = clique.demand(space, traffic),
+            Self::Clique(clique) => demand = clique.demand(space, reservations),
             Self::Cut(cut) => cut.for_each_move(space, |step| demand += u16::from(step.is_made(paths))),
         }
         f32::from(demand) - f32::from(self.capacity())
@@ -61,8 +64,8 @@ impl Constraint {
     fn rate_share(self) -> f32 {
         match self {
             Self::Clique(clique) if usize::from(clique.side) == STAY => 1.0,
-            Self::Clique(_) => params::EDGE_RATE_SHARE,
-            Self::Cut(_) => params::CUT_RATE_SHARE,
+            Self::Clique(_) => EDGE_RATE_SHARE.get(),
+            Self::Cut(_) => CUT_RATE_SHARE.get(),
         }
     }
 }
@@ -86,7 +89,7 @@ pub(crate) struct Lagrangian<'a> {
     /// What the cuts charge each agent, beside the prices for everybody.
     charges: Vec<Vec<(Move, u16)>>,
     paths: Vec<Path>,
-    traffic: Traffic,
+    reservations: Reservations,
     suits_cuts: bool,
     /// Only once there are cuts.
     visits: Option<Visits>,
@@ -101,29 +104,29 @@ pub(crate) struct Lagrangian<'a> {
 
 impl<'a> Lagrangian<'a> {
     /// Starts from `paths`, whose delays tell how finely a step can be divided.
-    pub fn new(space: &'a Space, paths: Vec<Path>, shortest: &[usize], random: Random) -> Self {
+    pub fn new(space: &'a Space, paths: Vec<Path>, shortest: &[usize], budget: &mut Budget) -> Option<Self> {
         let longest_delay =
             paths.iter().zip(shortest).map(|(path, shortest)| path.len() - shortest).max().unwrap_or(1);
         let step = (usize::from(OUT_OF_REACH) / (longest_delay + 16)).clamp(STEPS.0, STEPS.1);
         let distances = shortest.iter().sum::<usize>() as i64;
         let delay = sum_of_costs(&paths) - distances;
-        Self {
+        Some(Self {
             space,
             charges: vec![Vec::new(); paths.len()],
             visits: None,
-            suits_cuts: delay as f64 <= params::MAX_CUT_DELAY * paths.len() as f64,
+            suits_cuts: delay as f64 <= MAX_CUT_DELAY.get() * paths.len() as f64,
             step: 1 << step.ilog2(),
             multipliers: Vec::new(),
             known: HashSet::new(),
             prices: Prices::new(space),
-            traffic: Traffic::of(space, &paths),
+            reservations: Reservations::of(space, &paths, budget)?,
             paths,
-            random,
+            random: budget.random(),
             iterations: 0,
             routed: (0, 0),
             best: (0, Vec::new()),
             distances,
-        }
+        })
     }
 
     pub fn bound(&self) -> i64 {
@@ -146,7 +149,7 @@ impl<'a> Lagrangian<'a> {
     /// and less as it does.
     pub fn run(&mut self, enough: i64, router: &mut Router, budget: &mut Budget) {
         let done = self.iterations as f64;
-        let first = params::FIRST_RATE * power(0.1, done / (done + params::SETTLING_ITERATIONS));
+        let first = FIRST_RATE.get() * power(0.1, done / (done + SETTLING_ITERATIONS.get()));
         while self.bound() < enough && self.route_everybody(router, budget) {
             let charged: i64 = self
                 .multipliers
@@ -163,21 +166,21 @@ impl<'a> Lagrangian<'a> {
             let progress = spent / (spent + left).max(1.0);
             // A short turn could not take back the prices that a high rate sets by chance.
             let haste =
-                ((self.iterations as f64 + 1.0 - done) / (progress * params::FULL_TURN_ITERATIONS)).min(1.0);
+                ((self.iterations as f64 + 1.0 - done) / (progress * FULL_TURN_ITERATIONS.get())).min(1.0);
             self.add_violated();
             self.reprice(
-                (first * haste * power(params::LAST_RATE / params::FIRST_RATE / haste, progress)) as f32,
+                (first * haste * power(LAST_RATE.get() / FIRST_RATE.get() / haste, progress)) as f32,
             );
             self.iterations += 1;
-            if self.suits_cuts && self.iterations == params::ITERATIONS_BEFORE_CUTS {
+            if self.suits_cuts && self.iterations == ITERATIONS_BEFORE_CUTS.get() {
                 self.visits = Some(Visits::of(self.space, &self.paths));
             }
             if self.iterations.is_multiple_of(COMPACTION_ITERATIONS) {
-                budget.spend(self.prices.compact() as u64 / 4);
+                budget.spend((self.prices.compact() + self.reservations.compact()) as u64 / 4);
             }
-            if self.prices.bytes() > budget.memory() / 4 {
-                budget.run_out_of_memory();
-            }
+            let visits = self.visits.as_ref().map_or(0, Visits::bytes);
+            let multipliers = BYTES_PER_MULTIPLIER * self.multipliers.len() as u64;
+            budget.can_hold(self.prices.bytes() + self.reservations.bytes() + visits + multipliers);
             let cut_work =
                 self.visits.as_ref().map_or(0, |_| 2 * self.multipliers.len() as u64 + self.distances as u64);
             budget.spend(cut_work + self.multipliers.len() as u64 + self.distances as u64 / 8);
@@ -197,11 +200,11 @@ impl<'a> Lagrangian<'a> {
             let query = Query::exact(agent, step, limit);
             let cost = match router.search(&self.prices, query) {
                 Found::Path { cost } => {
-                    self.traffic.withdraw(path);
+                    self.reservations.withdraw(path);
                     self.visits.iter_mut().for_each(|visits| visits.withdraw(agent, path));
                     router.trace(&self.prices, path, &mut self.random);
                     self.visits.iter_mut().for_each(|visits| visits.enter(agent, path));
-                    self.traffic.enter(path);
+                    self.reservations.enter(path);
                     budget.spend(path.len() as u64 / 4);
                     cost
                 }
@@ -216,15 +219,15 @@ impl<'a> Lagrangian<'a> {
     }
 
     fn add_violated(&mut self) {
-        let Self { space, traffic, paths, .. } = self;
+        let Self { space, reservations, paths, .. } = self;
         let mut add = |constraint: Constraint| {
-            if constraint.excess(space, traffic, paths) > 0.0 && self.known.insert(constraint) {
+            if constraint.excess(space, reservations, paths) > 0.0 && self.known.insert(constraint) {
                 self.multipliers.push(Multiplier { constraint, value: 0.0, price: 0, momentum: 0.0 });
             }
         };
         for (agent, path) in paths.iter().enumerate() {
             let mut is_in_conflict = false;
-            traffic.for_each_conflict(path, |time, vertex| {
+            reservations.for_each_conflict(path, |time, vertex| {
                 is_in_conflict = true;
                 Clique::near(path, time, vertex).into_iter().map(Constraint::Clique).for_each(&mut add);
             });
@@ -237,11 +240,11 @@ impl<'a> Lagrangian<'a> {
     }
 
     fn reprice(&mut self, rate: f32) {
-        let (step, memory) = (f32::from(self.step), params::MOMENTUM as f32);
+        let (step, memory) = (f32::from(self.step), MOMENTUM.get() as f32);
         self.charges.iter_mut().for_each(Vec::clear);
         self.multipliers.retain_mut(|Multiplier { constraint, value, price, momentum }| {
             let excess =
-                constraint.excess(self.space, &self.traffic, &self.paths).clamp(-1.0, params::MAX_EXCESS);
+                constraint.excess(self.space, &self.reservations, &self.paths).clamp(-1.0, MAX_EXCESS.get());
             *momentum = memory * *momentum + (1.0 - memory) * excess;
             *value =
                 (*value + rate * constraint.rate_share() * *momentum).clamp(0.0, f32::from(MAX_PRICE) / step);

@@ -1,11 +1,11 @@
 //! What each move costs at the present prices.
 
+use gridwright_base::simd::{Lanes, Simd};
+
 use super::cut::Move;
-use crate::graph::tiles::Lanes;
 use crate::graph::{Direction, STAY};
-use crate::routing::simd::Simd;
 use crate::routing::space::{Space, Vertex, locate};
-use crate::routing::sweep::{PERIOD, Terrain};
+use crate::routing::sweep::{Blocks, CostModel};
 use crate::routing::timetable::{BLOCK_STEPS, Row, Timetable};
 
 /// The cost of arriving from each direction, and of staying.
@@ -46,23 +46,26 @@ impl Prices {
     }
 }
 
-impl Terrain for Prices {
+impl CostModel for Prices {
     #[inline(always)]
-    fn block<S: Simd>(&self, simd: S, time: usize, tile: usize) -> u32 {
+    fn blocks<S: Simd>(&self, simd: S, time: usize, tile: usize) -> Blocks {
         let block = self.0.block(time, tile);
         if block != 0 {
-            let rows = &self.0.blocks()[block][time / PERIOD * PERIOD % BLOCK_STEPS..][..2];
+            let rows = &self.0.rows(block)[time / Self::PERIOD * Self::PERIOD % BLOCK_STEPS..][..2];
             rows.iter().flatten().for_each(|lanes| simd.prefetch(lanes));
         }
-        block as u32
+        [block as u32, 0]
     }
 
     #[inline(always)]
-    fn relaxation<S: Simd>(&self, simd: S, time: usize) -> impl Fn(usize, u32, [S::Vector; 5]) -> S::Vector {
-        let blocks = self.0.blocks();
+    fn relaxation<S: Simd>(
+        &self,
+        simd: S,
+        time: usize,
+    ) -> impl Fn(usize, Blocks, [S::Vector; 5]) -> S::Vector {
         #[inline(always)]
-        move |_, block, before| {
-            let row = &blocks[block as usize][time % BLOCK_STEPS];
+        move |_, blocks, before| {
+            let row = &self.0.rows(blocks[0] as usize)[time % BLOCK_STEPS];
             let mut least = simd.add(before[STAY], simd.load(&row[STAY]));
             for direction in 0..STAY {
                 least = simd.min(least, simd.add(before[direction], simd.load(&row[direction])));
@@ -83,8 +86,7 @@ impl Terrain for Prices {
         self.0.row(time, tile).each_ref().map(|lanes| lanes.0[lane])
     }
 
-    fn for_each_stay(&self, goal: Vertex, time: usize, mut visit: impl FnMut(usize, u16)) {
-        let (tile, lane) = locate(goal);
-        self.0.for_each_after(time, tile, |time, row| visit(time, row[STAY].0[lane]));
+    fn last_costly_stay(&self, goal: Vertex, time: usize) -> usize {
+        self.0.last_used(time, goal)
     }
 }

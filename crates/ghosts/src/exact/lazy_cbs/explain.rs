@@ -1,13 +1,13 @@
-//! The few of an agent's bans that leave it no path.
+//! The few of an agent's constraints that leave it no path.
 
 use hashbrown::HashMap;
 
-use super::ban::Ban;
+use super::constraint::Constraint;
 use crate::graph::{STAY, directions};
 use crate::routing::distances::GoalDistances;
 use crate::routing::space::{Space, Vertex, WALL};
 
-/// The number that the caller gives to a set of bans. Explanations keep the lower ones where they have the choice.
+/// The number that the caller gives to a set of constraints. Explanations keep the lower ones where they have the choice.
 pub(super) type Group = usize;
 
 /// A step onto `to` at `time`. One onto [`WALL`] stands for staying on the goal for good.
@@ -20,7 +20,7 @@ struct Step {
 
 #[derive(Clone, Copy)]
 struct Entry {
-    ban: Ban,
+    constraint: Constraint,
     group: Group,
     /// The next entry of its vertex, counted from 1.
     next: u32,
@@ -82,7 +82,7 @@ pub(super) struct Explainer {
     is_lifted: Vec<bool>,
     is_reached: Vec<bool>,
     reached: Vec<usize>,
-    /// From this time on no ban is in the way.
+    /// From this time on no constraint is in the way.
     clear_from: u32,
     pub work: u64,
 }
@@ -96,16 +96,21 @@ impl Explainer {
         (1 + size_of::<usize>() as u64) * question.distances.span() as u64 * (question.delay as u64 + 1)
     }
 
-    /// Sets the bans for the searches to come. Their groups count from 0.
-    pub fn impose<'b>(&mut self, groups: impl DoubleEndedIterator<Item = &'b [Ban]> + ExactSizeIterator) {
-        self.entries.drain(..).for_each(|entry| self.heads[entry.ban.vertex as usize] = 0);
+    /// Sets the constraints for the searches to come. Their groups count from 0.
+    pub fn impose<'b>(
+        &mut self,
+        groups: impl DoubleEndedIterator<Item = &'b [Constraint]> + ExactSizeIterator,
+    ) {
+        self.entries.drain(..).for_each(|entry| self.heads[entry.constraint.vertex as usize] = 0);
         self.is_lifted.clear();
         self.is_lifted.resize(groups.len(), false);
-        for (group, bans) in groups.enumerate().rev() {
-            for &ban in bans {
-                let next =
-                    std::mem::replace(&mut self.heads[ban.vertex as usize], self.entries.len() as u32 + 1);
-                self.entries.push(Entry { ban, group, next });
+        for (group, constraints) in groups.enumerate().rev() {
+            for &constraint in constraints {
+                let next = std::mem::replace(
+                    &mut self.heads[constraint.vertex as usize],
+                    self.entries.len() as u32 + 1,
+                );
+                self.entries.push(Entry { constraint, group, next });
             }
         }
         self.work += self.entries.len() as u64 / 8;
@@ -118,8 +123,8 @@ impl Explainer {
         while next != 0 {
             let entry = &self.entries[next as usize - 1];
             let forbids = match step.to {
-                WALL => entry.ban.from == WALL && entry.ban.last >= step.time,
-                _ => entry.ban.forbids(step.from, step.time as usize),
+                WALL => entry.constraint.from == WALL && entry.constraint.last >= step.time,
+                _ => entry.constraint.forbids(step.from, step.time as usize),
             };
             if forbids && !self.is_lifted[entry.group] {
                 return Some(entry.group);
@@ -139,14 +144,14 @@ impl Explainer {
         let states = question.distances.span() * (question.delay + 1);
         self.is_reached.resize(self.is_reached.len().max(states), false);
         let goal = question.space.goals[question.agent];
-        let last_met = |ban: Ban| match ban.vertex == goal {
-            true => ban.last,
-            false => ban
-                .last
-                .min((question.shortest + question.delay).saturating_sub(question.distances.of(ban.vertex))
-                    as u32),
+        let last_met = |constraint: Constraint| match constraint.vertex == goal {
+            true => constraint.last,
+            false => constraint.last.min(
+                (question.shortest + question.delay).saturating_sub(question.distances.of(constraint.vertex))
+                    as u32,
+            ),
         };
-        self.clear_from = self.entries.iter().map(|entry| last_met(entry.ban)).max().unwrap_or(0);
+        self.clear_from = self.entries.iter().map(|entry| last_met(entry.constraint)).max().unwrap_or(0);
     }
 
     /// Says whether the end of `step` is new.

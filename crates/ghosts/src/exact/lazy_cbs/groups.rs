@@ -1,6 +1,6 @@
 //! Disjoint groups of agents, which grow in passes. The most that a group may have doubles with each pass.
 
-use crate::params::sum_of_costs as params;
+use crate::params::lazy_cbs::*;
 
 pub(super) struct Groups {
     /// Each agent's group, by the number of one of its agents.
@@ -18,7 +18,7 @@ impl Groups {
 
     /// The agent whose group may grow now, until the passes are over.
     pub fn whose_turn(&self) -> Option<usize> {
-        (self.largest <= params::LARGEST_GROUP.min(self.numbers.len() / 2)).then_some(self.turn)
+        (self.largest <= LARGEST_GROUP.get().min(self.numbers.len() / 2)).then_some(self.turn)
     }
 
     pub fn end_turn(&mut self) {

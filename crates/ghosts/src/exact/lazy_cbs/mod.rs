@@ -3,27 +3,27 @@
 //! Assume that nobody is later than has been paid for. If the search refutes some of those assumptions together, a
 //! *core*, then one of them fails in every plan: the bound rises by a step, and the core's assumptions give way to
 //! one that at most one of them fails. This is OLL (Andres and others, ICLP 2012). A core involves only a few agents,
-//! so the work grows with the size of a tangle, not with the number of tangles. Cores that share no
+//! so the work grows with the size of a tangle, not with the number of tangles. LazyCbs that share no
 //! counter are found first, which keeps them smaller (Berg and Järvisalo, CP 2017).
 //!
 //! Before all agents are taken together, ever larger [`groups`] of them are solved exactly. That is far cheaper for
 //! each core, and all that a large crowd has time for.
 
-mod ban;
 mod clauses;
+mod constraint;
 mod explain;
 mod groups;
 mod obstacles;
 mod paths;
 mod search;
 
-use gridwright_base::{Budget, Random};
+use gridwright_base::Budget;
 
 use self::clauses::Literal;
 use self::groups::Groups;
-use self::search::{Answer, Search};
+use self::search::{Answer, Solver};
 use crate::improve::recombination::Best;
-use crate::params::sum_of_costs as params;
+use crate::params::lazy_cbs::*;
 use crate::routing::space::{Path, Space};
 use crate::routing::sweep::Router;
 
@@ -43,20 +43,20 @@ struct Counter {
     column: Vec<Option<Literal>>,
 }
 
-pub(crate) struct Cores<'a> {
-    search: Search<'a>,
+pub(crate) struct LazyCbs<'a> {
+    search: Solver<'a>,
     counters: Vec<Counter>,
     groups: Groups,
     bound: i64,
 }
 
-impl<'a> Cores<'a> {
+impl<'a> LazyCbs<'a> {
     pub fn suits(best: &Best) -> bool {
         best.paths().iter().all(|path| path.len() <= MAX_ARRIVAL)
     }
 
-    pub fn new(space: &'a Space, best: &Best, shortest: &[usize], random: Random) -> Self {
-        let mut search = Search::new(space, best.paths().to_vec(), shortest, random);
+    pub fn new(space: &'a Space, best: &Best, shortest: &[usize], budget: &mut Budget) -> Option<Self> {
+        let mut search = Solver::new(space, best.paths().to_vec(), shortest, budget)?;
         let delay = |agent: usize| Counter {
             excess: search.later(agent),
             is_deferred: false,
@@ -65,12 +65,12 @@ impl<'a> Cores<'a> {
             column: Vec::new(),
         };
         let counters = (0..space.agent_count()).map(delay).collect();
-        Self {
+        Some(Self {
             search,
             counters,
             groups: Groups::new(space.agent_count()),
             bound: shortest.iter().sum::<usize>() as i64,
-        }
+        })
     }
 
     pub fn bound(&self) -> i64 {
@@ -90,17 +90,17 @@ impl<'a> Cores<'a> {
         self.optimise(&everybody, u64::MAX, enough, router, budget).then_some(&self.search.paths.of)
     }
 
-    /// Joins the group of `agent` to one that it clashes with, if the two together have a further core.
+    /// Joins the group of `agent` to one that it conflicts with, if the two together have a further core.
     fn enlarge_group_of(&mut self, agent: usize, enough: i64, router: &mut Router, budget: &mut Budget) {
-        let patience = params::GROUP_CONFLICTS;
+        let patience = GROUP_CONFLICTS.get();
         if self.groups.of(agent).len() == 1 {
             self.optimise(&[agent], patience, enough, router, budget);
         }
         let mut tried = Vec::new();
-        for _ in 0..params::GROUP_TRIES {
-            let clashes = &self.search.paths.clashes;
-            budget.spend(clashes.len() as u64 / 8);
-            let mut others = clashes.iter().filter_map(|clash| clash.other_than(agent));
+        for _ in 0..GROUP_TRIES.get() {
+            let conflicts = &self.search.paths.conflicts;
+            budget.spend(conflicts.len() as u64 / 8);
+            let mut others = conflicts.iter().filter_map(|conflict| conflict.other_than(agent));
             let Some(other) =
                 others.find(|&other| self.groups.may_join(agent, other) && !tried.contains(&other))
             else {
@@ -177,7 +177,7 @@ impl<'a> Cores<'a> {
             if let Answer::Core(smaller) = self.search.solve(
                 &self.agents_of(&rest),
                 &assumptions,
-                params::SHRINKING_CONFLICTS,
+                SHRINKING_CONFLICTS.get(),
                 router,
                 budget,
             ) {

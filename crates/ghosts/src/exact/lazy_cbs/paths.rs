@@ -1,10 +1,11 @@
-//! The agents' present paths, and where they clash.
+//! The agents' present paths, and where they conflict.
 
-use gridwright_base::Random;
+use gridwright_base::{Budget, Random};
 
-use super::ban::Ban;
 use super::clauses::Literal;
+use super::constraint::Constraint;
 use super::obstacles::Obstacles;
+use crate::routing::reservations::Reservations;
 use crate::routing::space::{Path, Space};
 use crate::routing::sweep::{Found, OUT_OF_REACH, Query, Router};
 use crate::routing::visits::Visits;
@@ -15,14 +16,14 @@ const _: () =
     assert!(CONFLICT as usize * 3 * super::MAX_ARRIVAL + super::MAX_ARRIVAL < OUT_OF_REACH as usize);
 
 /// The first conflict between two agents' paths.
-pub(super) struct Clash {
+pub(super) struct Conflict {
     pub agents: [usize; 2],
     pub time: usize,
     /// A clause that both paths break, once one is known.
     pub clause: Vec<Literal>,
 }
 
-impl Clash {
+impl Conflict {
     /// Whom `agent` meets, if it is one of the two.
     pub fn other_than(&self, agent: usize) -> Option<usize> {
         self.agents.iter().position(|&own| own == agent).map(|side| self.agents[1 - side])
@@ -39,9 +40,9 @@ pub(super) enum Rerouting {
 pub(super) struct Paths<'a> {
     space: &'a Space,
     pub of: Vec<Path>,
-    pub clashes: Vec<Clash>,
-    /// The clashes that are of no concern to the present search, and who has been rerouted since they were set aside.
-    aside: Vec<Clash>,
+    pub conflicts: Vec<Conflict>,
+    /// The conflicts that are of no concern to the present search, and who has been rerouted since they were set aside.
+    aside: Vec<Conflict>,
     is_rerouted: Vec<bool>,
     visits: Visits,
     obstacles: Obstacles,
@@ -51,61 +52,64 @@ pub(super) struct Paths<'a> {
 
 impl<'a> Paths<'a> {
     /// `paths` must be legal.
-    pub fn new(space: &'a Space, paths: Vec<Path>, random: Random) -> Self {
-        let (visits, obstacles) = (Visits::of(space, &paths), Obstacles::of(space, &paths));
+    pub fn new(space: &'a Space, paths: Vec<Path>, budget: &mut Budget) -> Option<Self> {
+        let (visits, obstacles) =
+            (Visits::of(space, &paths), Obstacles::new(space, Reservations::of(space, &paths, budget)?));
         let is_rerouted = vec![false; paths.len()];
-        Self {
+        Some(Self {
             space,
             of: paths,
-            clashes: Vec::new(),
+            conflicts: Vec::new(),
             aside: Vec::new(),
             is_rerouted,
             visits,
             obstacles,
-            random,
+            random: budget.random(),
             work: 0,
-        }
+        })
     }
 
     pub fn bytes(&self) -> u64 {
-        self.obstacles.bytes()
+        self.obstacles.bytes() + self.visits.bytes()
     }
 
-    /// Keeps only the clashes between agents that are wanted, until [`Self::restore_clashes`].
-    pub fn set_clashes_aside(&mut self, is_wanted: impl Fn(usize) -> bool) {
-        self.work += self.clashes.len() as u64 / 2;
-        self.aside.extend(self.clashes.extract_if(.., |clash| !clash.agents.into_iter().all(&is_wanted)));
-        self.clashes.iter_mut().for_each(|clash| clash.clause.clear());
+    /// Keeps only the conflicts between agents that are wanted, until [`Self::restore_conflicts`].
+    pub fn set_conflicts_aside(&mut self, is_wanted: impl Fn(usize) -> bool) {
+        self.work += self.conflicts.len() as u64 / 2;
+        self.aside
+            .extend(self.conflicts.extract_if(.., |conflict| !conflict.agents.into_iter().all(&is_wanted)));
+        self.conflicts.iter_mut().for_each(|conflict| conflict.clause.clear());
         self.is_rerouted.fill(false);
     }
 
-    pub fn restore_clashes(&mut self) {
-        let still_holds = |clash: &Clash| clash.agents.iter().all(|&agent| !self.is_rerouted[agent]);
-        self.clashes.extend(self.aside.drain(..).filter(still_holds));
+    pub fn restore_conflicts(&mut self) {
+        let still_holds = |conflict: &Conflict| conflict.agents.iter().all(|&agent| !self.is_rerouted[agent]);
+        self.conflicts.extend(self.aside.drain(..).filter(still_holds));
     }
 
-    /// Gives `agent` a path that keeps `bans` with a delay of at most `admitted`, and few conflicts. If there is none,
+    /// Gives `agent` a path that keeps `constraints` with a delay of at most `admitted`, and few conflicts. If there is none,
     /// says how much more delay, up to `most`, would not help.
     pub fn reroute(
         &mut self,
         agent: usize,
-        bans: impl Iterator<Item = Ban>,
+        constraints: impl Iterator<Item = Constraint>,
         [admitted, most]: [usize; 2],
         router: &mut Router,
     ) -> Rerouting {
         router.select(agent, most);
         let (distances, shortest) = (router.distances.table(), router.distances.shortest(agent));
-        for ban in bans {
-            let soonest = shortest.saturating_sub(distances.of(ban.vertex));
-            let latest = if ban.vertex == self.space.goals[agent] { ban.first as usize } else { 0 };
-            self.obstacles.impose(ban, soonest..=latest.max(soonest + most));
+        for constraint in constraints {
+            let soonest = shortest.saturating_sub(distances.of(constraint.vertex));
+            let latest =
+                if constraint.vertex == self.space.goals[agent] { constraint.first as usize } else { 0 };
+            self.obstacles.impose(constraint, soonest..=latest.max(soonest + most));
         }
-        self.obstacles.withdraw(&self.of[agent]);
+        self.obstacles.reservations.withdraw(&self.of[agent]);
         let rerouting = match self.search(agent, admitted, CONFLICT, router) {
             Found::Path { .. } => {
                 self.visits.withdraw(agent, &self.of[agent]);
                 router.trace(&self.obstacles, &mut self.of[agent], &mut self.random);
-                self.note_clashes(agent);
+                self.note_conflicts(agent);
                 Rerouting::Done
             }
             Found::Nothing if most == admitted => Rerouting::NoPathWithin(most),
@@ -116,8 +120,8 @@ impl<'a> Paths<'a> {
             },
             Found::TooLarge => Rerouting::TooLarge,
         };
-        self.obstacles.enter(&self.of[agent]);
-        self.work += (self.obstacles.lift_bans() / 2 + self.of[agent].len()) as u64;
+        self.obstacles.reservations.enter(&self.of[agent]);
+        self.work += (self.obstacles.lift_constraints() / 2 + self.of[agent].len()) as u64;
         rerouting
     }
 
@@ -126,17 +130,17 @@ impl<'a> Paths<'a> {
         router.price_goal(&self.obstacles, agent);
         router.search(
             &self.obstacles,
-            Query { agent, step: 1, limit: OUT_OF_REACH, most_delay, detour: most_delay },
+            Query { most_delay, detour: most_delay, ..Query::exact(agent, 1, OUT_OF_REACH) },
         )
     }
 
-    fn note_clashes(&mut self, agent: usize) {
+    fn note_conflicts(&mut self, agent: usize) {
         self.is_rerouted[agent] = true;
-        self.clashes.retain(|clash| !clash.agents.contains(&agent));
-        let known = self.clashes.len();
+        self.conflicts.retain(|conflict| !conflict.agents.contains(&agent));
+        let known = self.conflicts.len();
         self.visits.for_each_conflict(agent, &self.of[agent], |other, time| {
-            if self.clashes[known..].iter().all(|clash| clash.agents[1] != other) {
-                self.clashes.push(Clash { agents: [agent, other], time, clause: Vec::new() });
+            if self.conflicts[known..].iter().all(|conflict| conflict.agents[1] != other) {
+                self.conflicts.push(Conflict { agents: [agent, other], time, clause: Vec::new() });
             }
         });
         self.visits.enter(agent, &self.of[agent]);

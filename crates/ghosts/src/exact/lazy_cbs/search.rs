@@ -1,19 +1,19 @@
 //! Conflict-based search with clause learning, after Lazy CBS (Gange, Harabor and Stuckey, ICAPS 2019).
 //!
-//! A literal says that an agent keeps some bans, or that it is late by so many steps. Each agent holds a path that
-//! keeps its true bans and is no later than its true literals admit; if there is none, that gives a clause. Each
+//! A literal says that an agent keeps some constraints, or that it is late by so many steps. Each agent holds a path that
+//! keeps its true constraints and is no later than its true literals admit; if there is none, that gives a clause. Each
 //! conflict between paths gives a clause too, and a decision satisfies it. A legal plan, with its literals read as
 //! facts about it, satisfies every clause, so what the clauses refute no plan can do.
 
-use gridwright_base::{Budget, Random};
+use gridwright_base::Budget;
 use hashbrown::{HashMap, HashSet};
 
 use super::MAX_ARRIVAL;
-use super::ban::{Ban, Conflict, Corridors, Demand, Disjunction};
 use super::clauses::{ASSUMED, ClauseId, Clauses, Literal};
+use super::constraint::{Constraint, Corridors, Demand, Disjunction, Meeting};
 use super::explain::{Explainer, Question};
-use super::paths::{Clash, Paths, Rerouting};
-use crate::params::sum_of_costs as params;
+use super::paths::{Conflict, Paths, Rerouting};
+use crate::params::lazy_cbs::*;
 use crate::routing::space::{Path, Space};
 use crate::routing::sweep::Router;
 
@@ -28,7 +28,7 @@ pub(super) enum Answer {
 }
 
 enum Meaning {
-    Keeps(usize, Vec<Ban>),
+    Keeps(usize, Vec<Constraint>),
     IsLate(usize),
     Other,
 }
@@ -36,56 +36,56 @@ enum Meaning {
 struct Agent {
     /// Literal `k` says that it is more than `k` steps late. If the last is true, the agent is left out.
     late: Vec<Literal>,
-    /// Its true bans, in the order of the trail.
-    bans: Vec<Literal>,
+    /// Its true constraints, in the order of the trail.
+    constraints: Vec<Literal>,
     shortest: usize,
     is_asked_about: bool,
-    is_suspect: bool,
+    is_unchecked: bool,
 }
 
-pub(super) struct Search<'a> {
+pub(super) struct Solver<'a> {
     space: &'a Space,
     clauses: Clauses,
     meanings: Vec<Meaning>,
-    literals: HashMap<(usize, Vec<Ban>), Literal>,
+    literals: HashMap<(usize, Vec<Constraint>), Literal>,
     known: HashSet<Vec<Literal>>,
     agents: Vec<Agent>,
     pub paths: Paths<'a>,
     /// The agents whose paths may not fit their literals.
-    suspects: Vec<usize>,
+    unchecked: Vec<usize>,
     /// The part of the trail that the agents know of.
     heard: Vec<Literal>,
     explainer: Explainer,
     corridors: Corridors,
     learnt_limit: usize,
-    conflicts: u64,
+    dead_ends: u64,
 }
 
-impl<'a> Search<'a> {
+impl<'a> Solver<'a> {
     /// The search stays as close to `paths`, which are legal, as it can.
-    pub fn new(space: &'a Space, paths: Vec<Path>, shortest: &[usize], random: Random) -> Self {
+    pub fn new(space: &'a Space, paths: Vec<Path>, shortest: &[usize], budget: &mut Budget) -> Option<Self> {
         let agent = |&shortest| Agent {
             late: Vec::new(),
-            bans: Vec::new(),
+            constraints: Vec::new(),
             shortest,
             is_asked_about: false,
-            is_suspect: false,
+            is_unchecked: false,
         };
-        Self {
+        Some(Self {
             space,
             clauses: Clauses::new(),
             meanings: Vec::new(),
             literals: HashMap::new(),
             known: HashSet::new(),
             agents: shortest.iter().map(agent).collect(),
-            paths: Paths::new(space, paths, random),
-            suspects: Vec::new(),
+            paths: Paths::new(space, paths, budget)?,
+            unchecked: Vec::new(),
             heard: Vec::new(),
             explainer: Explainer::new(space),
             corridors: Corridors::default(),
             learnt_limit: FIRST_LEARNT_LIMIT,
-            conflicts: 0,
-        }
+            dead_ends: 0,
+        })
     }
 
     fn literal(&mut self, meaning: Meaning) -> Literal {
@@ -115,25 +115,25 @@ impl<'a> Search<'a> {
         literal
     }
 
-    /// Seeks paths for `agents` under `assumptions`, through at most `conflicts` dead ends.
+    /// Seeks paths for `agents` under `assumptions`, through at most so many `dead_ends`.
     pub fn solve(
         &mut self,
         agents: &[usize],
         assumptions: &[Literal],
-        conflicts: u64,
+        dead_ends: u64,
         router: &mut Router,
         budget: &mut Budget,
     ) -> Answer {
         for &agent in agents {
             self.agents[agent].is_asked_about = true;
-            self.suspect(agent);
+            self.recheck(agent);
         }
-        self.paths.set_clashes_aside(|agent| self.agents[agent].is_asked_about);
+        self.paths.set_conflicts_aside(|agent| self.agents[agent].is_asked_about);
         budget.spend((self.agents.len() / 8 + assumptions.len()) as u64);
-        let last = self.conflicts.saturating_add(conflicts);
+        let last = self.dead_ends.saturating_add(dead_ends);
         let mut answer = None;
         for restart in 1u64.. {
-            let until = last.min(self.conflicts + (params::RESTART_CONFLICTS << restart.trailing_zeros()));
+            let until = last.min(self.dead_ends + (RESTART_CONFLICTS.get() << restart.trailing_zeros()));
             answer = self.descend(assumptions, until, router, budget);
             self.backtrack(0);
             self.clauses.propagate().expect("the clauses of a solvable puzzle agree");
@@ -141,12 +141,12 @@ impl<'a> Search<'a> {
                 self.clauses.reduce();
                 self.learnt_limit += self.learnt_limit / 16;
             }
-            if answer.is_some() || self.conflicts >= last {
+            if answer.is_some() || self.dead_ends >= last {
                 break;
             }
         }
         self.agents.iter_mut().for_each(|agent| agent.is_asked_about = false);
-        self.paths.restore_clashes();
+        self.paths.restore_conflicts();
         answer.unwrap_or(Answer::Unknown)
     }
 
@@ -168,7 +168,7 @@ impl<'a> Search<'a> {
                 self.clauses.decide(literal);
             }
         }
-        while self.conflicts < until {
+        while self.dead_ends < until {
             match self.advance(router, budget) {
                 Ok(true) => {}
                 Ok(false) => return Some(Answer::Paths),
@@ -179,12 +179,10 @@ impl<'a> Search<'a> {
                     let (mut learnt, level) = self.clauses.analyse(conflict);
                     self.backtrack(level);
                     self.clauses.add(&mut learnt, true).expect("a learnt clause has a literal left");
-                    self.conflicts += 1;
+                    self.dead_ends += 1;
                 }
             }
-            if self.clauses.bytes() + self.paths.bytes() > budget.memory() / 4 {
-                budget.run_out_of_memory();
-            }
+            budget.can_hold(2 * (self.clauses.bytes() + self.paths.bytes()));
             let work = [
                 &mut self.clauses.work,
                 &mut self.explainer.work,
@@ -199,23 +197,23 @@ impl<'a> Search<'a> {
         None
     }
 
-    /// Mends a path, or takes up a clash. Returns `false` if there is nothing left to do.
+    /// Mends a path, or takes up a conflict. Returns `false` if there is nothing left to do.
     fn advance(&mut self, router: &mut Router, budget: &mut Budget) -> Result<bool, ClauseId> {
         self.clauses.propagate()?;
         self.hear();
-        while let Some(agent) = self.suspects.pop() {
-            self.agents[agent].is_suspect = false;
+        while let Some(agent) = self.unchecked.pop() {
+            self.agents[agent].is_unchecked = false;
             if !self.is_present(agent) {
                 continue;
             }
-            let is_within_bans = self.keeps_bans(agent);
+            let is_within_constraints = self.keeps_constraints(agent);
             match self.lateness(agent).filter(|&late| !self.clauses.holds(late)) {
-                None if is_within_bans => continue,
+                None if is_within_constraints => continue,
                 // A path that has to be late was late for a reason, so it is kept while it may be.
-                Some(late) if is_within_bans && !self.clauses.holds(!late) => {
+                Some(late) if is_within_constraints && !self.clauses.holds(!late) => {
                     self.clauses.open_level();
                     self.clauses.decide(late);
-                    self.suspect(agent);
+                    self.recheck(agent);
                 }
                 _ => self.mend(agent, router, budget)?,
             }
@@ -224,22 +222,22 @@ impl<'a> Search<'a> {
         self.branch()
     }
 
-    fn suspect(&mut self, agent: usize) {
-        if !std::mem::replace(&mut self.agents[agent].is_suspect, true) {
-            self.suspects.push(agent);
+    fn recheck(&mut self, agent: usize) {
+        if !std::mem::replace(&mut self.agents[agent].is_unchecked, true) {
+            self.unchecked.push(agent);
         }
     }
 
     fn hear(&mut self) {
         while let Some(&literal) = self.clauses.trail().get(self.heard.len()) {
             self.heard.push(literal);
-            if let (Meaning::Keeps(agent, bans), true) =
+            if let (Meaning::Keeps(agent, constraints), true) =
                 (&self.meanings[literal.variable()], literal.is_positive())
             {
                 let agent = *agent;
-                self.agents[agent].bans.push(literal);
-                if bans.iter().any(|ban| ban.is_broken_by(&self.paths.of[agent])) {
-                    self.suspect(agent);
+                self.agents[agent].constraints.push(literal);
+                if constraints.iter().any(|constraint| constraint.is_broken_by(&self.paths.of[agent])) {
+                    self.recheck(agent);
                 }
             }
         }
@@ -251,8 +249,10 @@ impl<'a> Search<'a> {
             && let Some(literal) = self.heard.pop()
         {
             match self.meanings[literal.variable()] {
-                Meaning::Keeps(agent, _) if literal.is_positive() => drop(self.agents[agent].bans.pop()),
-                Meaning::IsLate(agent) if literal.is_positive() => self.suspect(agent),
+                Meaning::Keeps(agent, _) if literal.is_positive() => {
+                    self.agents[agent].constraints.pop();
+                }
+                Meaning::IsLate(agent) if literal.is_positive() => self.recheck(agent),
                 _ => {}
             }
         }
@@ -280,19 +280,19 @@ impl<'a> Search<'a> {
         late[..late.len().min(self.paths.of[agent].len() - 1 - shortest)].last().copied()
     }
 
-    fn keeps_bans(&mut self, agent: usize) -> bool {
-        let (bans, path) = (&self.agents[agent].bans, &self.paths.of[agent]);
-        self.paths.work += bans.len() as u64;
-        bans.iter()
-            .rev()
-            .all(|&literal| bans_of(&self.meanings, literal).iter().all(|ban| !ban.is_broken_by(path)))
+    fn keeps_constraints(&mut self, agent: usize) -> bool {
+        let (constraints, path) = (&self.agents[agent].constraints, &self.paths.of[agent]);
+        self.paths.work += constraints.len() as u64;
+        constraints.iter().rev().all(|&literal| {
+            constraints_of(&self.meanings, literal).iter().all(|constraint| !constraint.is_broken_by(path))
+        })
     }
 
     /// Gives `agent` a path that fits, or adds a clause that makes it later.
     fn mend(&mut self, agent: usize, router: &mut Router, budget: &mut Budget) -> Result<(), ClauseId> {
-        let Agent { late, bans, shortest, .. } = &self.agents[agent];
+        let Agent { late, constraints, shortest, .. } = &self.agents[agent];
         let (admitted, most) = (self.admitted_delay(agent), self.most_delay(agent));
-        let groups = bans.iter().map(|&literal| bans_of(&self.meanings, literal));
+        let groups = constraints.iter().map(|&literal| constraints_of(&self.meanings, literal));
         let delay =
             match self.paths.reroute(agent, groups.clone().flatten().copied(), [admitted, most], router) {
                 Rerouting::Done => return Ok(()),
@@ -306,31 +306,31 @@ impl<'a> Search<'a> {
             shortest: *shortest,
             delay,
         };
-        if shortest + delay >= MAX_ARRIVAL || Explainer::bytes_for(&question) > budget.memory() / 4 {
+        if shortest + delay >= MAX_ARRIVAL || Explainer::bytes_for(&question) > budget.memory() / 2 {
             budget.run_out_of_memory();
             return Ok(());
         }
         self.explainer.impose(groups);
-        let certain = bans.partition_point(|&literal| self.clauses.level_of(literal) == 0);
+        let certain = constraints.partition_point(|&literal| self.clauses.level_of(literal) == 0);
         let mut clause: Vec<Literal> =
-            self.explainer.explain(&question, certain).into_iter().map(|group| !bans[group]).collect();
+            self.explainer.explain(&question, certain).into_iter().map(|group| !constraints[group]).collect();
         clause.push(late[question.delay]);
-        self.suspect(agent);
+        self.recheck(agent);
         self.clauses.add(&mut clause, true)
     }
 
-    /// Decides the most active literal of any clash's clause, unless finding those clauses assigns one.
+    /// Decides the most active literal of any conflict's clause, unless finding those clauses assigns one.
     fn branch(&mut self) -> Result<bool, ClauseId> {
         let mut choice: Option<Literal> = None;
-        self.paths.work += self.paths.clashes.len() as u64 / 2;
-        for index in (0..self.paths.clashes.len()).rev() {
-            let Clash { agents, clause, .. } = &self.paths.clashes[index];
+        self.paths.work += self.paths.conflicts.len() as u64 / 2;
+        for index in (0..self.paths.conflicts.len()).rev() {
+            let Conflict { agents, clause, .. } = &self.paths.conflicts[index];
             if !agents.iter().all(|&agent| self.is_present(agent)) {
                 continue;
             }
             if clause.is_empty() || clause.iter().any(|&literal| self.clauses.holds(literal)) {
                 let mut clause = self.clause_of(index);
-                self.paths.clashes[index].clause.clone_from(&clause);
+                self.paths.conflicts[index].clause.clone_from(&clause);
                 if self.known.insert(clause.clone()) {
                     self.clauses.add(&mut clause, false)?;
                     if self.clauses.trail().len() > self.heard.len() {
@@ -339,7 +339,7 @@ impl<'a> Search<'a> {
                 }
             }
             let open =
-                self.paths.clashes[index].clause.iter().filter(|&&literal| !self.clauses.holds(!literal));
+                self.paths.conflicts[index].clause.iter().filter(|&&literal| !self.clauses.holds(!literal));
             let most_active =
                 open.copied().reduce(|a, b| self.clauses.more_active(a, b)).expect("a false clause was seen");
             choice = Some(choice.map_or(most_active, |other| self.clauses.more_active(other, most_active)));
@@ -350,10 +350,10 @@ impl<'a> Search<'a> {
         Ok(true)
     }
 
-    /// The strongest clause for a clash that is not yet satisfied.
+    /// The strongest clause for a conflict that is not yet satisfied.
     fn clause_of(&mut self, index: usize) -> Vec<Literal> {
-        let Clash { agents, time, .. } = self.paths.clashes[index];
-        let conflict = Conflict { agents, paths: agents.map(|agent| &self.paths.of[agent][..]), time };
+        let Conflict { agents, time, .. } = self.paths.conflicts[index];
+        let conflict = Meeting { agents, paths: agents.map(|agent| &self.paths.of[agent][..]), time };
         self.paths.work += 8 + conflict.paths[0].len() as u64 / 2;
         let special = conflict
             .goal(|agent| self.agents[agent].shortest + self.most_delay(agent))
@@ -372,14 +372,16 @@ impl<'a> Search<'a> {
             let Agent { late, shortest, .. } = &self.agents[agent];
             match demand {
                 Demand::ArrivesAfter(time) => clause.push(late[time - shortest]),
-                Demand::Keeps(bans)
-                    if bans.iter().any(|ban| ban.first == 0 && ban.vertex == self.space.starts[agent]) => {}
-                Demand::Keeps(bans) => {
-                    clause.push(*self.literals.entry((agent, bans)).or_insert_with_key(|(_, bans)| {
-                        self.meanings.push(Meaning::Keeps(agent, bans.clone()));
+                Demand::Keeps(constraints)
+                    if constraints.iter().any(|constraint| {
+                        constraint.first == 0 && constraint.vertex == self.space.starts[agent]
+                    }) => {}
+                Demand::Keeps(constraints) => clause.push(
+                    *self.literals.entry((agent, constraints)).or_insert_with_key(|(_, constraints)| {
+                        self.meanings.push(Meaning::Keeps(agent, constraints.clone()));
                         self.clauses.new_literal()
-                    }))
-                }
+                    }),
+                ),
             }
         }
         clause.sort_unstable();
@@ -387,9 +389,9 @@ impl<'a> Search<'a> {
     }
 }
 
-fn bans_of(meanings: &[Meaning], literal: Literal) -> &[Ban] {
+fn constraints_of(meanings: &[Meaning], literal: Literal) -> &[Constraint] {
     match &meanings[literal.variable()] {
-        Meaning::Keeps(_, bans) => bans,
+        Meaning::Keeps(_, constraints) => constraints,
         _ => &[],
     }
 }

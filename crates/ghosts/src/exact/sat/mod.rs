@@ -10,8 +10,7 @@ mod solver;
 use batsat::Lit;
 use gridwright_base::Budget;
 
-use self::solver::{Solver, Verdict};
-use super::finding::Finding;
+use self::solver::Solver;
 use crate::graph::{Graph, Instance, Node, STAY, Timeline, directions, opposite};
 
 /// About the work of writing the clauses of one position, and of looking at them a few times.
@@ -20,24 +19,22 @@ const WORK_PER_POSITION: u64 = 60;
 /// Where one agent may stand at one time, in order of node.
 type Positions = Vec<(Node, Lit)>;
 
-/// Decides whether `agents` have a plan of `horizon` steps. `None` if the budget is too small to tell.
+/// A plan of `horizon` steps for `agents`, if they have one. `None` if the budget is too small to tell.
 pub(super) fn decide(
     instance: &Instance,
     agents: &[usize],
     horizon: u32,
     budget: &mut Budget,
-) -> Option<Finding> {
+) -> Option<Option<Timeline>> {
     let mut formula = Formula { graph: &instance.graph, solver: Solver::new(), times: Vec::new() };
     formula.place(&windows(instance, agents, horizon, budget)?, horizon);
     for time in 0..horizon as usize {
         formula.link(time);
-        formula.solver.pay(budget).then_some(())?;
+        if !formula.solver.pay(budget) {
+            return None;
+        }
     }
-    match formula.solver.solve(budget) {
-        Verdict::Satisfiable => Some(Finding::Plan(formula.timeline())),
-        Verdict::Unsatisfiable => Some(Finding::AtLeast(horizon + 1)),
-        Verdict::Unknown => None,
-    }
+    Some(formula.solver.solve(budget)?.then(|| formula.timeline()))
 }
 
 /// A node, and the first and last time at which an agent can be there.
@@ -54,7 +51,9 @@ fn windows(
     let mut room =
         budget.nodes_left().map_or(u64::MAX, |left| left / WORK_PER_POSITION).min(budget.memory() / 2048);
     let of_agent = |&agent: &usize| {
-        budget.spend(graph.open_count() as u64 / 2).then_some(())?;
+        if !budget.spend(graph.open_count() as u64 / 2) {
+            return None;
+        }
         let [before, after] = [instance.starts[agent], instance.goals[agent]].map(|end| graph.distances(end));
         let window =
             |node: Node| Some((node, before[node as usize], horizon.checked_sub(after[node as usize])?));
@@ -113,8 +112,8 @@ impl Formula<'_> {
         }
         let mut claims = next.concat();
         claims.sort_by_key(|&(node, _)| node);
-        for rivals in claims.chunk_by(|a, b| a.0 == b.0) {
-            solver.at_most_one(&rivals.iter().map(|&(_, literal)| literal).collect::<Vec<_>>());
+        for claims in claims.chunk_by(|a, b| a.0 == b.0) {
+            solver.at_most_one(&claims.iter().map(|&(_, literal)| literal).collect::<Vec<_>>());
         }
     }
 

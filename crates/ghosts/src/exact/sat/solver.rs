@@ -8,12 +8,6 @@ use gridwright_base::Budget;
 /// What a clause takes, with its watches and its share of the variables.
 const BYTES_PER_CLAUSE: u64 = 96;
 
-pub(super) enum Verdict {
-    Satisfiable,
-    Unsatisfiable,
-    Unknown,
-}
-
 pub(super) struct Solver {
     inner: batsat::Solver<Brake>,
     clause: Vec<Lit>,
@@ -64,14 +58,12 @@ impl Solver {
             && self.inner.num_clauses() * BYTES_PER_CLAUSE < budget.memory() / 2
     }
 
-    pub fn solve(&mut self, budget: &mut Budget) -> Verdict {
+    /// Whether the clauses can all hold. `None` if the budget ends first.
+    pub fn solve(&mut self, budget: &mut Budget) -> Option<bool> {
         let is_stopped = self.inner.cb().0.clone();
         let mut meter = Meter { budget, is_stopped: &is_stopped, levels: Vec::new(), assigned: 0 };
-        match self.inner.solve_limited_th(&mut meter, &[]) {
-            answer if answer == lbool::TRUE => Verdict::Satisfiable,
-            answer if answer == lbool::FALSE => Verdict::Unsatisfiable,
-            _ => Verdict::Unknown,
-        }
+        let answer = self.inner.solve_limited_th(&mut meter, &[]);
+        (answer != lbool::UNDEF).then(|| answer == lbool::TRUE)
     }
 
     pub fn holds(&self, literal: Lit) -> bool {

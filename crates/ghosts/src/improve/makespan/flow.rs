@@ -3,67 +3,115 @@
 //! Agents that keep to the flow, and wait where nobody passes, leave room for those routed after them. The
 //! flow costs come from the paths and the paths from the flow costs, so lanes form by themselves.
 
-use super::kernel::FlowCosts;
-use super::table::Table;
-use crate::graph::tiles::{Lanes, Tiles};
-use crate::graph::{Direction, Graph, Node, STAY, directions, opposite};
-use crate::params::makespan::*;
+use gridwright_base::simd::{Lanes, Simd};
 
-/// The same small flow cost for every move, and none for waiting.
-pub(super) fn of_moving(tiles: &Tiles) -> Vec<FlowCosts> {
-    table_of(tiles, |_, direction| u16::from(direction != STAY))
-}
+use crate::graph::{Direction, STAY, opposite};
+use crate::params::flow::*;
+use crate::routing::congestion::Congestion;
+use crate::routing::space::{Space, Vertex, WALL, locate};
+use crate::routing::sweep::{Blocks, CostModel};
 
-/// The flow costs before there is any traffic. They settle on one side everywhere, since lanes that form by
-/// themselves take either, and cross where they meet.
-pub(super) fn of_keeping_right(tiles: &Tiles) -> Vec<FlowCosts> {
-    table_of(tiles, |node, direction| match direction {
-        STAY => 0,
-        _ => 1 + FLOW_ON_THE_LEFT * u16::from(is_on_the_left(tiles.graph, node, direction)),
-    })
-}
+/// What any move costs.
+const MOVE: u16 = 2;
 
-/// Whether an agent that arrives at `node` from `direction` is in the left lane: it runs beside open cells on its
-/// right, and not on its left.
-fn is_on_the_left(graph: &Graph, node: Node, direction: Direction) -> bool {
-    const RIGHT_OF_ARRIVAL: [Direction; 4] = [1, 3, 0, 2];
-    let beside = graph.exits(node) & graph.exits(graph.step(node, direction));
-    let right = RIGHT_OF_ARRIVAL[direction];
-    beside >> right & 1 != 0 && beside >> opposite(right) & 1 == 0
-}
+/// For each tile, the cost of arriving from the neighbour in each direction, and of staying.
+#[derive(Clone)]
+pub(super) struct FlowCosts(Vec<[Lanes; 5]>);
 
-/// What each move would lose to the table's traffic, if that were spread evenly over time.
-pub(super) fn of_traffic(table: &Table) -> Vec<FlowCosts> {
-    let graph = table.tiles.graph;
-    let mut arrivals = vec![[0u32; 5]; graph.span()];
-    for layers in table.layers.windows(2) {
-        for (&from, &to) in layers[0].nodes.iter().zip(&layers[1].nodes) {
-            arrivals[to as usize][graph.direction(to, from)] += 1;
-        }
+impl FlowCosts {
+    /// Those before there is any traffic. They settle on one side everywhere, since lanes that form by themselves
+    /// take either, and cross where they meet.
+    pub fn of_keeping_right(space: &Space) -> Self {
+        const RIGHT_OF_ARRIVAL: [Direction; 4] = [1, 3, 0, 2];
+        Self::of(space, |vertex, from| {
+            let Some(&right) = RIGHT_OF_ARRIVAL.get(from) else { return 0 };
+            let ends = [vertex, space.neighbours(vertex)[from]];
+            let runs_beside = |side: Direction| ends.iter().all(|&end| space.neighbours(end)[side] != WALL);
+            MOVE + LEFT_LANE.get() * u16::from(runs_beside(right) && !runs_beside(opposite(right)))
+        })
     }
-    let horizon = table.horizon().max(1) as u32;
-    table_of(table.tiles, |node, direction| {
-        let here = &arrivals[node as usize];
-        let passing: u32 = here[..STAY].iter().sum();
-        let load = match direction {
-            STAY => FLOW_IN_THE_WAY * passing,
-            _ => {
-                let against = arrivals[graph.step(node, direction) as usize][opposite(direction)];
-                FLOW_MOVE * horizon + FLOW_AGAINST * against + FLOW_ACROSS * (passing - here[direction])
+
+    /// What each move would lose to the traffic of `timeline`, if that were spread evenly over time.
+    pub fn of_traffic(space: &Space, timeline: &[Vec<Vertex>]) -> Self {
+        let mut arrivals = vec![[0u16; 5]; space.span()];
+        for step in timeline.windows(2) {
+            for (&from, &to) in step[0].iter().zip(&step[1]) {
+                let count = &mut arrivals[to as usize][Space::direction(to, from)];
+                *count = count.saturating_add(1);
             }
-        };
-        ((load + horizon / 2) / horizon).min(MAX_FLOW_COST) as u16
-    })
+        }
+        let horizon = (timeline.len() as u32 - 1).max(1);
+        Self::of(space, |vertex, from| {
+            let here = arrivals[vertex as usize].map(u32::from);
+            let passing: u32 = here[..STAY].iter().sum();
+            let (least, load) = match space.neighbours(vertex).get(from) {
+                None => (0, WAITING.get() * passing),
+                Some(&side) => {
+                    let against = u32::from(arrivals[side as usize][opposite(from)]);
+                    (MOVE, AGAINST.get() * against + ACROSS.get() * (passing - here[from]))
+                }
+            };
+            least + ((load + horizon / 2) / horizon).min(MOST.get()) as u16
+        })
+    }
+
+    /// `cost` is asked about each vertex, and each direction in which it has a neighbour or stays.
+    pub fn of(space: &Space, mut cost: impl FnMut(Vertex, Direction) -> u16) -> Self {
+        let mut costs = vec![[Lanes::ZERO; 5]; space.tile_count()];
+        for vertex in 0..space.span() as Vertex {
+            let ((tile, lane), sides) = (locate(vertex), space.neighbours(vertex));
+            for from in (0..=STAY).filter(|&from| sides.get(from) != Some(&WALL)) {
+                costs[tile][from].0[lane] = cost(vertex, from);
+            }
+        }
+        Self(costs)
+    }
+
+    pub fn bytes(&self) -> u64 {
+        size_of_val(&self.0[..]) as u64
+    }
 }
 
-/// Flow costs of `cost(node, direction)` for arriving at a node from that direction. Walls cannot be entered.
-pub(super) fn table_of(tiles: &Tiles, mut cost: impl FnMut(Node, Direction) -> u16) -> Vec<FlowCosts> {
-    let mut flow_costs = vec![[Lanes::BLOCKED; 5]; tiles.count()];
-    for node in tiles.graph.open_nodes() {
-        let (tile, lane) = tiles.locate(node);
-        for direction in directions(tiles.graph.moves(node)) {
-            flow_costs[tile][direction].0[lane] = cost(node, direction);
+/// Congestion with flow costs on top, up to a horizon.
+pub(super) struct WithFlow<'a> {
+    pub congestion: &'a Congestion,
+    pub flow: &'a FlowCosts,
+    pub horizon: usize,
+}
+
+impl CostModel for WithFlow<'_> {
+    /// A band changes slowly.
+    const PERIOD: usize = 8;
+    const LEAST_MOVE: u16 = MOVE;
+
+    #[inline(always)]
+    fn blocks<S: Simd>(&self, simd: S, time: usize, tile: usize) -> Blocks {
+        self.congestion.blocks(simd, time, tile)
+    }
+
+    #[inline(always)]
+    fn relaxation<S: Simd>(
+        &self,
+        simd: S,
+        time: usize,
+    ) -> impl Fn(usize, Blocks, [S::Vector; 5]) -> S::Vector {
+        let (relax, flow) = (self.congestion.relaxation(simd, time), &self.flow.0[..]);
+        #[inline(always)]
+        move |tile, blocks, mut before| {
+            for (cost, lanes) in before.iter_mut().zip(&flow[tile]) {
+                *cost = simd.add(*cost, simd.load(lanes));
+            }
+            relax(tile, blocks, before)
         }
     }
-    flow_costs
+
+    #[inline(always)]
+    fn costs(&self, time: usize, to: Vertex) -> [u16; 5] {
+        let (costs, (tile, lane)) = (self.congestion.costs(time, to), locate(to));
+        std::array::from_fn(|from| costs[from].saturating_add(self.flow.0[tile][from].0[lane]))
+    }
+
+    fn last_costly_stay(&self, _: Vertex, _: usize) -> usize {
+        self.horizon
+    }
 }

@@ -10,16 +10,18 @@
 
 use gridwright_base::{Budget, Incumbent};
 
-use super::{Context, Negotiation};
-use crate::exact;
-use crate::params::makespan::*;
+use super::Context;
+use super::negotiation::Negotiation;
+use crate::params::horizon::*;
+use crate::params::makespan::POOR_GAP;
 use crate::portfolio::progress::{Aim, offer};
+use crate::routing::sweep::Router;
 use crate::{Plan, Puzzle};
 
 const COPIED_BYTES_PER_NODE: u64 = 256;
 
-pub(crate) struct HorizonControl<'a> {
-    context: &'a Context<'a>,
+pub(crate) struct HorizonSearch<'a> {
+    context: &'a Context,
     main: Option<Attempt<'a>>,
     probe: Option<Attempt<'a>>,
     /// The work that the main negotiation is owed before the next probe.
@@ -30,90 +32,108 @@ pub(crate) struct HorizonControl<'a> {
     short_runs: usize,
     /// Whether the next negotiation may start from the best plan.
     may_inherit: bool,
-    has_finished_a_round: bool,
 }
 
 /// A negotiation, and how it has fared at its horizon.
+#[derive(Clone)]
 struct Attempt<'a> {
     negotiation: Negotiation<'a>,
+    /// After the last round, and after the one before.
     conflicts: usize,
+    earlier_conflicts: usize,
     /// The fewest conflicts, and the rounds since that last made progress.
     fewest: usize,
     stalled: usize,
     /// How often the horizon has grown.
-    setbacks: usize,
+    rises: usize,
+}
+
+/// What follows a round of the main negotiation that has left conflicts.
+enum Next {
+    GoOn,
+    ShortRun,
+    LongRun,
+    Rise(usize),
+    Probe,
 }
 
 impl<'a> Attempt<'a> {
     fn new(negotiation: Negotiation<'a>) -> Self {
-        Self { negotiation, conflicts: 0, fewest: usize::MAX, stalled: 0, setbacks: 0 }
+        Self { negotiation, conflicts: 0, earlier_conflicts: 0, fewest: usize::MAX, stalled: 0, rises: 0 }
     }
 
     fn horizon(&self) -> usize {
         self.negotiation.horizon()
     }
 
-    /// Negotiates for `turns`, and offers the plan if that ends the conflicts.
+    /// Negotiates for `turns`, and offers the plan if that ends the conflicts. Says whether the budget sufficed.
     fn advance(
         &mut self,
-        context: &Context,
         turns: usize,
+        routers: &mut [Router],
         incumbent: &mut Incumbent<Puzzle>,
         budget: &mut Budget,
-    ) -> Option<()> {
-        self.conflicts = self.negotiation.round(turns, budget)?;
+    ) -> bool {
+        let Some(conflicts) = self.negotiation.round(turns, routers, budget) else { return false };
+        (self.earlier_conflicts, self.conflicts) = (self.conflicts, conflicts);
         self.stalled += 1;
-        if self.conflicts < self.fewest - self.fewest / PROGRESS_PARTS {
-            (self.fewest, self.stalled) = (self.conflicts, 0);
+        if conflicts < self.fewest - self.fewest / PROGRESS_PARTS.get() {
+            (self.fewest, self.stalled) = (conflicts, 0);
         }
-        if self.conflicts == 0 {
-            offer(context.instance, &self.negotiation.timeline(), "negotiation", incumbent, budget);
+        if conflicts == 0 {
+            offer(self.negotiation.plan(), "negotiation", incumbent, budget);
         }
-        Some(())
+        true
     }
 
-    fn move_to(&mut self, horizon: usize) {
+    /// `None` if the memory is too small for that `horizon`.
+    fn moved_to(mut self, horizon: usize, budget: &mut Budget) -> Option<Self> {
         match horizon.checked_sub(self.horizon()) {
-            Some(0) => return,
+            Some(0) => return Some(self),
             Some(steps) => {
-                self.negotiation.lengthen(steps);
-                self.setbacks += 1;
+                self.negotiation.lengthen(steps, budget)?;
+                self.rises += 1;
             }
             None => self.negotiation.shorten(horizon),
         }
-        (self.fewest, self.stalled) = (usize::MAX, 0);
+        Some(Self { fewest: usize::MAX, stalled: 0, ..self })
     }
 
     /// About how many more steps would end the conflicts, erring low.
     fn shortfall(&self) -> usize {
-        (self.conflicts / CONFLICTS_PER_STEP).min(self.horizon() / MAX_RISE_PARTS) + 1
+        (self.conflicts / CONFLICTS_PER_STEP.get()).min(self.horizon() / MAX_RISE_PARTS.get()) + 1
+    }
+
+    /// The horizon that a probe tries next. The worse the best plan, the more a quick one is worth.
+    fn probing_horizon(&self, longest: usize) -> usize {
+        let least = longest.saturating_sub(self.horizon()).min(self.horizon()) / PROBE_PARTS.get();
+        self.horizon() + least.max(self.shortfall() + self.rises / RISES_PER_STEP.get())
     }
 }
 
-impl<'a> HorizonControl<'a> {
+impl<'a> HorizonSearch<'a> {
     /// Each `thread` is more patient than the last.
-    pub fn new(context: &'a Context<'a>, thread: usize) -> Self {
+    pub fn new(context: &'a Context, thread: usize) -> Self {
+        let (patience, may_inherit) = (thread + 1, thread == 0);
         Self {
             context,
             main: None,
             probe: None,
             credit: 0,
-            patience: thread + 1,
-            may_inherit: thread == 0,
-            short_runs: SHORT_RUNS,
-            has_finished_a_round: false,
+            patience,
+            may_inherit,
+            short_runs: SHORT_RUNS.get(),
         }
     }
 
-    /// The agents most often in conflict of late.
-    pub fn culprits(&self) -> Vec<usize> {
-        let agents = self.context.instance.agent_count();
-        self.main.as_ref().map_or(Vec::new(), |main| exact::culprits(main.negotiation.disputes(), agents))
+    /// Up to `most` of the agents that are most often in conflict.
+    pub fn most_entangled(&self, most: usize) -> Vec<usize> {
+        self.main.as_ref().map_or(Vec::new(), |main| main.negotiation.conflicts.most_entangled(most))
     }
 
-    /// Until then nothing suggests that the bound is too low.
-    pub fn has_finished_a_round(&self) -> bool {
-        self.has_finished_a_round
+    /// How many conflicts the last round left at the main horizon.
+    pub fn conflicts(&self) -> usize {
+        self.main.as_ref().map_or(0, |main| main.conflicts)
     }
 
     /// Whether the negotiation in hand has ended a good part of its conflicts in its last round, or has had none.
@@ -121,113 +141,125 @@ impl<'a> HorizonControl<'a> {
         self.probe.as_ref().or(self.main.as_ref()).is_some_and(|attempt| attempt.stalled == 0)
     }
 
-    /// Whether the last round left more conflicts than there are agents.
-    pub fn is_swamped(&self) -> bool {
-        self.main.as_ref().is_some_and(|main| main.conflicts > self.context.instance.agent_count())
-    }
-
-    /// Goes on from where it stopped, until `aim` is met or the budget ends.
-    pub fn run(&mut self, aim: Aim, incumbent: &mut Incumbent<Puzzle>, budget: &mut Budget) {
-        while !aim.is_met(incumbent) && budget.spend(1) {
-            let before = budget.spent();
-            if let Some(probe) = self.probe.take() {
-                self.probe = self.probing_round(probe, incumbent, budget);
-                self.credit += (budget.spent() - before) * MAIN_WORK_PER_PROBING;
-            } else if let Some(main) = self.main.take() {
-                self.main = self.main_round(main, incumbent, budget);
-                self.credit = self.credit.saturating_sub(budget.spent() - before);
-            } else {
-                self.main = self.begin(incumbent, budget).map(Attempt::new);
-                self.may_inherit = false;
+    /// Goes on from where it stopped, until `aim` is met or the budget ends. The main negotiation and the probe
+    /// may each hold half of the memory.
+    pub fn run(
+        &mut self,
+        aim: Aim,
+        routers: &mut [Router],
+        incumbent: &mut Incumbent<Puzzle>,
+        budget: &mut Budget,
+    ) {
+        budget.with_memory(0.5, |budget| {
+            while !aim.is_met(incumbent) && budget.spend(1) {
+                let before = budget.spent();
+                if let Some(probe) = self.probe.take() {
+                    self.probe = probing_round(probe, routers, incumbent, budget);
+                    self.credit += (budget.spent() - before) * MAIN_WORK_PER_PROBING.get();
+                } else if let Some(main) = self.main.take() {
+                    self.main = self.main_round(main, routers, incumbent, budget);
+                    self.credit = self.credit.saturating_sub(budget.spent() - before);
+                } else {
+                    self.main = self.begin(incumbent, budget).map(Attempt::new);
+                    self.may_inherit = false;
+                }
             }
-        }
+        });
     }
 
     fn begin(&self, incumbent: &Incumbent<Puzzle>, budget: &mut Budget) -> Option<Negotiation<'a>> {
-        let (instance, horizon) = (self.context.instance, incumbent.bound() as usize);
+        let horizon = incumbent.bound() as usize;
         // A plan in which most agents are on time is a head start. Any other is only in the way.
         let is_close = |plan: &&Plan| {
             let late = plan.paths.iter().filter(|path| path.get(horizon) != path.last()).count();
-            self.may_inherit && late <= instance.agent_count() / LATE_PARTS
+            self.may_inherit && late <= plan.paths.len() / LATE_PARTS.get()
         };
-        let legal = incumbent.plan().filter(is_close).map(|plan| instance.timeline(plan)).unwrap_or_default();
-        Negotiation::new(self.context, &legal, horizon, budget)
+        Negotiation::new(self.context, incumbent.plan().filter(is_close), horizon, budget)
     }
 
     /// Returns the attempt, unless it is given up.
     fn main_round(
         &mut self,
-        mut main: Attempt<'a>,
+        main: Attempt<'a>,
+        routers: &mut [Router],
         incumbent: &mut Incumbent<Puzzle>,
         budget: &mut Budget,
     ) -> Option<Attempt<'a>> {
-        let (context, bound, longest) = (self.context, incumbent.bound() as usize, longest_useful(incumbent));
-        main.move_to(main.horizon().clamp(bound, longest));
-        let turns = context.instance.agent_count().max(LEAST_TURNS);
-        let before = main.conflicts;
-        let is_finished = main.advance(context, turns, incumbent, budget).is_some();
-        self.has_finished_a_round |= is_finished;
-        if !is_finished || main.conflicts == 0 {
+        let (bound, longest) = (incumbent.bound() as usize, longest_useful(incumbent));
+        let (horizon, turns) =
+            (main.horizon().clamp(bound, longest), main.negotiation.agent_count().max(LEAST_TURNS.get()));
+        let mut main = main.moved_to(horizon, budget)?;
+        if !main.advance(turns, routers, incumbent, budget) || main.conflicts == 0 {
             return Some(main);
         }
-        let (horizon, room) = (main.horizon(), longest - main.horizon());
-        // While the best plan is poor, even fair progress is not worth waiting for: the budget may end first.
-        let is_slow = main.stalled > 0
-            || (room > horizon / WIDE_GAP_PARTS
-                && before > 0
-                && main.conflicts as f64 > before as f64 * SLOW_ROUND);
-        let is_near_miss =
-            horizon == bound && main.shortfall() == 1 && longest as f64 <= POOR_GAP * bound as f64;
-        let higher = horizon + (room / RISE_PARTS).min(horizon / MAX_RISE_PARTS).max(1);
-        if main.negotiation.bytes() > budget.memory() / 3 {
-            return None;
-        } else if self.short_runs > 0 && is_near_miss && main.stalled >= ROUNDS_OF_SHORT_RUN * self.patience {
-            self.short_runs -= 1;
-            return None;
-        } else if room == 0 || !context.has_room(higher, budget.memory()) {
-            if main.stalled >= ROUNDS_BEFORE_RESTART * self.patience {
-                (self.patience, self.short_runs) = (self.patience + 1, SHORT_RUNS);
-                return None;
+        match self.next(&main, bound, longest) {
+            Next::GoOn => Some(main),
+            Next::Rise(horizon) => main.moved_to(horizon, budget),
+            Next::ShortRun => {
+                self.short_runs -= 1;
+                None
             }
-        } else if main.stalled >= ROUNDS_BEFORE_RISE * self.patience {
-            main.move_to(higher);
-        } else if is_slow && self.credit == 0 && main.shortfall() <= room {
-            let mut probe = Attempt { conflicts: main.conflicts, ..Attempt::new(main.negotiation.clone()) };
-            probe.move_to(horizon + main.shortfall().max(least_probe_step(horizon, incumbent)));
-            self.credit = main.negotiation.bytes() / COPIED_BYTES_PER_NODE;
-            budget.spend(self.credit);
-            self.probe = Some(probe);
+            Next::LongRun => {
+                (self.patience, self.short_runs) = (self.patience + 1, SHORT_RUNS.get());
+                None
+            }
+            Next::Probe => {
+                self.credit = main.negotiation.bytes() / COPIED_BYTES_PER_NODE;
+                budget.spend(self.credit);
+                let probe = Attempt { rises: 0, ..main.clone() };
+                let horizon = probe.probing_horizon(longest);
+                self.probe = probe.moved_to(horizon, budget);
+                Some(main)
+            }
         }
-        Some(main)
     }
 
-    fn probing_round(
-        &self,
-        mut probe: Attempt<'a>,
-        incumbent: &mut Incumbent<Puzzle>,
-        budget: &mut Budget,
-    ) -> Option<Attempt<'a>> {
-        let turns = (PROBE_TURNS_PER_CONFLICT * probe.conflicts).min(self.context.instance.agent_count() / 2)
-            + LEAST_TURNS / 2;
-        if probe.advance(self.context, turns, incumbent, budget).is_some() && probe.stalled > 0 {
-            let higher = probe.horizon()
-                + (probe.shortfall() + probe.setbacks / SETBACKS_PER_STEP)
-                    .max(least_probe_step(probe.horizon(), incumbent));
-            let is_worthwhile = higher <= longest_useful(incumbent) && probe.setbacks < MAX_PROBE_SETBACKS;
-            if !is_worthwhile || !self.context.has_room(higher, budget.memory()) {
-                return None;
-            }
-            probe.move_to(higher);
+    fn next(&self, main: &Attempt, bound: usize, longest: usize) -> Next {
+        let (horizon, room) = (main.horizon(), longest - main.horizon());
+        let has_stalled_for = |rounds: usize| main.stalled >= rounds * self.patience;
+        let is_near_miss =
+            horizon == bound && main.shortfall() == 1 && longest as f64 <= POOR_GAP.get() * bound as f64;
+        if self.short_runs > 0 && is_near_miss && has_stalled_for(ROUNDS_OF_SHORT_RUN.get()) {
+            return Next::ShortRun;
         }
-        (probe.conflicts > 0).then_some(probe)
+        if room == 0 {
+            return if has_stalled_for(ROUNDS_BEFORE_RESTART.get()) { Next::LongRun } else { Next::GoOn };
+        }
+        if has_stalled_for(ROUNDS_BEFORE_RISE.get()) {
+            return Next::Rise(
+                horizon + (room / RISE_PARTS.get()).min(horizon / MAX_RISE_PARTS.get()).max(1),
+            );
+        }
+        // While the best plan is poor, even fair progress is not worth waiting for: the budget may end first.
+        let is_slow = room > horizon / WIDE_GAP_PARTS.get()
+            && main.earlier_conflicts > 0
+            && main.conflicts as f64 > main.earlier_conflicts as f64 * SLOW_ROUND.get();
+        if (is_slow || main.stalled > 0) && self.credit == 0 && main.shortfall() <= room {
+            Next::Probe
+        } else {
+            Next::GoOn
+        }
     }
+}
+
+/// Returns the probe, unless it has succeeded or is given up.
+fn probing_round<'a>(
+    mut probe: Attempt<'a>,
+    routers: &mut [Router],
+    incumbent: &mut Incumbent<Puzzle>,
+    budget: &mut Budget,
+) -> Option<Attempt<'a>> {
+    let turns = (PROBE_TURNS_PER_CONFLICT.get() * probe.conflicts).min(probe.negotiation.agent_count() / 2);
+    if !probe.advance(turns + LEAST_TURNS.get() / 2, routers, incumbent, budget) || probe.stalled == 0 {
+        return Some(probe).filter(|probe| probe.conflicts > 0);
+    }
+    let higher = probe.probing_horizon(longest_useful(incumbent));
+    if higher > longest_useful(incumbent) || probe.rises >= MAX_PROBE_RISES.get() {
+        return None;
+    }
+    probe.moved_to(higher, budget)
 }
 
 fn longest_useful(incumbent: &Incumbent<Puzzle>) -> usize {
     incumbent.value().map_or(usize::MAX, |best| (best as usize).saturating_sub(1))
-}
-
-/// The worse the best plan, the more a quick probe is worth, and the less a tight one.
-fn least_probe_step(horizon: usize, incumbent: &Incumbent<Puzzle>) -> usize {
-    longest_useful(incumbent).saturating_sub(horizon).min(horizon) / PROBE_PARTS
 }

@@ -2,26 +2,41 @@
 //!
 //! Every agent has a path that reaches its goal by the horizon, but paths may conflict. One agent in conflict
 //! after another takes its cheapest path, and each place and time where it was in conflict grows dearer, until
-//! those who have another way take it. Circuit routers settle wires so (PathFinder: McMurchie and Ebeling, 1995).
+//! those who have another way take it.
 
-mod context;
+mod conflict_graph;
 pub(crate) mod descent;
 mod flow;
 pub(crate) mod horizon;
-mod kernel;
-mod region;
-mod request;
-mod rerouting;
-mod rivals;
-mod router;
-mod signals;
-mod table;
+mod negotiation;
 #[cfg(test)]
 mod tests;
-mod tidy;
-#[cfg(target_arch = "x86_64")]
-mod x86;
 
-pub(crate) use context::Context;
-pub(crate) use rerouting::Negotiation;
-pub(crate) use tidy::tidy;
+use gridwright_base::Budget;
+
+use crate::graph::{DistanceTables, Instance};
+use crate::routing::space::{MAX_HORIZON, Path, Space};
+
+/// What every negotiation of one puzzle shares, and never changes.
+pub(crate) struct Context {
+    pub space: Space,
+    /// A shortest path for each agent, or on a large maze one that is nearly so.
+    shortest: Vec<Path>,
+}
+
+impl Context {
+    /// `None` if the budget ends, or its memory does. No way in `tables` may be longer than the bound.
+    pub fn new(instance: &Instance, tables: &mut DistanceTables, budget: &mut Budget) -> Option<Self> {
+        let steps: u64 = tables.lengths().iter().map(|&distance| u64::from(distance)).sum();
+        if !budget.can_hold(4 * (Space::bytes(instance) + 4 * steps)) {
+            return None;
+        }
+        let (space, mut random) = (Space::new(instance, MAX_HORIZON), budget.random());
+        let shortest = (0..instance.agent_count()).map(|agent| {
+            let nodes = tables.path(agent, |choices| random.below(choices));
+            let cells = Vec::from_iter(nodes.into_iter().map(|node| instance.graph.cell(node)));
+            budget.spend(cells.len() as u64 / 2).then(|| space.path(&cells))
+        });
+        Some(Self { shortest: shortest.collect::<Option<_>>()?, space })
+    }
+}

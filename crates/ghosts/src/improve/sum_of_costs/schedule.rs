@@ -3,35 +3,33 @@
 //! The penalty at which a crowd becomes legal ranges from half a step in a hall to a hundred in a maze. What all good
 //! runs share is that their conflicts fall geometrically, so the schedule aims at that, and the penalty follows.
 
-use gridwright_base::Budget;
-
 use crate::improve::power;
-use crate::params::sum_of_costs as params;
+use crate::params::annealing::*;
 
 pub(super) struct Schedule {
     effort: u64,
-    began: u64,
+    spent: u64,
     penalty: f64,
-    /// From 0 to 1 while it anneals. After that it presses for a legal plan.
+    /// From 0 to 1 while it anneals. After that it legalises: it ends the last conflicts.
     progress: f64,
     /// The work of a long one among the recent rounds.
     long_round: u64,
-    /// The work that pressing took in an earlier annealing, and the work that this one has spent before pressing.
-    earlier_pressing: Option<u64>,
+    /// The work that legalising took in an earlier annealing, and the work that this one has spent before legalising.
+    earlier_legalising: Option<u64>,
     annealed: u64,
-    /// The fewest conflicts while pressing, and the work until there were that few.
+    /// The fewest conflicts while legalising, and the work until there were that few.
     fewest: (usize, u64),
 }
 
 impl Schedule {
-    pub fn new(effort: u64, earlier_pressing: Option<u64>, budget: &Budget) -> Self {
+    pub fn new(effort: u64, earlier_legalising: Option<u64>) -> Self {
         Self {
             effort,
-            began: budget.spent(),
-            penalty: params::FIRST_PENALTY,
+            spent: 0,
+            penalty: FIRST_PENALTY.get(),
             progress: 0.0,
             long_round: 0,
-            earlier_pressing,
+            earlier_legalising,
             annealed: 0,
             fewest: (usize::MAX, 0),
         }
@@ -45,50 +43,50 @@ impl Schedule {
         self.progress.min(1.0)
     }
 
-    pub fn is_pressing(&self) -> bool {
+    pub fn is_legalising(&self) -> bool {
         self.progress >= 1.0
     }
 
-    pub fn spent(&self, budget: &Budget) -> u64 {
-        budget.spent() - self.began
+    pub fn spent(&self) -> u64 {
+        self.spent
     }
 
-    pub fn pressing_work(&self, budget: &Budget) -> u64 {
-        self.spent(budget) - self.annealed
+    pub fn legalising_work(&self) -> u64 {
+        self.spent - self.annealed
     }
 
-    pub fn has_stalled(&self, budget: &Budget) -> bool {
+    pub fn has_stalled(&self) -> bool {
         let (conflicts, work) = self.fewest;
-        conflicts < usize::MAX && self.spent(budget) as f64 > (1.0 + params::PATIENCE) * work as f64
+        conflicts < usize::MAX && self.spent as f64 > (1.0 + PATIENCE.get()) * work as f64
     }
 
-    /// What to leave of `total` for pressing. An annealing that is cut off before it is legal is nearly all lost.
+    /// What to leave of `total` for legalising. An annealing that is cut off before it is legal is nearly all lost.
     fn reserve(&self, total: f64) -> f64 {
-        let most = total * params::MAX_PRESSING_SHARE;
+        let most = total * MAX_LEGALISING_SHARE.get();
         let known =
-            self.earlier_pressing.map_or(most, |work| most.min(params::PRESSING_MARGIN * work as f64));
-        known.max(total * params::PRESSING_SHARE).max(params::PRESSING_ROUNDS * self.long_round as f64)
+            self.earlier_legalising.map_or(most, |work| most.min(LEGALISING_MARGIN.get() * work as f64));
+        known.max(total * LEGALISING_SHARE.get()).max(LEGALISING_ROUNDS.get() * self.long_round as f64)
     }
 
     /// Takes note of a round. `first_conflicts` are those of the shortest paths.
-    pub fn advance(&mut self, conflicts: usize, first_conflicts: usize, round_work: u64, budget: &Budget) {
-        let (spent, left) =
-            (self.spent(budget) as f64, budget.nodes_left().unwrap_or(u64::MAX).max(1) as f64);
+    pub fn advance(&mut self, conflicts: usize, first_conflicts: usize, round_work: u64, left: Option<u64>) {
+        self.spent += round_work;
+        let (spent, left) = (self.spent as f64, left.unwrap_or(u64::MAX).max(1) as f64);
         self.long_round = round_work.max(self.long_round * 3 / 4);
-        let factor = if self.is_pressing() {
-            self.fewest = self.fewest.min((conflicts, self.spent(budget)));
-            let hurry = params::PRESSING_ROUNDS * round_work as f64 / left.min(self.effort as f64);
-            power(params::MAX_PENALTY / self.penalty, hurry).clamp(params::PRESSING_GROWTH, 2.0)
+        let factor = if self.is_legalising() {
+            self.fewest = self.fewest.min((conflicts, self.spent));
+            let hurry = LEGALISING_ROUNDS.get() * round_work as f64 / left.min(self.effort as f64);
+            power(MAX_PENALTY.get() / self.penalty, hurry).clamp(LEGALISING_GROWTH.get(), 2.0)
         } else {
-            self.annealed = self.spent(budget);
+            self.annealed = self.spent;
             let annealing = (spent + left - self.reserve(spent + left)).min(self.effort as f64).max(1.0);
             let advance = (spent / annealing - self.progress).max(0.0);
             self.progress += advance;
-            let fall = 1.0 + params::FIRST_CONFLICT_SHARE * first_conflicts as f64 / params::LAST_CONFLICTS;
+            let fall = 1.0 + FIRST_CONFLICT_SHARE.get() * first_conflicts as f64 / LAST_CONFLICTS.get();
             let excess =
-                (conflicts as f64 + 1.0) / (params::LAST_CONFLICTS * power(fall, 1.0 - self.progress) + 1.0);
-            power(excess.clamp(0.5, 3.0), params::GAIN + params::HURRIED_GAIN * advance)
+                (conflicts as f64 + 1.0) / (LAST_CONFLICTS.get() * power(fall, 1.0 - self.progress) + 1.0);
+            power(excess.clamp(0.5, 3.0), GAIN.get() + HURRIED_GAIN.get() * advance)
         };
-        self.penalty = (self.penalty * factor).clamp(params::LEAST_PENALTY, params::MAX_PENALTY);
+        self.penalty = (self.penalty * factor).clamp(LEAST_PENALTY.get(), MAX_PENALTY.get());
     }
 }

@@ -1,123 +1,213 @@
-//! One thread's part of a negotiation: a share of the agents, and a copy of everybody's traffic.
+//! One thread's part of an annealing: a share of the agents, and a copy of everybody's congestion.
+//!
+//! Workers send one another their changes every few turns, and none waits for a round to end. Where a run must
+//! repeat, a worker takes in just the updates that were sent a little earlier than its own count of work, and waits
+//! for them if need be. Otherwise it takes in whatever has come.
 
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, Sender};
+
+use gridwright_base::simd::WHOLE;
 use gridwright_base::{Budget, Random};
 
-use super::Terms;
-use crate::params::sum_of_costs as params;
-use crate::routing::reservations::{Fade, HISTORY_STEP, STEP, Traffic};
-use crate::routing::simd::{WHOLE, dispatch};
-use crate::routing::space::{Path, Space, Vertex};
+use super::schedule::Schedule;
+use crate::improve::power;
+use crate::params::annealing::*;
+use crate::routing::congestion::{Congestion, Rates};
+use crate::routing::space::{Path, Vertex};
 use crate::routing::sweep::{Query, Router, saturated};
+
+/// A step of delay in the units of a cost, and in the finer ones of the history.
+const STEP: u16 = 64;
+const HISTORY_STEP: u16 = 512;
+
+/// What holds for one round.
+#[derive(Clone, Copy)]
+pub(super) struct Terms {
+    rates: Rates,
+    /// What a conflict adds to the history.
+    rise: f64,
+    /// The chance that an agent without a conflict is rerouted.
+    idle_share: f64,
+    /// How fast the history fades, as a share of its first rate.
+    fading: f64,
+}
+
+impl Terms {
+    pub fn new(schedule: &Schedule, conflicts_per_agent: f64) -> Self {
+        let penalty = schedule.penalty();
+        let cost = |steps: f64| saturated((steps * f64::from(STEP)) as u32);
+        let share =
+            |weight: f64| (weight * f64::from(STEP) / f64::from(HISTORY_STEP) * f64::from(WHOLE)) as u16;
+        let rates = Rates {
+            parked: cost(penalty * TRESPASS_PENALTY.get()),
+            history: share(HISTORY_WEIGHT.get()),
+            history_per_conflict: share(CONFLICT_HISTORY_WEIGHT.get()),
+            ..Rates::of_conflict(cost(penalty))
+        };
+        let idle_share = if schedule.is_legalising() {
+            LEGALISING_IDLE_SHARE.get().min(IDLE_PER_CONFLICT.get() * conflicts_per_agent)
+        } else {
+            IDLE_SHARE.get()
+        };
+        let rise = penalty * RISE.get() * f64::from(HISTORY_STEP);
+        Self { rates, rise, idle_share, fading: power(LAST_FADING.get(), schedule.progress()) }
+    }
+}
 
 /// What a worker has done since it last told the others.
 #[derive(Default)]
-pub(super) struct News {
-    pub turns: usize,
+pub(super) struct Update {
+    /// The sender's work in this round so far.
+    sent_at: u64,
+    turns: usize,
     /// The time and place of each conflict that an agent had when its turn came.
-    pub conflicts: Vec<(usize, Vertex)>,
-    /// The agents that have changed their paths, each with its old and its new one.
-    pub changes: Vec<(usize, Path, Path)>,
+    conflicts: Vec<(usize, Vertex)>,
+    /// The old and the new path of each agent that has changed.
+    changes: Vec<[Path; 2]>,
 }
 
-pub(super) struct Worker<'a> {
-    pub router: Router<'a>,
-    pub traffic: Traffic,
+/// A worker's channels to and from each of the others, and when the last update that it took from each was sent.
+#[derive(Default)]
+pub(super) struct Links {
+    pub senders: Vec<Sender<Arc<Update>>>,
+    pub receivers: Vec<(Receiver<Arc<Update>>, u64)>,
+}
+
+pub(super) struct Worker {
+    pub congestion: Congestion,
     /// Its agents and their paths, in the order of their turns.
-    agents: Vec<(usize, Path)>,
+    pub agents: Vec<(usize, Path)>,
     next: usize,
+    rounds: usize,
     random: Random,
 }
 
-impl<'a> Worker<'a> {
-    pub fn new(
-        space: &Space,
-        router: Router<'a>,
-        paths: &[Path],
-        own: impl Iterator<Item = usize>,
-        random: Random,
-    ) -> Self {
-        let agents = own.map(|agent| (agent, paths[agent].clone())).collect();
-        Self { router, traffic: Traffic::of(space, paths), agents, next: 0, random }
+impl Worker {
+    pub fn new(congestion: Congestion, agents: Vec<(usize, Path)>, random: Random) -> Self {
+        Self { congestion, agents, next: 0, rounds: 0, random }
     }
 
-    /// Takes in what the other workers have done.
-    pub fn hear(&mut self, own: usize, everybody: &[News], rise: u16) {
-        for (_, news) in everybody.iter().enumerate().filter(|&(thread, _)| thread != own) {
-            self.raise_history(&news.conflicts, rise);
-            for (_, old, new) in &news.changes {
-                self.traffic.withdraw(old);
-                self.traffic.enter(new);
+    /// Takes turns until all workers together have taken `turns`, or the budget ends. Afterwards all hold the same
+    /// reservations. Returns its own turns, and their conflicts.
+    pub fn round(
+        &mut self,
+        terms: Terms,
+        turns: usize,
+        router: &mut Router,
+        mut links: Links,
+        budget: &mut Budget,
+    ) -> [usize; 2] {
+        self.congestion.rates = terms.rates;
+        self.fade(terms.fading, budget);
+        let (mut own, mut others, mut conflicts) = (0, 0, 0);
+        let mut has_budget = true;
+        while has_budget && own + others < turns && own < 2 * self.agents.len() {
+            let (mut update, until) = (Update::default(), budget.spent() + UPDATE_WORK.get());
+            while has_budget && budget.spent() < until && own + others + update.turns < turns {
+                let work = self.take_turn(terms, router, &mut update);
+                has_budget = budget.can_hold(self.congestion.bytes()) && budget.spend(work);
+            }
+            (own, conflicts) = (own + update.turns, conflicts + update.conflicts.len());
+            let update = Arc::new(Update { sent_at: budget.spent(), ..update });
+            // A worker that has panicked takes no updates, and its panic ends the search.
+            links.senders.iter().for_each(|sender| drop(sender.send(Arc::clone(&update))));
+            for (receiver, last) in &mut links.receivers {
+                let due = budget.spent().saturating_sub(UPDATE_LAG.get());
+                while let Some(update) = match budget.must_repeat() {
+                    true if *last >= due => None,
+                    true => receiver.recv().ok(),
+                    false => receiver.try_recv().ok(),
+                } {
+                    (*last, others) = (update.sent_at, others + update.turns);
+                    self.apply(&update, terms);
+                }
             }
         }
+        links.senders.clear();
+        links
+            .receivers
+            .iter()
+            .flat_map(|(receiver, _)| receiver)
+            .for_each(|update| self.apply(&update, terms));
+        [own, conflicts]
+    }
+
+    fn apply(&mut self, update: &Update, terms: Terms) {
+        self.raise_history(&update.conflicts, terms.rise);
+        update.changes.iter().for_each(|[old, new]| self.congestion.reservations.replace(old, new));
     }
 
     /// A conflict that is priced at its own time alone just moves to the next.
-    fn raise_history(&mut self, conflicts: &[(usize, Vertex)], rise: u16) {
-        let beside = (f64::from(rise) * params::RISE_BESIDE) as u16;
-        let on_goal =
-            (f64::from(rise) * params::GOAL_RISE * f64::from(STEP) / f64::from(HISTORY_STEP)) as u16;
+    fn raise_history(&mut self, conflicts: &[(usize, Vertex)], rise: f64) {
+        let on_goal = (rise * GOAL_RISE.get() * f64::from(STEP) / f64::from(HISTORY_STEP)) as u16;
+        let (beside, rise) = ((rise * RISE_BESIDE.get()) as u16, rise as u16);
         for &(time, vertex) in conflicts {
-            self.traffic.raise_goal_history(time, vertex, on_goal);
+            self.congestion.raise_goal_history(time, vertex, on_goal);
             for (time, amount) in [(time - 1, beside), (time, rise), (time + 1, beside)] {
-                self.traffic.raise_history(time, vertex, amount);
+                self.congestion.raise_history(time, vertex, amount);
             }
         }
     }
 
-    pub fn fade(&mut self, rate: f64, budget: &mut Budget) {
-        let share = |share: f64| (share * rate * f64::from(WHOLE)) as u16;
-        let [vacant, occupied, goal] =
-            [params::VACANT_FADE, params::OCCUPIED_FADE, params::GOAL_FADE].map(share);
-        let rows =
-            dispatch(self.router.vectors(), Fade { traffic: &mut self.traffic, vacant, occupied, goal });
-        budget.spend(rows as u64 / 8);
+    fn fade(&mut self, rate: f64, budget: &mut Budget) {
+        const ROUNDS_BETWEEN_COMPACTIONS: usize = 8;
+        budget.spend(
+            self.congestion
+                .fade([VACANT_FADE.get(), OCCUPIED_FADE.get(), GOAL_FADE.get()].map(|share| share * rate)),
+        );
+        self.rounds += 1;
+        if self.rounds.is_multiple_of(ROUNDS_BETWEEN_COMPACTIONS) {
+            budget.spend(self.congestion.reservations.compact() as u64 / 16);
+        }
     }
 
-    /// Gives its agents a turn each, or as many as the budget allows.
-    pub fn take_turns(&mut self, terms: Terms, budget: &mut Budget) -> News {
-        let mut news = News::default();
-        self.traffic.rates = terms.rates;
-        while news.turns < self.agents.len() {
-            if self.next == 0 {
-                self.random.shuffle(&mut self.agents);
-            }
-            let (agent, mut path) = std::mem::take(&mut self.agents[self.next]);
-            let known = news.conflicts.len();
-            self.traffic.for_each_conflict(&path, |time, vertex| news.conflicts.push((time, vertex)));
-            self.raise_history(&news.conflicts[known..], terms.rise);
-            let mut work = path.len() as u64 / 8;
-            if news.conflicts.len() > known || self.random.chance(terms.idle_share) {
-                work *= 3;
-                if let Some(old) = self.reroute(agent, &mut path, news.conflicts.len() - known) {
-                    news.changes.push((agent, old, path.clone()));
-                }
-            }
-            self.agents[self.next] = (agent, path);
-            self.next = (self.next + 1) % self.agents.len();
-            news.turns += 1;
-            if !budget.spend(1 + work + self.router.take_work()) {
-                break;
+    /// Gives the next agent its turn, and returns the work.
+    fn take_turn(&mut self, terms: Terms, router: &mut Router, update: &mut Update) -> u64 {
+        if self.next == 0 {
+            self.random.shuffle(&mut self.agents);
+        }
+        let (agent, mut path) = std::mem::take(&mut self.agents[self.next]);
+        let known = update.conflicts.len();
+        self.congestion
+            .reservations
+            .for_each_conflict(&path, |time, vertex| update.conflicts.push((time, vertex)));
+        self.raise_history(&update.conflicts[known..], terms.rise);
+        let mut work = path.len() as u64 / 8;
+        if update.conflicts.len() > known || self.random.chance(terms.idle_share) {
+            work *= 3;
+            if let Some(old) = self.reroute(agent, &mut path, update.conflicts.len() - known, router) {
+                update.changes.push([old, path.clone()]);
             }
         }
-        news
+        self.agents[self.next] = (agent, path);
+        self.next = (self.next + 1) % self.agents.len();
+        update.turns += 1;
+        1 + work + router.take_work()
     }
 
     /// Returns the old path, if there is a new one.
-    fn reroute(&mut self, agent: usize, path: &mut Path, conflicts: usize) -> Option<Path> {
-        self.traffic.withdraw(path);
-        self.router.price_goal(&self.traffic, agent);
-        let limit = saturated(self.router.path_cost(&self.traffic, agent, STEP, path))
-            .saturating_add(self.random.chance(params::TIE_CHANCE).into());
+    fn reroute(
+        &mut self,
+        agent: usize,
+        path: &mut Path,
+        conflicts: usize,
+        router: &mut Router,
+    ) -> Option<Path> {
+        self.congestion.reservations.withdraw(path);
+        router.price_goal(&self.congestion, agent);
+        let limit = saturated(router.path_cost(&self.congestion, agent, STEP, path))
+            .saturating_add(self.random.chance(TIE_CHANCE.get()).into());
         // A sweep visits all that is below its limit, so where conflicts are dear a modest one is tried first.
-        let penalties = saturated(conflicts as u32 * u32::from(self.traffic.rates.conflict));
-        let modest = limit.saturating_sub(penalties).saturating_add(params::MODEST_DELAY * STEP);
+        let penalties = saturated(conflicts as u32 * u32::from(self.congestion.rates.conflict));
+        let modest = limit.saturating_sub(penalties).saturating_add(MODEST_DELAY.get() * STEP);
         let mut other = Path::new();
         let is_new = (modest < limit).then_some(modest).into_iter().chain([limit]).any(|limit| {
-            let query = Query { detour: params::DETOUR, ..Query::exact(agent, STEP, limit) };
-            self.router.route(&self.traffic, query, &mut other, &mut self.random)
+            let query = Query { detour: DETOUR.get(), ..Query::exact(agent, STEP, limit) };
+            router.route(&self.congestion, query, &mut other, &mut self.random)
         });
         let old = is_new.then(|| std::mem::replace(path, other));
-        self.traffic.enter(path);
+        self.congestion.reservations.enter(path);
         old
     }
 }

@@ -5,7 +5,7 @@ use hashbrown::HashSet;
 
 use super::floor::{Floor, rectangles};
 use crate::graph::{Graph, Node};
-use crate::params::makespan::*;
+use crate::params::circulation::*;
 
 const CELLS: usize = 6;
 
@@ -88,7 +88,8 @@ impl Blocks {
     /// The turns that lower the block's cost fastest, if any do, and how fast.
     fn best_recipe(&self, block: &[Node; CELLS], floor: &Floor) -> Option<(f32, &[Permutation])> {
         // Whole numbers, so that every gain is real and the sorting ends.
-        let cost = |from, to| (64.0 * floor.square_distance(from, to).powf(BLOCK_COST_POWER / 2.0)) as i32;
+        let cost =
+            |from, to| (64.0 * floor.square_distance(from, to).powf(BLOCK_COST_POWER.get() / 2.0)) as i32;
         let costs = block.map(|from| block.map(|to| cost(from, to)));
         let total = |permutation: &Permutation| -> i32 {
             costs.iter().zip(permutation).map(|(costs, &to)| costs[usize::from(to)]).sum()

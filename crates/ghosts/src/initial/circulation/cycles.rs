@@ -7,7 +7,7 @@ use gridwright_base::{Budget, Random};
 
 use super::floor::{Floor, rectangles};
 use crate::graph::{Direction, Graph, Node, STAY, directions, opposite};
-use crate::params::makespan::*;
+use crate::params::circulation::*;
 
 /// For each sense, a square's corners in turn: the corner's index, and the direction to the next.
 const TURNS: [[(usize, Direction); 4]; 2] =
@@ -52,9 +52,11 @@ impl<'a> Cycles<'a> {
         }
         self.moves.fill(STAY as u8);
         // A step changes an agent's cost by about twice its distance.
-        let scale = (floor.mean_square_distance() as f32 + WARMTH).sqrt();
+        let scale = (floor.mean_square_distance() as f32 + WARMTH.get()).sqrt();
         for sweep in 1..=sweeps {
-            self.sweep(scale * HOTTEST * (COLDEST / HOTTEST).powf(sweep as f32 / sweeps as f32));
+            self.sweep(
+                scale * HOTTEST.get() * (COLDEST.get() / HOTTEST.get()).powf(sweep as f32 / sweeps as f32),
+            );
             budget.spend(1 + self.squares.len() as u64 / 2).then_some(())?;
         }
         for node in graph.open_nodes() {

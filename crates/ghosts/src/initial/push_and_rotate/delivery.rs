@@ -15,7 +15,7 @@ use super::schedule::{Agent, Schedule, Time};
 use super::sipp::Sipp;
 use super::swap::Swapper;
 use crate::graph::{Bridges, Instance, Node, Timeline};
-use crate::params::makespan::*;
+use crate::params::push_and_rotate::*;
 
 const NOBODY: u16 = u16::MAX;
 
@@ -139,7 +139,7 @@ impl<'a> Delivery<'a> {
     }
 
     fn deliver(&mut self, agent: Agent, mut route: Vec<Node>, budget: &mut Budget) -> Option<()> {
-        for _ in 0..MAX_RETREATS {
+        for _ in 0..MAX_RETREATS.get() {
             if self.clear(&route) == route.len() || !self.retreat(&route) {
                 break;
             }

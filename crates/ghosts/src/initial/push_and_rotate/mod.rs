@@ -14,7 +14,7 @@ use gridwright_base::Budget;
 
 use self::delivery::Delivery;
 use crate::graph::{Bridges, Instance, Node, Timeline};
-use crate::params::makespan::*;
+use crate::params::push_and_rotate::*;
 
 /// A plan from `starts`, or `None` if the budget ends first. The puzzle must be solvable. The agents'
 /// `distances` only guide it, and each `attempt` takes them in another order.
@@ -39,12 +39,12 @@ pub(crate) fn plan(
     let mut order = Vec::from_iter(0..instance.agent_count());
     order.sort_by_key(|&agent| std::cmp::Reverse(priority(agent)));
     let mut delivery = Delivery::new(instance, starts, bridges);
-    let is_roomy = (order.len() as f64) < RELAY_DENSITY * cells as f64;
-    if is_roomy && order.len() >= LEAST_RELAYED_AGENTS {
+    let is_roomy = (order.len() as f64) < RELAY_DENSITY.get() * cells as f64;
+    if is_roomy && order.len() >= LEAST_RELAYED_AGENTS.get() {
         delivery.approach(&instance.goals, &order, budget);
         delivery.finish(&instance.goals, &order, 1, || 0, budget)
     } else {
-        let noise = || if attempt == 0 { 0 } else { random.below(BLOCKER_NOISE) };
-        delivery.finish(&instance.goals, &order, DELIVERY_CANDIDATES, noise, budget)
+        let noise = || if attempt == 0 { 0 } else { random.below(BLOCKER_NOISE.get()) };
+        delivery.finish(&instance.goals, &order, DELIVERY_CANDIDATES.get(), noise, budget)
     }
 }

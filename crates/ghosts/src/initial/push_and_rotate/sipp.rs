@@ -7,7 +7,7 @@ use std::collections::BinaryHeap;
 use super::bfs::Bfs;
 use super::schedule::{Arrival, FOREVER, Schedule, Time};
 use crate::graph::{Graph, Node};
-use crate::params::makespan::*;
+use crate::params::push_and_rotate::*;
 
 /// A safe interval: the gap before a cell's reservation number `gap`, or after its last.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -49,7 +49,7 @@ impl<'a> Sipp<'a> {
             return;
         }
         let start = schedule.suspend(agent);
-        self.near.run(route.iter().copied(), |from, _| from.distance < SIDING_DEPTH, |_| false);
+        self.near.run(route.iter().copied(), |from, _| from.distance < SIDING_DEPTH.get(), |_| false);
         self.band.run([route[route.len() - 1]], |_, to| self.near.place(to).is_some(), |_| false);
         let moves = self.search(schedule, start);
         schedule.work += std::mem::take(&mut self.near.work) + std::mem::take(&mut self.band.work);

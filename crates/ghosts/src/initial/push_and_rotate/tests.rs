@@ -99,7 +99,7 @@ fn every_kind_of_cycle_is_sorted_at_every_density() {
 #[test]
 fn a_large_crowd_moves_in_parallel() {
     for shape in [Shape::Tree, Shape::Loops, Shape::Halls] {
-        let puzzle = generated(shape, Size::new(41, 41), 2 * LEAST_RELAYED_AGENTS, 1);
+        let puzzle = generated(shape, Size::new(41, 41), 2 * LEAST_RELAYED_AGENTS.get(), 1);
         let one_by_one = crate::sum_of_costs_bound(&puzzle) as usize;
         assert!(constructed(&puzzle).unwrap() * 4 < one_by_one, "{shape:?}");
     }

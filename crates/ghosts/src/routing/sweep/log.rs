@@ -1,14 +1,14 @@
 //! The tiles that take part in a sweep, and their costs at each time.
 //!
-//! A tile joins as a *job* when a live cell comes up to its border. Every [`PERIOD`] steps the jobs without a live
+//! A tile joins as a *job* when a live cell comes up to its border. After each *period* of a few steps the jobs without a live
 //! cell are dropped and the rest numbered anew. So a step is one tight loop over jobs, from one layer of the log to
 //! the next, and the same layers serve to trace the path back.
 
-use crate::graph::tiles::Lanes;
+use gridwright_base::simd::Lanes;
+
+use super::Blocks;
 use crate::graph::{Direction, STAY, opposite};
 use crate::routing::space::{Space, Vertex, locate};
-
-pub(crate) const PERIOD: usize = 4;
 
 /// Job 0 of each period stands for every tile that takes no part, and its costs are out of reach.
 #[derive(Clone, Copy, Default)]
@@ -16,7 +16,7 @@ pub(super) struct Job {
     pub tile: u32,
     /// The job in each direction.
     pub sides: [u32; 4],
-    pub block: u32,
+    pub blocks: Blocks,
     /// A bit for each live cell.
     pub live: u32,
     /// A bit for each cell that has a tile without a job beside it, or had.
@@ -57,14 +57,14 @@ impl Log {
 
     /// Starts again, at time 0, with the cost 0 on `start`.
     #[inline(always)]
-    pub fn begin(&mut self, space: &Space, start: Vertex, block: impl Fn(usize) -> u32) {
+    pub fn begin(&mut self, space: &Space, start: Vertex, blocks: Blocks) {
         self.end_period();
         self.jobs.clear();
         self.past.clear();
         self.latest = Layer::default();
         self.begin_period();
         let (tile, lane) = locate(start);
-        self.add(space, Job { tile: tile as u32, block: block(tile), live: 1 << lane, ..Job::default() });
+        self.add(space, Job { tile: tile as u32, blocks, live: 1 << lane, ..Job::default() });
         self.costs[1].0[lane] = 0;
     }
 
@@ -108,16 +108,18 @@ impl Log {
         self.push(job);
     }
 
-    /// Starts a period with the jobs that are live.
+    /// Starts a period with the jobs that are live. A tile without `blocks` takes no part, here and in widening.
     #[inline(always)]
-    pub fn renumber(&mut self, space: &Space, block: impl Fn(usize) -> u32) {
+    pub fn renumber(&mut self, space: &Space, blocks: impl Fn(usize) -> Option<Blocks>) {
         let old = self.latest;
         self.end_period();
         self.begin_period();
         for former in 1..old.count {
             let job = self.jobs[old.jobs + former];
-            if job.live != 0 {
-                self.add(space, Job { block: block(job.tile as usize), former: former as u32, ..job });
+            if job.live != 0
+                && let Some(blocks) = blocks(job.tile as usize)
+            {
+                self.add(space, Job { blocks, former: former as u32, ..job });
                 self.costs[self.latest.costs + self.latest.count - 1] = self.costs[old.costs + former];
             }
         }
@@ -125,7 +127,7 @@ impl Log {
 
     /// Adds a job for each tile that a live cell can step into.
     #[inline(always)]
-    pub fn widen(&mut self, space: &Space, block: impl Fn(usize) -> u32) {
+    pub fn widen(&mut self, space: &Space, blocks: impl Fn(usize) -> Option<Blocks>) {
         for place in self.latest.jobs + 1..self.jobs.len() {
             let Job { tile, live, border, sides, .. } = self.jobs[place];
             if live & border == 0 {
@@ -140,7 +142,9 @@ impl Log {
             self.jobs[place].border = border;
             for direction in crate::graph::directions(entered) {
                 let tile = space.sides[tile as usize][direction];
-                self.add(space, Job { tile, block: block(tile as usize), ..Job::default() });
+                if let Some(blocks) = blocks(tile as usize) {
+                    self.add(space, Job { tile, blocks, ..Job::default() });
+                }
             }
         }
     }
@@ -177,8 +181,8 @@ impl Log {
 
     /// The number that a job of the step to `time` had in the step before.
     #[inline(always)]
-    pub fn former(&self, time: usize, job: usize) -> usize {
-        if time.is_multiple_of(PERIOD) {
+    pub fn former(&self, time: usize, job: usize, period: usize) -> usize {
+        if time.is_multiple_of(period) {
             self.jobs[self.past[time - 1].jobs + job].former as usize
         } else {
             job

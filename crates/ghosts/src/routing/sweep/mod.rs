@@ -5,18 +5,17 @@
 //! is dropped once its cost, with the delay that it has made certain, reaches the limit; a tile without a cell
 //! left takes no part. So the sweep visits what A* would, with no queue, and is exact below the limit.
 
+mod advance;
 mod log;
-mod wave;
 
+use gridwright_base::simd::{Lanes, Simd};
 use gridwright_base::{Random, Vectors};
 
+use self::advance::Advance;
 use self::log::Log;
-pub(crate) use self::log::PERIOD;
-use self::wave::Wave;
+use super::band::Band;
 use super::distances::Distances;
-use super::simd::{Simd, dispatch};
-use super::space::{Path, Space, Vertex, WALL};
-use crate::graph::tiles::Lanes;
+use super::space::{MAX_HORIZON, Path, Space, Vertex, WALL};
 use crate::graph::{Direction, STAY};
 
 pub(crate) const OUT_OF_REACH: u16 = u16::MAX;
@@ -30,15 +29,27 @@ pub(crate) fn saturated(cost: u32) -> u16 {
     cost.min(OUT_OF_REACH.into()) as u16
 }
 
+/// Where a cost model keeps a tile's costs for a period: a block of each of up to two timetables.
+pub(crate) type Blocks = [u32; 2];
+
 /// What moves cost.
-pub(crate) trait Terrain {
-    /// A key to the costs of `tile` for the period of [`PERIOD`] steps that `time` is in. They are fetched into
-    /// the cache.
-    fn block<S: Simd>(&self, simd: S, time: usize, tile: usize) -> u32;
+pub(crate) trait CostModel {
+    /// After so many steps, 4 or 8, the tiles without a live cell are dropped.
+    const PERIOD: usize = 4;
+
+    /// What every move that is no wait costs at least.
+    const LEAST_MOVE: u16 = 0;
+
+    /// A key to the costs of `tile` for the period that `time` is in. The first rows are fetched into the cache.
+    fn blocks<S: Simd>(&self, simd: S, time: usize, tile: usize) -> Blocks;
 
     /// A function that gives the least cost of standing on each cell of a tile at `time`. It takes the tile, its
-    /// block, and the costs a step earlier of the cell in each direction from each cell, and of the cell itself.
-    fn relaxation<S: Simd>(&self, simd: S, time: usize) -> impl Fn(usize, u32, [S::Vector; 5]) -> S::Vector;
+    /// blocks, and the costs a step earlier of the cell in each direction from each cell, and of the cell itself.
+    fn relaxation<S: Simd>(
+        &self,
+        simd: S,
+        time: usize,
+    ) -> impl Fn(usize, Blocks, [S::Vector; 5]) -> S::Vector;
 
     /// What it costs to reach `to` at `time` from the cell in the direction `from`, or by staying.
     #[inline(always)]
@@ -49,8 +60,8 @@ pub(crate) trait Terrain {
     /// The same for every direction at once.
     fn costs(&self, time: usize, to: Vertex) -> [u16; 5];
 
-    /// Visits at least every time after `time` at which staying on `goal` has a cost, with that cost.
-    fn for_each_stay(&self, goal: Vertex, time: usize, visit: impl FnMut(usize, u16));
+    /// A time, not before `time`, after which staying on `goal` is free.
+    fn last_costly_stay(&self, goal: Vertex, time: usize) -> usize;
 }
 
 #[derive(Clone, Copy)]
@@ -63,12 +74,14 @@ pub(crate) struct Query {
     pub most_delay: usize,
     /// Routes that are longer than the shortest by more than this may be missed.
     pub detour: usize,
+    /// In [`Router::near`], how many steps sooner or later than the old path a new one may be anywhere.
+    pub window: usize,
 }
 
 impl Query {
     /// One that looks at every route and delay.
     pub fn exact(agent: usize, step: u16, limit: u16) -> Self {
-        Self { agent, step, limit, most_delay: usize::MAX, detour: usize::MAX }
+        Self { agent, step, limit, most_delay: usize::MAX, detour: usize::MAX, window: MAX_HORIZON }
     }
 }
 
@@ -87,8 +100,9 @@ pub(crate) enum Found {
 pub(crate) struct Router<'a> {
     space: &'a Space,
     vectors: Vectors,
-    max_volume: usize,
+    pub(super) max_volume: usize,
     pub distances: Distances<'a>,
+    band: Band,
     log: Log,
     /// What staying on the goal costs after arriving with each delay. Later arrivals pay nothing.
     stays: Vec<u32>,
@@ -100,22 +114,20 @@ pub(crate) struct Router<'a> {
 }
 
 impl<'a> Router<'a> {
+    /// It keeps to `memory` bytes: half for distances, and half for a sweep whose vectors may be doubling.
     pub fn new(space: &'a Space, vectors: Vectors, memory: u64) -> Self {
         Self {
             space,
             vectors,
-            max_volume: (memory / 8 / size_of::<Lanes>() as u64).min(MAX_VOLUME as u64) as usize,
-            distances: Distances::new(space, vectors, memory / 4),
+            max_volume: (memory / 6 / size_of::<Lanes>() as u64).min(MAX_VOLUME as u64) as usize,
+            distances: Distances::new(space, vectors, memory / 2),
+            band: Band::new(space),
             log: Log::new(space),
             stays: Vec::new(),
             end: (0, 0, 0),
             end_cost: 0,
             work: 0,
         }
-    }
-
-    pub fn vectors(&self) -> Vectors {
-        self.vectors
     }
 
     /// The nodes spent since the last call.
@@ -126,6 +138,30 @@ impl<'a> Router<'a> {
     /// Makes [`Self::distances`] those of `agent`.
     pub fn select(&mut self, agent: usize, detour: usize) {
         self.work += self.distances.select(agent, detour);
+    }
+
+    /// The length of the agent's shortest path.
+    pub fn distance(&mut self, agent: usize) -> usize {
+        self.select(agent, 0);
+        self.distances.shortest(agent)
+    }
+
+    /// Keeps the searches of `work` to the tiles within `radius` cells of `path`. Distances and delays may then be
+    /// those within that band, unless the agent `is_frequent` enough to have its whole table kept.
+    pub fn near<T>(
+        &mut self,
+        agent: usize,
+        path: &[Vertex],
+        radius: u16,
+        is_frequent: bool,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        self.band.surround(self.space, path, radius);
+        self.work += path.len() as u64 / 4 + self.distances.enter_band(agent, &self.band, is_frequent);
+        let result = work(self);
+        self.distances.leave_band();
+        self.band.clear();
+        result
     }
 
     /// One of the agent's shortest paths.
@@ -146,29 +182,26 @@ impl<'a> Router<'a> {
     /// Replaces `path` by the cheapest one, if `query` finds any. Says whether it did.
     pub fn route(
         &mut self,
-        terrain: &impl Terrain,
+        model: &impl CostModel,
         query: Query,
         path: &mut Path,
         random: &mut Random,
     ) -> bool {
-        let is_found = matches!(self.search(terrain, query), Found::Path { .. });
+        let is_found = matches!(self.search(model, query), Found::Path { .. });
         if is_found {
-            self.trace(terrain, path, random);
+            self.trace(model, path, random);
         }
         is_found
     }
 
-    /// Prepares for the searches of `agent` on `terrain`, which must not change before them.
-    pub fn price_goal(&mut self, terrain: &impl Terrain, agent: usize) {
+    /// Prepares for the searches of `agent` on `model`, which must not change before them.
+    pub fn price_goal(&mut self, model: &impl CostModel, agent: usize) {
         self.select(agent, 0);
         let (shortest, stays) = (self.distances.shortest(agent), &mut self.stays);
+        let goal = self.space.goals[agent];
+        let times = shortest + 1..=model.last_costly_stay(goal, shortest);
         stays.clear();
-        terrain.for_each_stay(self.space.goals[agent], shortest, |time, cost| {
-            if cost > 0 {
-                stays.resize(stays.len().max(time - shortest), 0);
-                stays[time - shortest - 1] = cost.into();
-            }
-        });
+        stays.extend(times.map(|time| u32::from(model.cost(time, goal, STAY))));
         for delay in (1..stays.len()).rev() {
             stays[delay - 1] += stays[delay];
         }
@@ -181,10 +214,9 @@ impl<'a> Router<'a> {
     }
 
     /// The cost of `path`, after [`Self::price_goal`].
-    pub fn path_cost(&mut self, terrain: &impl Terrain, agent: usize, step: u16, path: &[Vertex]) -> u32 {
-        let cost = |(time, ends): (usize, &[Vertex])| {
-            terrain.cost(time, ends[1], Space::direction(ends[1], ends[0]))
-        };
+    pub fn path_cost(&mut self, model: &impl CostModel, agent: usize, step: u16, path: &[Vertex]) -> u32 {
+        let cost =
+            |(time, ends): (usize, &[Vertex])| model.cost(time, ends[1], Space::direction(ends[1], ends[0]));
         self.work += path.len() as u64 / 4;
         let paid = (1..).zip(path.windows(2)).map(cost).map(u32::from).sum::<u32>();
         paid.saturating_add(self.arrival_cost(path.len() - 1 - self.distances.shortest(agent), step))
@@ -195,17 +227,18 @@ impl<'a> Router<'a> {
     }
 
     /// Seeks the cheapest path, after [`Self::price_goal`].
-    pub fn search(&mut self, terrain: &impl Terrain, query: Query) -> Found {
+    pub fn search(&mut self, model: &impl CostModel, query: Query) -> Found {
         if self.least_arrival_cost(query.step) >= query.limit.into() {
             return Found::Nothing;
         }
-        self.select(query.agent, query.detour.min(usize::from((query.limit - 1) / query.step)));
-        dispatch(self.vectors, Wave { router: self, terrain, query })
+        self.select(query.agent, query.detour.min(usize::from((query.limit - 1) / query.step.max(1))));
+        let window = query.window.min(self.max_volume / self.band.tile_count().max(1) / 2);
+        self.vectors.dispatch(Advance { router: self, model, query: Query { window, ..query } })
     }
 
     /// The path that the last search found. Of equal ways it takes the first in a random order of the directions. One
     /// order for the whole path gives more varied paths than one for each step.
-    pub fn trace(&mut self, terrain: &impl Terrain, path: &mut Path, random: &mut Random) {
+    pub fn trace<Model: CostModel>(&mut self, model: &Model, path: &mut Path, random: &mut Random) {
         let (agent, arrival, mut job) = self.end;
         let mut vertex = self.space.goals[agent];
         path.clear();
@@ -213,7 +246,7 @@ impl<'a> Router<'a> {
         let (mut cost, mut order) = (self.end_cost, [0, 1, 2, 3, STAY]);
         random.shuffle(&mut order);
         for time in (1..=arrival).rev() {
-            let (sides, costs) = (self.space.neighbours(vertex), terrain.costs(time, vertex));
+            let (sides, costs) = (self.space.neighbours(vertex), model.costs(time, vertex));
             let (mut ways, mut fitting) = ([(vertex, job, 0); 5], 0u8);
             for (rank, direction) in order.into_iter().enumerate() {
                 let from = if direction == STAY { vertex } else { sides[direction] };
@@ -224,7 +257,7 @@ impl<'a> Router<'a> {
             }
             assert!(fitting != 0, "a cost within reach came from somewhere");
             (vertex, job, cost) = ways[fitting.trailing_zeros() as usize];
-            job = self.log.former(time, job);
+            job = self.log.former(time, job, Model::PERIOD);
             path[time - 1] = vertex;
         }
         self.work += arrival as u64;

@@ -13,7 +13,7 @@ pub(super) const FOREVER: u32 = u32::MAX;
 
 /// An agent is not on `vertex` at any time from `first` to `last`; or, with a `from`, does not step there from it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Ban {
+pub(super) struct Constraint {
     pub vertex: Vertex,
     pub first: u32,
     pub last: u32,
@@ -21,7 +21,7 @@ pub(super) struct Ban {
     pub from: Vertex,
 }
 
-impl Ban {
+impl Constraint {
     fn at(vertex: Vertex, time: usize) -> Self {
         Self { vertex, first: time as u32, last: time as u32, from: WALL }
     }
@@ -41,7 +41,7 @@ impl Ban {
 /// What a clause may ask of an agent.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Demand {
-    Keeps(Vec<Ban>),
+    Keeps(Vec<Constraint>),
     ArrivesAfter(usize),
 }
 
@@ -49,15 +49,15 @@ pub(super) type Disjunction = Vec<(usize, Demand)>;
 
 /// Two agents whose paths conflict in the step that ends at `time`.
 #[derive(Clone, Copy)]
-pub(super) struct Conflict<'a> {
+pub(super) struct Meeting<'a> {
     pub agents: [usize; 2],
     pub paths: [&'a [Vertex]; 2],
     pub time: usize,
 }
 
-impl Conflict<'_> {
-    fn keeps(self, side: usize, bans: impl IntoIterator<Item = Ban>) -> (usize, Demand) {
-        (self.agents[side], Demand::Keeps(bans.into_iter().collect()))
+impl Meeting<'_> {
+    fn keeps(self, side: usize, constraints: impl IntoIterator<Item = Constraint>) -> (usize, Demand) {
+        (self.agents[side], Demand::Keeps(constraints.into_iter().collect()))
     }
 
     fn vertex(self, side: usize) -> Vertex {
@@ -67,11 +67,11 @@ impl Conflict<'_> {
     /// One of the two does not make that step.
     pub fn plain(self) -> Disjunction {
         let is_swap = self.vertex(0) != self.vertex(1);
-        let ban = |side: usize| Ban {
+        let constraint = |side: usize| Constraint {
             from: if is_swap { self.vertex(1 - side) } else { WALL },
-            ..Ban::at(self.vertex(side), self.time)
+            ..Constraint::at(self.vertex(side), self.time)
         };
-        vec![self.keeps(0, [ban(0)]), self.keeps(1, [ban(1)])]
+        vec![self.keeps(0, [constraint(0)]), self.keeps(1, [constraint(1)])]
     }
 
     /// If one is parked: it arrives after some time, or the other keeps off its goal from then on. That time is the
@@ -80,8 +80,8 @@ impl Conflict<'_> {
         let parked = (0..2)
             .find(|&side| self.time + 1 >= self.paths[side].len() && self.vertex(0) == self.vertex(1))?;
         let time = self.time.min(deadline(self.agents[parked]));
-        let ban = Ban { last: FOREVER, ..Ban::at(self.vertex(0), time) };
-        Some(vec![(self.agents[parked], Demand::ArrivesAfter(time)), self.keeps(1 - parked, [ban])])
+        let constraint = Constraint { last: FOREVER, ..Constraint::at(self.vertex(0), time) };
+        Some(vec![(self.agents[parked], Demand::ArrivesAfter(time)), self.keeps(1 - parked, [constraint])])
     }
 
     /// If they cross in a [`Rectangle`]: one of them is not on time at one of its sides.
@@ -90,7 +90,7 @@ impl Conflict<'_> {
         let sides = |side: usize| {
             let axis = side ^ rectangle.crosswise;
             let barrier =
-                |line| rectangle.line(space, axis, line).map(|(vertex, time)| Ban::at(vertex, time));
+                |line| rectangle.line(space, axis, line).map(|(vertex, time)| Constraint::at(vertex, time));
             [rectangle.low[axis], rectangle.high[axis]].map(|line| self.keeps(side, barrier(line)))
         };
         let mut clause: Disjunction = sides(0).into_iter().chain(sides(1)).collect();
@@ -117,13 +117,13 @@ impl Conflict<'_> {
         let far = [leaves_by(0)?, leaves_by(1)?];
         (far[0] != far[1]).then_some(())?;
         let times = [0, 1].map(|side| corridors.arrivals(space, self.agents[side], ends[far[side]], &cells));
-        let ban = |side: usize| {
+        let constraint = |side: usize| {
             let (around, other_through) = (times[side][1], times[1 - side][0]);
             let last = around.checked_sub(1)?.min(other_through.saturating_add(cells.len() as u32 + 1));
-            let ban = Ban { vertex: ends[far[side]], first: 0, last, from: WALL };
-            ban.is_broken_by(self.paths[side]).then(|| self.keeps(side, [ban]))
+            let constraint = Constraint { vertex: ends[far[side]], first: 0, last, from: WALL };
+            constraint.is_broken_by(self.paths[side]).then(|| self.keeps(side, [constraint]))
         };
-        Some(vec![ban(0)?, ban(1)?])
+        Some(vec![constraint(0)?, constraint(1)?])
     }
 }
 

@@ -4,10 +4,8 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use gridwright_base::Vectors;
-
-use super::{Kernel, Portable, Simd};
-use crate::graph::tiles::Lanes;
+use super::{Kernel, Lanes, Portable, Simd};
+use crate::Vectors;
 
 pub(super) fn dispatch<K: Kernel>(vectors: Vectors, kernel: K) -> K::Output {
     match vectors.min(Vectors::detect()) {
@@ -99,8 +97,7 @@ impl Simd for Avx2 {
         fn scale(a: Halves, b: Halves) -> Halves { both!(_mm256_mulhrs_epi16, a, b) }
         fn add_where(a: Halves, b: Halves, flags: Halves, bits: u16) -> Halves {
             let raised = both!(_mm256_and_si256, flags, [_mm256_set1_epi16(bits as i16); 2]);
-            let is_clear = both!(_mm256_cmpeq_epi16, raised, [_mm256_setzero_si256(); 2]);
-            let extra = both!(_mm256_andnot_si256, is_clear, b);
+            let extra = both!(_mm256_sign_epi16, b, raised);
             both!(_mm256_adds_epu16, a, extra)
         }
         fn keep_below(a: Halves, key: Halves, limit: Halves) -> (Halves, u32) {

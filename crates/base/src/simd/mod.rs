@@ -1,14 +1,26 @@
-//! The few operations on a tile of 32 numbers that the sweep is written in, and their portable form.
+//! The few operations on a tile of 32 numbers that vector kernels are written in, and their portable form.
 
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-use gridwright_base::Vectors;
+use crate::Vectors;
 
-use crate::graph::tiles::{COLUMNS, LANES, Lanes};
+pub const ROWS: u16 = 4;
+pub const COLUMNS: u16 = 8;
+pub const LANES: usize = (ROWS * COLUMNS) as usize;
+
+/// A number for each cell of a tile, row by row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(align(64))]
+pub struct Lanes(pub [u16; LANES]);
+
+impl Lanes {
+    pub const ZERO: Self = Self([0; LANES]);
+    pub const BLOCKED: Self = Self([u16::MAX; LANES]);
+}
 
 /// A set of vector instructions. Sums and differences saturate, so `u16::MAX` means "out of reach".
-pub(crate) trait Simd: Copy {
+pub trait Simd: Copy {
     type Vector: Copy;
 
     fn load(self, lanes: &Lanes) -> Self::Vector;
@@ -22,7 +34,7 @@ pub(crate) trait Simd: Copy {
     fn multiply(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     /// [`scaled`] in each lane.
     fn scale(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
-    /// `a`, plus `b` in the lanes where `flags` has any of `bits`.
+    /// `a`, plus `b` in the lanes where `flags` has any of `bits`, which must not include the highest.
     fn add_where(self, a: Self::Vector, b: Self::Vector, flags: Self::Vector, bits: u16) -> Self::Vector;
     /// `a` where `key` is below `limit` and out of reach elsewhere, and a bit for each lane that is kept.
     fn keep_below(self, a: Self::Vector, key: Self::Vector, limit: Self::Vector) -> (Self::Vector, u32);
@@ -32,28 +44,28 @@ pub(crate) trait Simd: Copy {
 }
 
 /// The share that stands for 1 in [`scaled`]. Both of its arguments must be less.
-pub(crate) const WHOLE: u16 = 1 << 15;
+pub const WHOLE: u16 = 1 << 15;
 
 /// A `share` of `value`, rounded.
 #[inline(always)]
-pub(crate) fn scaled(value: u16, share: u16) -> u16 {
+pub fn scaled(value: u16, share: u16) -> u16 {
     ((u32::from(value) * u32::from(share) + u32::from(WHOLE / 2)) / u32::from(WHOLE)) as u16
 }
 
 /// Work that is compiled once for each set of instructions.
-pub(crate) trait Kernel {
+pub trait Kernel {
     type Output;
 
     /// Must be `#[inline(always)]`, like all that it calls with `simd`.
     fn run<S: Simd>(self, simd: S) -> Self::Output;
 }
 
-pub(crate) fn dispatch<K: Kernel>(vectors: Vectors, kernel: K) -> K::Output {
-    #[cfg(target_arch = "x86_64")]
-    return x86::dispatch(vectors, kernel);
-    #[cfg(not(target_arch = "x86_64"))]
-    {
-        let _ = vectors;
+impl Vectors {
+    /// Runs `kernel` with the instructions of this tier, or of the processor's if that is lower.
+    pub fn dispatch<K: Kernel>(self, kernel: K) -> K::Output {
+        #[cfg(target_arch = "x86_64")]
+        return x86::dispatch(self, kernel);
+        #[cfg(not(target_arch = "x86_64"))]
         kernel.run(Portable)
     }
 }

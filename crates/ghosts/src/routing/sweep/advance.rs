@@ -1,30 +1,35 @@
 //! The sweep's loop over time.
 
-use super::log::PERIOD;
-use super::{Found, OUT_OF_REACH, Query, Router, Terrain};
-use crate::routing::simd::{Kernel, Simd};
+use gridwright_base::simd::{Kernel, Simd};
 
-pub(super) struct Wave<'r, 'a, T> {
+use super::{CostModel, Found, OUT_OF_REACH, Query, Router};
+use crate::routing::space::locate;
+
+pub(super) struct Advance<'r, 'a, T> {
     pub router: &'r mut Router<'a>,
-    pub terrain: &'r T,
+    pub model: &'r T,
     pub query: Query,
 }
 
-impl<T: Terrain> Kernel for Wave<'_, '_, T> {
+impl<T: CostModel> Kernel for Advance<'_, '_, T> {
     type Output = Found;
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> Found {
-        let Self { router, terrain, query } = self;
+        let Self { router, model, query } = self;
         let (space, shortest) = (router.space, router.distances.shortest(query.agent));
-        let most_delay = usize::from((OUT_OF_REACH - 1) / query.step)
+        let most_delay = usize::from((OUT_OF_REACH - 1) / query.step.max(1))
             .min(query.most_delay)
             .min(space.horizon.saturating_sub(shortest));
         let least = simd.splat(router.least_arrival_cost(query.step) as u16);
-        let (step, most_delay, distance) =
-            (simd.splat(query.step), simd.splat(most_delay as u16), simd.splat(shortest as u16));
+        let (step, too_much_delay, distance) =
+            (simd.splat(query.step), simd.splat(most_delay as u16 + 1), simd.splat(shortest as u16));
         let (mut limit, mut found, mut is_at_border) = (query.limit, Found::Nothing, true);
-        router.log.begin(space, space.starts[query.agent], |tile| terrain.block(simd, 1, tile));
+        router.log.begin(
+            space,
+            space.starts[query.agent],
+            model.blocks(simd, 1, locate(space.starts[query.agent]).0),
+        );
         for time in 1usize.. {
             let (job, paid) = router.log.latest(space.goals[query.agent]);
             if paid != OUT_OF_REACH {
@@ -38,16 +43,17 @@ impl<T: Terrain> Kernel for Wave<'_, '_, T> {
                 found = Found::TooLarge;
                 break;
             }
-            let block = |tile| terrain.block(simd, time, tile);
-            if time.is_multiple_of(PERIOD) {
-                router.log.renumber(space, block);
+            let band = &router.band;
+            let blocks = |tile| band.holds(tile, time, query.window).then(|| model.blocks(simd, time, tile));
+            if time.is_multiple_of(T::PERIOD) {
+                router.log.renumber(space, blocks);
             }
-            if is_at_border || time.is_multiple_of(PERIOD) {
-                router.log.widen(space, block);
+            if is_at_border || time.is_multiple_of(T::PERIOD) {
+                router.log.widen(space, blocks);
             }
             let ceiling = simd.splat(limit);
             let (relax, distances, now) =
-                (terrain.relaxation(simd, time), router.distances.table(), simd.splat(time as u16));
+                (model.relaxation(simd, time), router.distances.table(), simd.splat(time as u16));
             let (jobs, before, after) = router.log.advance();
             let (mut any_live, mut any_at_border) = (0, 0);
             for ((job, own), after) in jobs.iter_mut().zip(before).zip(after).skip(1) {
@@ -57,16 +63,16 @@ impl<T: Terrain> Kernel for Wave<'_, '_, T> {
                     own,
                     [simd.load(side(0)), simd.load(side(1)), simd.load(side(2)), simd.load(side(3))],
                 );
-                let costs = relax(tile, job.block, [up, left, right, down, own]);
-                let delay = simd.subtract(simd.add(simd.load(distances.of_tile(tile)), now), distance);
-                let estimate = simd.add(costs, simd.max(simd.multiply(delay, step), least));
-                let estimate = simd.add_where(
-                    estimate,
-                    simd.splat(OUT_OF_REACH),
-                    simd.subtract(delay, most_delay),
-                    u16::MAX,
-                );
-                let (costs, live) = simd.keep_below(costs, estimate, ceiling);
+                let costs = relax(tile, job.blocks, [up, left, right, down, own]);
+                let left = simd.load(distances.of_tile(tile));
+                let delay = simd.subtract(simd.add(left, now), distance);
+                let mut estimate = simd.add(costs, simd.max(simd.multiply(delay, step), least));
+                if T::LEAST_MOVE > 0 {
+                    estimate = simd.add(costs, simd.multiply(left, simd.splat(T::LEAST_MOVE)));
+                }
+                // Where the delay is too long, this ceiling is 0.
+                let is_in_time = simd.min(simd.subtract(too_much_delay, delay), simd.splat(1));
+                let (costs, live) = simd.keep_below(costs, estimate, simd.multiply(ceiling, is_in_time));
                 (*after, job.live) = (simd.store(costs), live);
                 (any_live, any_at_border) = (any_live | live, any_at_border | live & job.border);
             }

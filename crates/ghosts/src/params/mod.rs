@@ -1,6 +1,0 @@
-//! The tuned numbers.
-
-pub(crate) mod makespan;
-pub(crate) mod sum_of_costs;
-
-gridwright_base::params! {}
