@@ -6,7 +6,9 @@ use gridwright::ghosts::{Algorithm, Format, Maze, Plan, Plans, Puzzle};
 use crate::{brief, input, written};
 
 pub fn read_movingai(map: &[u8], scenario: &[u8]) -> Result<Puzzle, Error> {
-    Puzzle::read_scenario(Maze::read_map(input(map))?, input(scenario), None)
+    let mut scenario = input(scenario);
+    scenario.map_name();
+    Puzzle::read_scenario(Maze::read_map(input(map))?, scenario, None)
 }
 
 /// The plan of each of `puzzles` that has one.

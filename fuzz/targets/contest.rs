@@ -10,13 +10,13 @@ const MOST_CELLS: usize = 10_000;
 
 libfuzzer_sys::fuzz_target!(|file: &[u8]| {
     gridwright_judge::ghosts::validate(file);
-    for puzzle in
-        Cases::new(input(file)).flatten().filter(|puzzle| puzzle.size().0 * puzzle.size().1 <= MOST_CELLS)
-    {
+    let mut cases = Cases::new(input(file));
+    for puzzle in cases.by_ref().flatten().filter(|puzzle| puzzle.size().0 * puzzle.size().1 <= MOST_CELLS) {
         let texts = [written(|out| puzzle.write_course(out)), written(|out| puzzle.write_yaml(out))];
         for text in texts.into_iter().chain(puzzle.to_contest().map(String::into_bytes)) {
             assert_eq!(Puzzle::read(input(&text)).unwrap(), puzzle);
         }
         ghosts::solve(&puzzle);
     }
+    cases.unread();
 });

@@ -74,7 +74,7 @@ fn a_refusal_has_its_place_and_cause() {
         (changed("4 2", "4 27"), 1, 5, "limit of 26"),
         (changed("4 2", "4 0"), 1, 5, "at least 1"),
         (changed("4 2", "4 x"), 1, 5, "whole number"),
-        (changed("4 2", "4 2 1"), 1, 7, "nothing more"),
+        (changed("4 2", "4 2 1"), 1, 7, "should hold only"),
         (changed("6 4 2\n", ""), 1, 1, "this is a row"),
         ("4097 1 1\n".into(), 1, 1, "limit of 4096"),
         ("4096 4096 1\n".into(), 1, 12, "cut short"),

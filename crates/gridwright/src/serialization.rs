@@ -91,7 +91,7 @@ impl PlanForm {
     }
 
     fn build(self) -> Result<Plan, Error> {
-        Plan::padded(self.paths)
+        Plan::new(self.paths)
     }
 }
 

@@ -208,5 +208,5 @@ pub fn pairs(plan: &Plan) -> Pairs {
 }
 
 pub fn plan(paths: Paths) -> PyResult<Plan> {
-    Plan::padded(paths.into_iter().map(cells).collect::<PyResult<Vec<_>>>()?).or_raise()
+    Plan::new(paths.into_iter().map(cells).collect::<PyResult<Vec<_>>>()?).or_raise()
 }

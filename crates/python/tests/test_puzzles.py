@@ -226,3 +226,17 @@ def test_a_certificate_proves_more_than_the_distances_here_and_in_the_command(tm
         puzzle.solve(certify=True)
     with pytest.raises(ValueError, match="no certificate"):
         puzzle.check_certificate("{}\n")
+
+
+def test_a_solution_serves_as_a_plan():
+    puzzle = ghosts.Puzzle(["...", "#.#"], [(0, 0), (0, 2)], [(0, 2), (0, 0)])
+    solution = puzzle.solve(objective="sum-of-costs")
+    assert (puzzle.check(solution), puzzle.check(solution, objective="sum-of-costs")) == (4, 7)
+    assert puzzle.replay_html(solution) == puzzle.replay_html(solution.paths)
+    game = town.Game([[1, 1, 0]], [1])
+    assert game.check(game.solve()) == 24
+
+
+def test_cases_after_the_end_get_a_warning():
+    with pytest.warns(UserWarning, match="line 4"):
+        assert len(ghosts.read_all("2 1 1\naA\n0 0 0\n" * 2)) == 1

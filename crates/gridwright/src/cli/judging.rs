@@ -25,10 +25,12 @@ pub(super) struct Protocol {
     /// It must be the last option
     #[arg(long, value_names = ["NAME", "FILES"], num_args = 1.., allow_hyphen_values = true)]
     judge: Option<Vec<OsString>>,
-    /// Check as testlib does: INPUT OUTPUT ANSWER [REPORT [-appes]]. It must be the last option
+    /// Check as testlib does: INPUT OUTPUT ANSWER [REPORT [-appes]]. The status is 0 for right, 1 for wrong, 7 for
+    /// points and 3 for a failure. It must be the last option
     #[arg(long, value_name = "FILES", num_args = 0.., allow_hyphen_values = true)]
     testlib: Option<Vec<OsString>>,
-    /// Check as Kattis does: INPUT ANSWER FEEDBACK_DIR < OUTPUT. It must be the last option
+    /// Check as Kattis does: INPUT ANSWER FEEDBACK_DIR < OUTPUT. The status is 42 for right or points, 43 for wrong
+    /// and 2 for a failure. It must be the last option
     #[arg(long, value_name = "FILES", num_args = 0.., allow_hyphen_values = true)]
     kattis: Option<Vec<OsString>>,
 }
@@ -145,7 +147,7 @@ pub(super) struct StressOptions {
     /// CPU time for one run of the program, or time by the clock if it only waits
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = parse_seconds)]
     time_limit: Duration,
-    /// Time for shrinking a failure, and again for seeking its cause
+    /// Time for shrinking a failure, and again for each step in seeking its cause
     #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = parse_seconds)]
     pub(super) shrink_time: Duration,
     /// Try FILE in place of generated inputs, and shrink it if it fails

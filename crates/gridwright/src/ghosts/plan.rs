@@ -11,13 +11,8 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// A plan from each agent's cell at each time from 0 to the makespan.
-    pub fn new(paths: impl IntoIterator<Item = Vec<Cell>>) -> Self {
-        Self { inner: gridwright_ghosts::Plan { paths: paths.into_iter().collect() } }
-    }
-
-    /// A plan from paths of any lengths: an agent whose path has ended waits. It may hold up to 2^28 cells.
-    pub fn padded(paths: impl IntoIterator<Item = Vec<Cell>>) -> Result<Self, Error> {
+    /// A plan from each agent's cell at each time. An agent whose path has ended waits. It may hold up to 2^28 cells.
+    pub fn new(paths: impl IntoIterator<Item = Vec<Cell>>) -> Result<Self, Error> {
         let paths: Vec<Vec<Cell>> = paths.into_iter().collect();
         match plan::size_fault(paths.len(), paths.iter().map(Vec::len).max().unwrap_or(0), usize::MAX) {
             Some(cause) => Err(Error::argument(cause)),

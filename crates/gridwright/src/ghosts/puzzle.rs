@@ -139,11 +139,6 @@ impl Puzzle {
             },
         })
     }
-
-    /// No plan has a smaller [sum of costs](Plan::sum_of_costs). Takes up to about a tenth of a second.
-    pub fn sum_of_costs_bound(&self) -> u64 {
-        inner::sum_of_costs_bound(&self.inner)
-    }
 }
 
 /// The cases of a file, read one at a time. An error is the last item.

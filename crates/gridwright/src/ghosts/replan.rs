@@ -311,8 +311,8 @@ mod tests {
         let path = |rows: [u16; 6]| {
             rows.into_iter().zip([0, 1, 1, 1, 2, 3]).map(|(row, column)| Cell::new(row, column)).collect()
         };
-        let colliding = Plan::new([path([0, 0, 1, 0, 0, 0]), path([1; 6])]);
-        for wrong in [colliding, Plan::new([]), Plan::new([vec![], vec![]])] {
+        let colliding = Plan::new([path([0, 0, 1, 0, 0, 0]), path([1; 6])]).unwrap();
+        for wrong in [colliding, Plan::new([]).unwrap(), Plan::new([vec![], vec![]]).unwrap()] {
             assert!(refusal(&wrong, Changes::new()).contains("illegal"));
         }
     }
@@ -351,7 +351,7 @@ mod tests {
             for &agent in &replan.rerouted {
                 let mut paths = new.inner.paths.clone();
                 paths[agent] = rest[agent].clone();
-                assert!(replan.puzzle.check(&Plan::padded(paths).unwrap()).is_err(), "seed {seed}");
+                assert!(replan.puzzle.check(&Plan::new(paths).unwrap()).is_err(), "seed {seed}");
                 disturbances += usize::from(agent > 0);
             }
             if let Ok(pinned) = puzzle.replan(&plan, step, &changes.pin(1), &limits()) {

@@ -23,7 +23,7 @@ impl Solution {
     }
 
     /// No plan for `puzzle`, the one solved, has a smaller sum of costs. Unless that was the objective, this is
-    /// [`Puzzle::sum_of_costs_bound`].
+    /// the sum of the agents' distances, and takes up to about a tenth of a second.
     pub fn sum_of_costs_bound(&self, puzzle: &Puzzle) -> u64 {
         gridwright_ghosts::known_sum_of_costs_bound(&puzzle.inner, &self.inner)
     }

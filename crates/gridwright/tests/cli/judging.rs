@@ -46,6 +46,15 @@ fn an_impossible_recipe_is_refused_and_writes_nothing() {
 }
 
 #[test]
+fn a_test_set_has_its_answers_and_replaces_nothing() {
+    let scratch = Scratch::new();
+    assert!(!scratch.ok("gridwright ghosts generate --tests set").contains("none"));
+    scratch
+        .ok("for test in set/*.in; do gridwright ghosts solve $test | cmp - ${test%in}ans || exit 1; done");
+    holds(&scratch.fails(2, "gridwright ghosts generate --tests set --seed 1"), "not empty");
+}
+
+#[test]
 fn validate_tells_a_fault_from_a_missing_file() {
     let scratch = Scratch::new();
     assert_eq!(scratch.ok("gridwright ghosts validate examples/corridor.maze"), "valid\n");

@@ -4,30 +4,44 @@
 //! disagree, one to a file, and a reading is named only if it foretells every answer. Where a reading allows
 //! no plan it foretells nothing, for a program may then print anything, or never end.
 //!
-//! If none does, a survey of further cases may show a [slip](slips) in the search, or at least a [`Pattern`].
+//! If none does, a survey of further cases finds what its failures share, and [experiments](super::experiments)
+//! on those find what cures them.
 
 use std::collections::HashMap;
 use std::fmt;
 use std::sync::LazyLock;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use gridwright_base::Random;
+use gridwright_base::text::Reader;
+use gridwright_ghosts::format::contest::Cases;
 
+use super::experiments::{self, Change};
 use super::fault::fault_of;
 use super::misreading::Reading;
+use super::slips::{self, Slip};
 use super::survey::{Sample, fails_alone, survey};
-use super::{Case, Fault, File, Mismatch, Misreading, Pattern, Slip, slips};
+use super::{Case, Experiments, Fault, File, Mismatch, Misreading, Pattern};
 use crate::{Halt, Misconduct, Program};
 
 /// How many wrong answers a reading must foretell.
 const WITNESSES: usize = 4;
+/// The two sides of a search meet within a layer each of where they should.
+const MOST_EXCESS_OF_TWO_WAYS: i64 = 2;
+
+/// Cases without a space, each before the same with one.
+const WITHOUT_AND_WITH_SPACES: &str = "4 4 1\n####\n#aA#\n####\n####\n5 4 1\n#####\n#a A#\n#####\n#####\n\
+    6 4 2\n######\n#abAB#\n######\n######\n7 4 2\n#######\n#ab AB#\n#######\n#######\n";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Diagnosis {
     /// One misreading, or two together, and the number of answers foretold.
     Misread(Vec<Misreading>, usize),
-    /// With how many of how many wrong numbers it gave.
-    Slip(Slip, usize, usize),
+    TwoWaySearch,
+    OneWaySearch,
+    SkippedSpaces,
+    MixedSides,
+    MissingGhosts,
     StaleState,
     FirstCaseOnly,
 }
@@ -41,10 +55,27 @@ impl fmt::Display for Diagnosis {
                 write!(out, "  That reading foretold the program's answers to all {answers} further cases \
                      that it was asked.")
             }
-            Self::Slip(slip, matched, tried) => {
-                let (name, cure) = slip.describe();
-                write!(out, "{name}\n  {cure}\n  Such a search gave the same wrong number in {matched} of {tried} failures.")
-            }
+            Self::TwoWaySearch => out.write_str(
+                "a two-way search that alternates states, not layers\n  Its error is small, depends on the order of the moves, \
+                 and is mostly the same from either end.\n  Finish a whole layer before changing sides.",
+            ),
+            Self::OneWaySearch => out.write_str(
+                "a search that stops before it has the shortest plan, such as A* with too high an estimate\n  Its number is \
+                 too high, and mostly right from the other end.\n  A* may take the largest of the ghosts' distances, but \
+                 not their sum. It must keep any shorter way to a state\n  that turns up before the state leaves the queue.",
+            ),
+            Self::SkippedSpaces => out.write_str(
+                "the spaces in the rows are skipped\n  It is right on mazes without a space, and wrong once one is added. \
+                 `cin >> c` and `%s` skip spaces: read whole lines.",
+            ),
+            Self::MixedSides => out.write_str(
+                "the width and the height are mixed up\n  Padding a maze to a square cures it. The header gives the width \
+                 first, and a cell's number is row × width + column.",
+            ),
+            Self::MissingGhosts => out.write_str(
+                "the code for a single ghost\n  A second ghost cures it. If dummies stand in for missing ghosts, each \
+                 needs a cell of its own.",
+            ),
             Self::StaleState => out.write_str(
                 "state left from the previous case\n  Each of these cases is answered rightly in a file of its \
                  own. Clear every table, queue and count between cases.",
@@ -67,20 +98,35 @@ static PROBES: LazyLock<Vec<Case>> = LazyLock::new(|| {
     probes
 });
 
-/// The cause of `fault`, if one is known, and what the failures share, if the cause leaves that open.
+#[derive(Debug, Default)]
+pub struct Explanation {
+    pub diagnosis: Option<Diagnosis>,
+    pub pattern: Option<Pattern>,
+    pub experiments: Option<Experiments>,
+}
+
+impl From<Diagnosis> for Explanation {
+    fn from(diagnosis: Diagnosis) -> Self {
+        Self { diagnosis: Some(diagnosis), ..Self::default() }
+    }
+}
+
 pub(super) fn diagnose(
     program: &Program,
     (file, fault): (&File, &Fault),
     patience: Duration,
     random: &mut Random,
-) -> Result<(Option<Diagnosis>, Option<Pattern>), Halt> {
+) -> Result<Explanation, Halt> {
     match fault {
         // Cases that are each fast enough may still be too slow together.
-        _ if fault.is_hang() && file.cases.len() > 1 => return Ok((None, None)),
+        _ if fault.is_hang() && file.cases.len() > 1 => return Ok(Explanation::default()),
         Fault::Extra(_) | Fault::Misconduct(Misconduct::IgnoredInput | Misconduct::NoOutputFile(_), _) => {
-            return Ok((None, None));
+            return Ok(Explanation::default());
         }
         _ => {}
+    }
+    if skips_spaces(program)? {
+        return Ok(Diagnosis::SkippedSpaces.into());
     }
     let alone = match &file.cases[..] {
         [case] => Some((case, fault.clone())),
@@ -88,24 +134,78 @@ pub(super) fn diagnose(
     };
     let (file, fault) = match alone {
         Some((case, fault)) => match misread(program, case, &fault)? {
-            Some(diagnosis) => return Ok((Some(diagnosis), None)),
+            Some(diagnosis) => return Ok(diagnosis.into()),
             None => (case.clone().into(), fault),
         },
         None if matches!(fault, Fault::Output(Mismatch::Missing { case: 1, .. }))
             && never_answers_twice(program)? =>
         {
-            return Ok((Some(Diagnosis::FirstCaseOnly), None));
+            return Ok(Diagnosis::FirstCaseOnly.into());
         }
         None => (file.clone(), fault.clone()),
     };
     let samples = survey(program, (&file, &fault), patience, random)?;
     let first = Sample { file, fault: Some(fault) };
-    let diagnosis = match first.file.cases.len() {
-        1 => slips::likeliest(&samples, &first)
-            .map(|(slip, matched, tried)| Diagnosis::Slip(slip, matched, tried)),
-        _ => Some(Diagnosis::StaleState),
-    };
-    Ok((diagnosis, Pattern::of(&samples, &first)))
+    let pattern = Pattern::of(&samples, &first);
+    if first.file.cases.len() > 1 {
+        return Ok(Explanation { pattern, ..Diagnosis::StaleState.into() });
+    }
+    let mut failures: Vec<Sample> =
+        [first].into_iter().chain(samples).filter(|it| it.fault.is_some()).collect();
+    // A two-way search errs too seldom for a survey to find enough failures.
+    if failures.len() < experiments::MOST_CASES && greatest_excess(&failures).is_some() {
+        let (mut traps, start) = (Vec::new(), Instant::now());
+        slips::traps(
+            &mut traps,
+            slips::VERSIONS,
+            &|case, version| Slip::AlternatingStates.errs(case, version),
+            random,
+        );
+        for file in traps.into_iter().map(File::from).take_while(|_| start.elapsed() < patience) {
+            failures.extend(fault_of(program, &file)?.map(|fault| Sample { file, fault: Some(fault) }));
+        }
+    }
+    let cases: Vec<&Case> = failures.iter().map(|sample| &sample.file.cases[0]).collect();
+    let experiments = Experiments::run(program, &cases, patience)?;
+    let diagnosis = interpret(&experiments, &cases, greatest_excess(&failures));
+    Ok(Explanation { diagnosis, pattern, experiments: Some(experiments) })
+}
+
+/// By how much the numbers are too high at most, if all are as a search that finds a longer plan would give them.
+/// A lone ghost in the contest's mazes has only one way to go.
+fn greatest_excess(failures: &[Sample]) -> Option<i64> {
+    failures.iter().try_fold(0, |most, Sample { file, fault }| {
+        let (case, wrong) = (&file.cases[0], fault.as_ref()?.number()?);
+        (case.ghosts() > 1 && wrong > case.answer).then(|| most.max(wrong - case.answer))
+    })
+}
+
+fn interpret(experiments: &Experiments, failures: &[&Case], excess: Option<i64>) -> Option<Diagnosis> {
+    let always_cures = |change| experiments.share_cured(change) == Some(1.0);
+    if always_cures(Change::Squared) && failures.iter().all(|case| case.size().rows != case.size().columns) {
+        return Some(Diagnosis::MixedSides);
+    }
+    if always_cures(Change::GhostMore) && failures.iter().all(|case| case.ghosts() == 1) {
+        return Some(Diagnosis::MissingGhosts);
+    }
+    let excess = excess?;
+    if experiments.share_cured(Change::Reversed)? >= 0.5 {
+        return Some(Diagnosis::OneWaySearch);
+    }
+    let depends_on_order =
+        [Change::Transposed, Change::Mirrored].into_iter().any(|it| experiments.share_cured(it) > Some(0.0));
+    let ignores_size = experiments.share_cured(Change::Padded) == Some(0.0);
+    (excess <= MOST_EXCESS_OF_TWO_WAYS && depends_on_order && ignores_size).then_some(Diagnosis::TwoWaySearch)
+}
+
+fn skips_spaces(program: &Program) -> Result<bool, Halt> {
+    for case in Cases::new(Reader::new(WITHOUT_AND_WITH_SPACES.as_bytes())).flatten().filter_map(Case::new) {
+        let has_space = case.corridor() > 2 * case.ghosts();
+        if fault_of(program, &case.into())?.is_some() != has_space {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 fn never_answers_twice(program: &Program) -> Result<bool, Halt> {

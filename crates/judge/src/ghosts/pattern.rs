@@ -13,6 +13,8 @@ const MOST_CHANCE: f64 = 1e-4;
 const MOST_TRAITS: usize = 2;
 /// Fewer wrong answers than this say nothing about the rest.
 const LEAST_WRONG_ANSWERS: usize = 4;
+/// What is true of nine wrong answers in ten is true of so many only one time in eight.
+const LEAST_FOR_ALWAYS: usize = 20;
 /// No maze of the contest has more positions, so a number from here up stands for infinity.
 const INFINITE: i64 = 4_000_000;
 
@@ -129,23 +131,27 @@ fn wrong_answers(failures: &[&Sample]) -> Option<String> {
         .collect::<Option<_>>()
         .filter(|answers: &Vec<_>| answers.len() >= LEAST_WRONG_ANSWERS)?;
     let first = answers[0].0;
+    let always = match answers.len() {
+        LEAST_FOR_ALWAYS.. => "always".to_owned(),
+        count => format!("in the {count} failures seen,"),
+    };
     if answers.iter().all(|&(found, _)| found == first) {
         return Some(match first.parse::<i64>() {
             _ if first.is_empty() => "it prints nothing: its search may end without finding a plan".into(),
-            Ok(1..INFINITE) => format!("it always prints {first}"),
+            Ok(1..INFINITE) => format!("{always} the output is {first}"),
             _ => format!("it says that there is no plan, by printing `{first}`"),
         });
     }
     let excess = |&(found, wanted): &(&str, i64)| found.parse::<i64>().ok()?.checked_sub(wanted);
     let excesses: Vec<i64> = answers.iter().map(excess).collect::<Option<_>>()?;
     match (*excesses.iter().min()?, *excesses.iter().max()?) {
-        (1, 1) => Some("always one too many".into()),
-        (-1, -1) => Some("always one too few".into()),
-        (least @ 1.., most) if least == most => Some(format!("always {most} too many")),
-        (least @ ..=-1, most) if least == most => Some(format!("always {} too few", most.unsigned_abs())),
-        (least @ 1.., most) => Some(format!("always too many, by {least} to {most}")),
+        (1, 1) => Some(format!("{always} one too many")),
+        (-1, -1) => Some(format!("{always} one too few")),
+        (least @ 1.., most) if least == most => Some(format!("{always} {most} too many")),
+        (least @ ..=-1, most) if least == most => Some(format!("{always} {} too few", most.unsigned_abs())),
+        (least @ 1.., most) => Some(format!("{always} too many, by {least} to {most}")),
         (least, most) if most < 0 => {
-            Some(format!("always too few, by {} to {}", -most, least.unsigned_abs()))
+            Some(format!("{always} too few, by {} to {}", -most, least.unsigned_abs()))
         }
         _ => None,
     }

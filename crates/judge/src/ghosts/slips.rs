@@ -1,8 +1,8 @@
 //! Textbook slips in a search that has the rules right.
 //!
-//! Whether such a search errs on a case depends on the order in which it tries moves and breaks ties, which
-//! we cannot know. So each slip is made in several orders. It is named if it gives nearly all of the program's
-//! wrong numbers, none of them is beyond it, and it errs far less often on the cases that the program passed.
+//! Such a search errs on few cases, and on which depends on the order in which it tries moves and breaks ties. So
+//! each slip is made in several versions, to find *traps*: cases that mislead one of them. A trap misleads
+//! other people's versions far more often than a random case does, though not with the same wrong number.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
@@ -10,99 +10,60 @@ use std::collections::{BinaryHeap, VecDeque};
 use gridwright_base::{Cell, Grid, Random};
 use gridwright_ghosts::Puzzle;
 
+use super::Case;
 use super::misreading::{Places, Reading, places};
-use super::survey::{Sample, chance_of_all_among};
-use super::{Case, Fault};
 
-const ORDERS: u64 = 24;
-const LEAST_FAILURES: usize = 4;
-const MOST_FAILURES_TRIED: usize = 16;
-const MOST_PASSES_TRIED: usize = 48;
+pub(super) const VERSIONS: u64 = 24;
 /// Larger mazes would take too long.
-const MOST_CORRIDOR: usize = 40;
-/// The share of the wrong numbers that a slip must give.
-const LEAST_MATCHED: f64 = 0.75;
-const MOST_CHANCE: f64 = 1e-3;
+pub(super) const MOST_CORRIDOR: usize = 25;
+const TRAPS_FOR_A_VERSION: usize = 3;
+/// How many cases are drawn for one trap before the version is given up.
+const MOST_DRAWS: usize = 5000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Slip {
+pub(super) enum Slip {
     AlternatingStates,
     Overestimate,
     ClosingEarly,
 }
 
 impl Slip {
-    /// Its name, and why it is wrong.
-    pub fn describe(self) -> (&'static str, &'static str) {
+    pub(super) const ALL: [Self; 3] = [Self::AlternatingStates, Self::Overestimate, Self::ClosingEarly];
+
+    pub(super) fn name(self) -> &'static str {
         match self {
-            Self::AlternatingStates => (
-                "a two-way search that alternates states, not layers",
-                "The first meeting is then not always on a shortest plan. Finish a whole layer before changing sides.",
-            ),
-            Self::Overestimate => (
-                "an estimate that overestimates",
-                "The ghosts move at once, so A* may take the largest of their distances, but not the sum.",
-            ),
-            Self::ClosingEarly => (
-                "A* that closes a state when it first sees it",
-                "A shorter way to a state may turn up until it leaves the queue. Keep the lower number of steps.",
-            ),
+            Self::AlternatingStates => "a two-way search that alternates states, not layers",
+            Self::Overestimate => "A* with an estimate that is too high",
+            Self::ClosingEarly => "A* that closes a state when it first sees it",
         }
     }
 
-    /// What the slip gives for `case`, in each order.
-    fn answers(self, case: &Case) -> impl Iterator<Item = i64> {
-        (0..ORDERS).filter_map(move |order| {
-            let search = Search::new(&case.puzzle, order);
-            match self {
-                Self::AlternatingStates => search.two_way(),
-                Self::Overestimate => search.best_first(u32::saturating_add, search.habits[1]),
-                Self::ClosingEarly => search.best_first(u32::max, false),
-            }
-        })
-    }
-
-    /// Whether it could be `excess` steps off. All find real plans, and the two sides of a search meet within
-    /// a layer each of where they should.
-    fn can_be_off_by(self, excess: i64) -> bool {
-        excess >= 1 && (self != Self::AlternatingStates || excess <= 2)
+    /// Whether one version of the slip is wrong on `case`.
+    pub(super) fn errs(self, case: &Case, version: u64) -> bool {
+        let search = Search::new(&case.puzzle, version);
+        let answer = match self {
+            Self::AlternatingStates => search.two_way(),
+            Self::Overestimate => search.best_first(u32::saturating_add, search.habits[1]),
+            Self::ClosingEarly => search.best_first(u32::max, false),
+        };
+        answer != Some(case.answer)
     }
 }
 
-/// The slip that best fits a survey of single cases, and how many of how many wrong numbers it gave.
-pub(super) fn likeliest(samples: &[Sample], first: &Sample) -> Option<(Slip, usize, usize)> {
-    let (mut failures, mut passes) = (Vec::new(), Vec::new());
-    for Sample { file, fault } in samples.iter().chain([first]) {
-        match fault.as_ref().map(Fault::number) {
-            Some(number) => failures.push((&file.cases[0], number?)),
-            None => passes.push(&file.cases[0]),
+/// Adds small cases until each of so many `versions` of a wrong program `errs` on several.
+pub(super) fn traps(
+    cases: &mut Vec<Case>,
+    versions: u64,
+    errs: &dyn Fn(&Case, u64) -> bool,
+    random: &mut Random,
+) {
+    for version in 0..versions {
+        let found = cases.iter().filter(|case| errs(case, version)).take(TRAPS_FOR_A_VERSION).count();
+        for _ in found..TRAPS_FOR_A_VERSION {
+            let mut drawn = (0..MOST_DRAWS).map(|_| Case::small(random));
+            cases.extend(drawn.find(|case| case.corridor() <= MOST_CORRIDOR && errs(case, version)));
         }
     }
-    let mut slips = vec![Slip::AlternatingStates, Slip::Overestimate, Slip::ClosingEarly];
-    slips.retain(|slip| {
-        failures.iter().all(|(case, wrong)| slip.can_be_off_by(wrong.saturating_sub(case.answer)))
-    });
-    let is_tried = |case: &Case| case.ghosts() > 1 && case.corridor() <= MOST_CORRIDOR;
-    // A lone ghost in the contest's mazes has one way to its goal, so no slip can mislead it.
-    if failures.iter().any(|(case, _)| case.ghosts() == 1) {
-        return None;
-    }
-    let failures: Vec<_> =
-        failures.into_iter().filter(|(case, _)| is_tried(case)).take(MOST_FAILURES_TRIED).collect();
-    let passes: Vec<_> = passes.into_iter().filter(|case| is_tried(case)).take(MOST_PASSES_TRIED).collect();
-    let fit = |slip: Slip| {
-        let matched =
-            failures.iter().filter(|(case, wrong)| slip.answers(case).any(|one| one == *wrong)).count();
-        if matched < LEAST_FAILURES || (matched as f64) < LEAST_MATCHED * failures.len() as f64 {
-            return None;
-        }
-        let at_risk = passes.iter().filter(|case| slip.answers(case).any(|one| one != case.answer)).count();
-        let chance = chance_of_all_among(matched, matched + at_risk, matched + passes.len());
-        (chance <= MOST_CHANCE).then_some((chance, slip, matched))
-    };
-    let (_, slip, matched) =
-        slips.into_iter().filter_map(fit).min_by(|one, other| one.0.total_cmp(&other.0))?;
-    Some((slip, matched, failures.len()))
 }
 
 /// One way of writing the searches.
@@ -120,9 +81,9 @@ struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    fn new(puzzle: &'a Puzzle, order: u64) -> Self {
+    fn new(puzzle: &'a Puzzle, version: u64) -> Self {
         let mut ranks = [0, 1, 2, 3, 4];
-        Random::new(order).shuffle(&mut ranks);
+        Random::new(version).shuffle(&mut ranks);
         let (mut numbers, mut cells) = (Grid::filled(puzzle.maze().size(), 0), 1);
         for cell in puzzle.maze().open_cells() {
             numbers[cell] = cells;
@@ -131,8 +92,8 @@ impl<'a> Search<'a> {
         Self {
             puzzle,
             ranks,
-            habits: [1, 2, 4].map(|bit| order & bit != 0),
-            tie_break: (order / 8) as usize,
+            habits: [1, 2, 4].map(|bit| version & bit != 0),
+            tie_break: (version / 8) as usize,
             numbers,
             cells,
         }

@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 use gridwright_base::Random;
 use gridwright_ghosts::promises::{self, SIDES};
 
-use super::diagnosis::diagnose;
+use super::diagnosis::{Explanation, diagnose};
 use super::fault::fault_of;
 use super::filmstrip::filmstrip;
-use super::{Allowance, Diagnosis, Fault, File, Mismatch, Pattern, Speed};
+use super::{Allowance, Diagnosis, Experiments, Fault, File, Mismatch, Pattern, Speed};
 use crate::shrink::shrink;
 use crate::{Halt, Program, Shrunk};
 
@@ -23,7 +23,7 @@ pub struct Stress {
     pub files: usize,
     /// The largest width and height, from 4 to 16.
     pub side: u16,
-    /// How long shrinking may take, and then the survey of further cases.
+    /// How long shrinking may take, and then each of the survey and the experiments.
     pub patience: Duration,
 }
 
@@ -33,6 +33,7 @@ pub struct Finding {
     pub shrunk: Shrunk<File, Fault>,
     pub diagnosis: Option<Diagnosis>,
     pub pattern: Option<Pattern>,
+    pub experiments: Option<Experiments>,
 }
 
 impl Stress {
@@ -101,9 +102,9 @@ impl Stress {
                 }
             }
         }
-        let (diagnosis, pattern) =
+        let Explanation { diagnosis, pattern, experiments } =
             diagnose(witness, (&shrunk.input, &shrunk.failure), self.patience, &mut Random::new(!self.seed))?;
-        Ok(Finding { shrunk, diagnosis, pattern })
+        Ok(Finding { shrunk, diagnosis, pattern, experiments })
     }
 }
 
@@ -121,11 +122,12 @@ impl fmt::Display for Finding {
             let case = &input.cases[case];
             write!(out, "\nOptimal moves:\n{}", filmstrip(&case.puzzle, &case.plan))?;
         }
+        self.pattern.iter().try_for_each(|pattern| write!(out, "\n{pattern}"))?;
+        self.experiments.iter().try_for_each(|experiments| write!(out, "\n{experiments}"))?;
         match (&self.diagnosis, failure) {
-            (Some(diagnosis), _) => writeln!(out, "\nLikely cause: {diagnosis}")?,
-            (None, Fault::Output(_)) => writeln!(out, "\nNo known mistake fits its answers.")?,
-            (None, _) => {}
+            (Some(diagnosis), _) => writeln!(out, "\nLikely cause: {diagnosis}"),
+            (None, Fault::Output(_)) => writeln!(out, "\nNo known mistake fits its answers."),
+            (None, _) => Ok(()),
         }
-        self.pattern.as_ref().map_or(Ok(()), |pattern| write!(out, "\n{pattern}"))
     }
 }

@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use gridwright_judge::Program;
 use gridwright_judge::ghosts::Misreading::*;
-use gridwright_judge::ghosts::{Diagnosis, Finding, Misreading, Slip, Stress, validate};
+use gridwright_judge::ghosts::{Diagnosis, Fault, File, Finding, Misreading, Stress, TestSet, validate};
 use libtest_mimic::Trial;
 
 use crate::{AMPLE, program, trial};
@@ -22,7 +22,7 @@ const MISREADERS: [(&str, &[Misreading], usize); 9] = [
     ("trading+counts-start", &[Trading, CountingPositions], 1),
 ];
 
-/// Mistakes that have no name, and what their failures share.
+/// Mistakes that need no search to make, and what their failures share.
 const PATTERNS: [(&str, &[&str]); 4] = [
     ("lone-ghost", &["only with one ghost", "always one too many"]),
     ("scattered", &["only with more than one ghost", "always one too many"]),
@@ -45,22 +45,28 @@ pub fn trials() -> Vec<Trial> {
     let patterns = PATTERNS.map(|(mistake, shared)| {
         trial(format!("ghosts::describes::{mistake}"), move || {
             let finding = caught(mistake);
-            assert!(matches!(finding.diagnosis, None | Some(Diagnosis::StaleState)), "{finding}");
+            assert!(
+                !matches!(
+                    finding.diagnosis,
+                    Some(Diagnosis::OneWaySearch | Diagnosis::TwoWaySearch | Diagnosis::Misread(..))
+                ),
+                "{finding}"
+            );
             assert_eq!(finding.pattern.as_ref().unwrap().shared, shared, "{finding}");
         })
     });
-    let slips = [("two-way", Slip::AlternatingStates), ("summed-estimate", Slip::Overestimate)].map(
-        |(mistake, slip)| {
-            trial(format!("ghosts::names::{mistake}"), move || {
-                let finding = caught(mistake);
-                assert!(
-                    matches!(finding.diagnosis, Some(Diagnosis::Slip(named, ..)) if named == slip),
-                    "{finding}"
-                );
-            })
-        },
-    );
+    let by_experiment = [
+        ("two-way", Diagnosis::TwoWaySearch),
+        ("summed-estimate", Diagnosis::OneWaySearch),
+        ("keyed-by-height", Diagnosis::MixedSides),
+        ("lone-ghost", Diagnosis::MissingGhosts),
+        ("skips-spaces", Diagnosis::SkippedSpaces),
+    ]
+    .map(|(mistake, cause)| {
+        trial(format!("ghosts::names::{mistake}"), move || assert_eq!(caught(mistake).diagnosis, Some(cause)))
+    });
     let others = [
+        trial("ghosts::a_test_set_rejects_every_wrong_program", a_test_set_rejects_every_wrong_program),
         trial("ghosts::extra_output_is_shown", || {
             let report = caught("labels").to_string();
             assert!(report.contains("Extra output") && report.contains("\n  steps: "), "{report}");
@@ -73,7 +79,7 @@ pub fn trials() -> Vec<Trial> {
         trial("ghosts::a_right_program_passes_valid_files", a_right_program_passes_valid_files),
         trial("ghosts::shrinking_admits_when_time_ran_out", shrinking_admits_when_time_ran_out),
     ];
-    misreaders.into_iter().chain(patterns).chain(slips).chain(others).collect()
+    misreaders.into_iter().chain(patterns).chain(by_experiment).chain(others).collect()
 }
 
 fn caught(mistake: &str) -> Finding {
@@ -97,6 +103,18 @@ fn is_caught_shrunk_and_named(mistake: &str, misreadings: &[Misreading], ghosts:
     let report = finding.to_string();
     assert!(report.contains(&format!("the answer is {}\n\nOptimal moves:", case.answer)), "{report}");
     assert!(misreadings.iter().all(|one| report.contains(one.describe().0)), "{report}");
+}
+
+fn a_test_set_rejects_every_wrong_program() {
+    let tests = TestSet::generate(0);
+    assert!(tests.files.iter().all(|file| validate(file.text().as_bytes()).is_empty()));
+    assert!(tests.rejections().iter().all(|(_, files)| !files.is_empty()), "{tests}");
+    let others = ["two-way", "summed-estimate", "keyed-by-height", "lone-ghost", "skips-spaces", "stale"];
+    for mistake in MISREADERS.map(|(mistake, ..)| mistake).into_iter().chain(others) {
+        let fails =
+            |file: &File| Fault::of(&program("ghosts", mistake).run(file.text()).unwrap(), file).is_some();
+        assert!(tests.files.iter().any(fails), "{mistake}");
+    }
 }
 
 fn state_left_over_takes_two_cases() {

@@ -18,7 +18,10 @@ pub fn solve(input: &str, mistakes: &str) {
     loop {
         let header: Vec<usize> = lines.next().unwrap().split(' ').map(|word| word.parse().unwrap()).collect();
         let [width @ (1..), height, ghosts] = header[..] else { return };
-        let maze: Vec<u8> = lines.by_ref().take(height).flat_map(str::bytes).collect();
+        let row = |row: &str| {
+            if makes("skips-spaces") { format!("{:#<width$}", row.replace(' ', "")) } else { row.into() }
+        };
+        let maze: Vec<u8> = lines.by_ref().take(height).map(row).flat_map(String::into_bytes).collect();
         let corridor = maze.iter().filter(|&&mark| mark != b'#').count();
         let case = Case { maze, width, ghosts, makes: &makes };
         if !makes("stale") {
@@ -64,9 +67,13 @@ impl Case<'_> {
             if now == goal || (self.makes)("any-goal") && goal.iter().all(|cell| now.contains(cell)) {
                 return steps;
             }
-            queue.extend(
-                self.nexts(&now).filter(|next| seen.insert(next.clone())).map(|next| (next, steps + 1)),
-            );
+            let stride =
+                if (self.makes)("keyed-by-height") { self.maze.len() / self.width } else { self.width };
+            let key = |next: &Places| {
+                next.iter().map(|cell| cell / self.width * stride + cell % self.width).collect()
+            };
+            queue
+                .extend(self.nexts(&now).filter(|next| seen.insert(key(next))).map(|next| (next, steps + 1)));
         }
         -1
     }

@@ -58,18 +58,11 @@ fn header(line: Line) -> Result<Option<(Size, usize)>, InputError> {
         let cure = "is the header missing, or the height above it too small?";
         return Err(line.error(1, format!("{HEADER_WANTED}, but this is a row")).with_cure(cure));
     }
-    let side = u64::from(MAX_SIDE);
-    let fields = [("the width", side), ("the height", side), ("the number of ghosts", MAX_GHOSTS as u64)];
-    let mut words = line.words();
-    let mut numbers = [0; 3];
-    for (number, (what, limit)) in numbers.iter_mut().zip(fields) {
-        *number = words.next().ok_or_else(|| line.error_at_end(HEADER_WANTED))?.number(what, limit)? as u16;
-    }
-    if let Some(surplus) = words.next() {
-        return Err(surplus.error(format!("{HEADER_WANTED}, and nothing more")));
-    }
+    let side = MAX_SIDE.into();
+    let fields = [("the width", side), ("the height", side), ("the number of ghosts", MAX_GHOSTS as u32)];
+    let numbers = line.numbers(fields).map_err(|error| error.with_cure(HEADER_WANTED))?;
     match numbers.iter().zip(fields).zip(line.words()).find(|((number, _), _)| **number == 0) {
-        None => Ok(Some((Size::new(numbers[1], numbers[0]), usize::from(numbers[2])))),
+        None => Ok(Some((Size::new(numbers[1] as u16, numbers[0] as u16), numbers[2] as usize))),
         Some(_) if numbers == [0; 3] => Ok(None),
         Some(((_, (what, _)), word)) => Err(word.error(format!("{what} must be at least 1"))),
     }

@@ -1,8 +1,10 @@
 //! `gridwright ghosts generate`.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use clap::value_parser;
+use gridwright_judge::ghosts::TestSet;
 
 use crate::Error;
 use crate::cli::output::{Output, OutputOption, in_memory};
@@ -45,6 +47,9 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "N", requires = "map", conflicts_with_all = MAZE_OPTIONS,
           value_parser = value_parser!(u16).range(1..))]
     agents: Option<u16>,
+    /// Write a contest's tests and answers into a new FOLDER, and list the files that reject each known mistake
+    #[arg(long, value_name = "FOLDER", conflicts_with_all = MAZE_OPTIONS, conflicts_with_all = ["map", "agents", "output"])]
+    tests: Option<PathBuf>,
     /// The same seed and options give the same file everywhere
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
@@ -54,6 +59,9 @@ pub(in crate::cli) struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Result<Exit, Error> {
+        if let Some(folder) = &self.tests {
+            return write_tests(folder, self.seed).map(|()| Exit::ANSWERED);
+        }
         let mut output = self.output.open_apart_from(self.map.as_deref().as_slice())?;
         let generator = Generator::new()
             .shape(self.shape)
@@ -89,4 +97,26 @@ impl Args {
         }
         output.write(Cases::TERMINATOR.as_bytes())
     }
+}
+
+fn write_tests(folder: &Path, seed: u64) -> Result<(), Error> {
+    let mut entries = fs::create_dir_all(folder)
+        .and_then(|()| fs::read_dir(folder))
+        .map_err(|cause| Error::io("write", folder, cause))?;
+    if entries.next().is_some() {
+        return Err(
+            Error::argument(format!("{} is not empty", folder.display())).with_cure("name a new folder")
+        );
+    }
+    let tests = TestSet::generate(seed);
+    for (file, number) in tests.files.iter().zip(1..) {
+        let answers: String = file.cases.iter().map(|case| format!("{}\n", case.answer)).collect();
+        for (ending, text) in [("in", file.text()), ("ans", answers)] {
+            Output::open(Some(&folder.join(format!("{number:02}.{ending}"))))?
+                .write_whole(text.as_bytes())?;
+        }
+    }
+    let report =
+        format!("Wrote {} tests with answers into {}.\n\n{tests}", tests.files.len(), folder.display());
+    Output::open(None)?.write_whole(report.as_bytes())
 }
