@@ -6,6 +6,8 @@
 use super::{InputError, Line, Reader, Word};
 
 const MOST_TITLE_LINES: usize = 8;
+/// Stands above and below text that was copied from Markdown.
+pub(super) const FENCE: &str = "```";
 
 /// What a file holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -133,10 +135,10 @@ impl Kind {
     /// Two numbers open both a course file and a town, and are one short of a contest's header.
     fn after_two_numbers(reader: &mut Reader) -> Result<Self, InputError> {
         let Some(line) = reader.filled_line()? else { return Ok(Self::Unknown) };
-        if line.text.trim().bytes().all(|mark| mark == b'#') {
+        if is_wall(line) {
             return Ok(Self::Contest);
         }
-        if line.text.trim_start().starts_with(['.', '@', 'T']) {
+        if line.text.trim_start().starts_with(|mark| ".@TGSEOW#".contains(mark)) {
             return Ok(Self::Course);
         }
         let is_cell = |mark: char| mark == '.' || mark.is_ascii_digit() || mark.is_whitespace();
@@ -172,7 +174,7 @@ impl Reader<'_> {
 
 /// The kind, and the number of the line where its content begins.
 fn find_content(reader: &mut Reader) -> Result<(Kind, usize), InputError> {
-    let (mut first_line, mut first_comment, mut titles) = (None, None, 0);
+    let (mut first_line, mut first_wall, mut headless_maze, mut titles) = (None, None, None, 0);
     let mut document = Document::default();
     while let Some(line) = reader.filled_line()? {
         let (text, number) = (line.text.trim(), line.number);
@@ -180,18 +182,16 @@ fn find_content(reader: &mut Reader) -> Result<(Kind, usize), InputError> {
             Some(kind @ Kind::GhostsPlan(Notation::Steps)) => {
                 return Ok((kind, document.start.unwrap_or(number)));
             }
+            // A maze without its header must not pass for comments above the next.
+            Some(Kind::Contest) => return Ok((Kind::Contest, headless_maze.unwrap_or(number))),
             Some(kind) => return Ok((kind, number)),
             None if are_two_numbers(line) => return Ok((Kind::after_two_numbers(reader)?, number)),
             None => {}
         }
-        if text.starts_with('#') {
-            let start = *first_comment.get_or_insert(number);
-            // A maze without its header must not pass for comments.
-            if text.ends_with('#')
-                && text.contains('a')
-                && text.chars().all(|mark| "#. abcABC".contains(mark))
-            {
-                return Ok((Kind::Contest, start));
+        if text.starts_with('#') || text.starts_with(FENCE) {
+            first_wall = first_wall.or(is_wall(line).then_some(number));
+            if text.ends_with('#') && text.contains(char::is_alphabetic) {
+                headless_maze = first_wall;
             }
             continue;
         }
@@ -211,9 +211,9 @@ fn find_content(reader: &mut Reader) -> Result<(Kind, usize), InputError> {
             }
         }
     }
-    Ok(document
-        .verdict()
-        .unwrap_or(first_line.map_or((Kind::Empty, usize::MAX), |line| (Kind::Unknown, line))))
+    let headless = headless_maze.map(|line| (Kind::Contest, line));
+    let unknown = first_line.map(|line| (Kind::Unknown, line));
+    Ok(document.verdict().or(unknown).or(headless).unwrap_or((Kind::Empty, usize::MAX)))
 }
 
 /// A run of lines that may be JSON, YAML or the header of LaCAM's log.
@@ -255,6 +255,10 @@ impl Document {
     fn verdict(&self) -> Option<(Kind, usize)> {
         self.kind.zip(self.start)
     }
+}
+
+fn is_wall(line: Line) -> bool {
+    line.text.trim().bytes().all(|mark| mark == b'#')
 }
 
 fn are_two_numbers(line: Line) -> bool {
@@ -312,7 +316,7 @@ mod tests {
                 "",
                 "\nSample Input\n",
                 "1601 - 样例\n7\n",
-                "#####\n# a note #\n#####\n",
+                "#####\n# a note\n```text\n",
                 "Map\n-----\nof the lab\n",
             ] {
                 let text = format!("{title}{file}");
@@ -325,7 +329,7 @@ mod tests {
 
     #[test]
     fn a_maze_without_its_header_is_no_comment() {
-        let mut reader = Reader::new("#####\n#a A#\n#####\n5 3 1\n".as_bytes());
+        let mut reader = Reader::new("#####\n#d D#\n#####\n5 3 1\n".as_bytes());
         assert_eq!(reader.expect("", |_| true), Ok(Kind::Contest));
         assert_eq!(reader.line().unwrap().unwrap().number, 1);
     }

@@ -1,5 +1,6 @@
 //! Several lines in memory, for the parsers of JSON, YAML and CSV.
 
+use super::kind::FENCE;
 use super::{InputError, Line, Reader};
 
 pub struct Passage {
@@ -16,7 +17,7 @@ impl Passage {
         while let Some(line) = reader.line()? {
             if passage.text.is_empty() {
                 passage.lines_before = line.number - 1;
-            } else if begins_another(line) {
+            } else if begins_another(line) || line.text.starts_with(FENCE) {
                 reader.put_back();
                 break;
             }

@@ -120,6 +120,7 @@ mod tests {
             }
         }
         assert_eq!(read(&format!("#####\n# two\n#####\n---\n{YAML}")), Ok(vec![puzzle.clone()]));
+        assert_eq!(read(&format!("```yaml\n{YAML}```\n")), Ok(vec![puzzle.clone()]));
         assert_eq!(read("Input:\n3 2 2\naB#\n.bA\n"), Ok(vec![puzzle]));
     }
 
@@ -166,6 +167,7 @@ mod tests {
             (&format!("{YAML}    walls: [[1, 1]]\n"), "`walls` would be ignored"),
             (&YAML.replace("    goal", "\tgoal"), "tabs"),
             ("1 2\n3 4\n", "no format"),
+            (&format!("{YAML}---\n{YAML}"), "a second document"),
             (&format!("{YAML}dynamic_obstacles: {{a: [1]}}\n"), "moving ones"),
         ];
         for (text, cause) in refusals {

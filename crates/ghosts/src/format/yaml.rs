@@ -92,6 +92,11 @@ struct Task {
 
 pub(super) fn read_instance(reader: &mut Reader) -> Result<Puzzle, InputError> {
     let document = Document::read(reader)?;
+    while let Some(line) = reader.filled_line()? {
+        if line.text.contains(':') && !line.text.starts_with('#') {
+            return Err(line.error(1, "a file holds one instance, and this is a second document"));
+        }
+    }
     if let Some(line) = key_line(&document, "roadmap") {
         return Err(line.error(1, "this instance is on a roadmap; only grids are read"));
     }
@@ -132,7 +137,7 @@ fn stray_obstacles(Instance { map, agents, other }: &Instance) -> Option<&String
         _ => false,
     };
     let is_suspect = |key: &str| ["obst", "wall"].iter().any(|part| key.to_lowercase().contains(part));
-    let lists_cells = |value: &Value| map.obstacles.is_none() && value[0].is_array();
+    let lists_cells = |value: &Value| map.obstacles.is_none() && is_filled(&value[0]);
     let mut keys =
         other.iter().chain(&map.other).chain(agents.value.iter().flat_map(|task| &task.value.other));
     keys.find(|(key, value)| is_suspect(key) && is_filled(value) || lists_cells(value)).map(|(key, _)| key)
