@@ -91,8 +91,11 @@ impl Cancel {
 /// Called, from any thread, whenever the best plan or the bound improves.
 pub type Observer = Arc<dyn Fn(Progress) + Send + Sync>;
 
+/// How far a running search has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Progress {
+    /// The makespan, sum of costs or score of the best plan so far.
     pub best: Option<i64>,
+    /// No plan is better than this.
     pub bound: i64,
 }

@@ -59,27 +59,3 @@ pub struct Outcome<Plan> {
     /// Where a second measure breaks ties: no plan of at most this plan's value is better by that one.
     pub tie_bound: Option<i64>,
 }
-
-impl<Plan> Outcome<Plan> {
-    /// The same outcome, with its plan in another form.
-    pub fn map<New>(self, convert: impl FnOnce(Plan) -> New) -> Outcome<New> {
-        Outcome {
-            status: self.status,
-            objective: self.objective,
-            plan: self.plan.map(convert),
-            value: self.value,
-            bound: self.bound,
-            proof: self.proof,
-            algorithm: self.algorithm,
-            rejected: self.rejected,
-            nodes: self.nodes,
-            elapsed: self.elapsed,
-            stop: self.stop,
-            history: self.history,
-            is_repeatable: self.is_repeatable,
-            seed: self.seed,
-            threads: self.threads,
-            tie_bound: self.tie_bound,
-        }
-    }
-}

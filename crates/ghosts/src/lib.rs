@@ -25,3 +25,12 @@ pub use certificate::Certificate;
 pub use improve::replan::{replan, still_serves};
 pub use portfolio::{Algorithm, Layer, Options, construct, solve, solve_with, trace};
 pub use rules::{Agent, Fault, Invalid, MAX_AGENTS, MAX_SIDE, Maze, Objective, Plan, Puzzle, arrival};
+
+gridwright_base::named! {
+    Algorithm: "ghosts algorithm",
+    Objective: "objective",
+    format::plan::Format: "plan format",
+    generate::Shape: "shape",
+    lifelong::Algorithm: "lifelong algorithm",
+    lifelong::Moves: "kind of moves",
+}

@@ -108,6 +108,12 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
+impl From<crate::UnknownName> for Error {
+    fn from(unknown: crate::UnknownName) -> Self {
+        Self::argument(unknown)
+    }
+}
+
 /// The first rule that a plan breaks.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fault {

@@ -20,14 +20,13 @@
 //!
 //! The library never prints or exits. Turn the default `cli` feature off to leave the command line out.
 //!
-//! Later releases keep every item of this reference. Hidden items serve the command and the Python package,
-//! and may change, as may the wording of messages and which of several equally good plans is found.
+//! Later releases keep what the guide in `docs/` shows. Other items may change, as may the wording of messages and
+//! which of several equally good plans is found.
 
 #![warn(missing_docs)]
 
 #[cfg(not(target_family = "wasm"))]
 pub mod batch;
-mod choice;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
@@ -46,7 +45,6 @@ mod machine;
 #[cfg(feature = "pages")]
 #[doc(hidden)]
 pub mod pages;
-mod proof;
 #[cfg(feature = "replay")]
 mod replay;
 #[cfg(feature = "serde")]
@@ -60,15 +58,13 @@ mod validate;
 pub use error::{Error, ErrorKind, Fault, Place};
 #[doc(hidden)]
 pub use gridwright_base::text::{Kind as FileKind, Notation};
-// These, and the town's `Action` and `Move`, are not wrapped: whatever is public on them is promised.
-pub use gridwright_base::{Cancel, Cell, ProofKind, Status, Stop};
+pub use gridwright_base::{Cancel, Cell, Progress, Proof, ProofKind, Status, Stop, UnknownName};
 pub use input::Input;
-pub use limits::{Limits, Progress};
-pub use proof::Proof;
+pub use limits::Limits;
 pub use solution::{Milestone, Solution};
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/library.md")]
+#[doc = include_str!("../../../docs/programming.md")]
 struct LibraryPage;
 
 /// The version of this library.

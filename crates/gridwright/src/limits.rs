@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use gridwright_base as base;
 
-use crate::{Cancel, machine};
+use crate::{Cancel, Progress, machine};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 
@@ -27,16 +27,6 @@ pub struct Limits {
     pub(crate) gap: f64,
     pub(crate) cancel: Cancel,
     observer: Option<base::Observer>,
-}
-
-/// How far a running search has come.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Progress {
-    /// The makespan, sum of costs or score of the best plan so far.
-    pub best: Option<i64>,
-    /// No plan is better than this.
-    pub bound: i64,
 }
 
 impl Limits {
@@ -86,7 +76,6 @@ impl Limits {
 
     /// Calls `observer`, from any of the search's threads, as the best plan or the bound improves.
     pub fn on_progress(self, observer: impl Fn(Progress) + Send + Sync + 'static) -> Self {
-        let observer = move |base::Progress { best, bound }| observer(Progress { best, bound });
         Self { observer: Some(Arc::new(observer)), ..self }
     }
 

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::LazyLock;
 
+/// All that WebAssembly can address.
 const ASSUMED_MEMORY: u64 = 4 << 30;
 
 pub(crate) fn cores() -> usize {
@@ -24,22 +25,19 @@ pub(crate) fn memory() -> u64 {
     *MEMORY
 }
 
-#[cfg(unix)]
-#[allow(unsafe_code)]
 fn installed_memory() -> Option<u64> {
-    // SAFETY: `sysconf` takes and returns plain integers.
-    let ask = |name| u64::try_from(unsafe { libc::sysconf(name) }).ok();
-    ask(libc::_SC_PHYS_PAGES)?.checked_mul(ask(libc::_SC_PAGESIZE)?)
-}
-
-#[cfg(not(unix))]
-fn installed_memory() -> Option<u64> {
-    None
+    cfg_select! {
+        target_family = "wasm" => None,
+        _ => {
+            let mut system = sysinfo::System::new().ok()?;
+            system.refresh_memory_specifics(sysinfo::MemoryRefreshKind::nothing().with_ram());
+            Some(system.total_memory()).filter(|&bytes| bytes > 0)
+        }
+    }
 }
 
 /// What `ulimit -v` and `ulimit -d` leave beyond what the process has mapped already.
 #[cfg(target_os = "linux")]
-#[allow(unsafe_code)]
 fn address_space_left() -> Option<u64> {
     use rustix::process::{Resource, getrlimit};
 
@@ -49,12 +47,19 @@ fn address_space_left() -> Option<u64> {
         let kibibytes = |line: &str| line.strip_prefix(key)?.split_whitespace().next()?.parse::<u64>().ok();
         Some(limit.saturating_sub(status.lines().find_map(kibibytes).unwrap_or(0) << 10))
     };
-    let left = [(Resource::As, "VmSize:"), (Resource::Data, "VmData:")].into_iter().filter_map(left).min()?;
-    // Otherwise glibc reserves 64 MiB of that for each thread.
-    #[cfg(target_env = "gnu")]
-    // SAFETY: `mallopt` takes and returns plain integers.
-    let _ = unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };
-    Some(left)
+    [(Resource::As, "VmSize:"), (Resource::Data, "VmData:")].into_iter().filter_map(left).min()
+}
+
+/// Under `ulimit -v`, keeps glibc from reserving 64 MiB of the address space for each thread. That changes the whole
+/// process, so only the command does it.
+#[cfg(feature = "cli")]
+#[allow(unsafe_code)]
+pub(crate) fn spare_address_space() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    if address_space_left().is_some() {
+        // SAFETY: `mallopt` takes and returns plain integers.
+        let _ = unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };
+    }
 }
 
 #[cfg(not(target_os = "linux"))]

@@ -8,17 +8,17 @@ use crate::town::{Game, Move};
 impl Puzzle {
     /// A page that plays `plan` up to its first fault, and needs no other file and no network.
     pub fn replay_html(&self, plan: &Plan, bound: Option<i64>, title: &str) -> String {
-        GhostsReplay::new(&self.inner, &plan.inner).bounded(bound).html(title)
+        GhostsReplay::new(&self.inner, plan).bounded(bound).html(title)
     }
 
     /// A picture of the agents after `step` steps of `plan`, or after its last legal one.
     pub fn replay_svg(&self, plan: &Plan, step: usize) -> String {
-        GhostsReplay::new(&self.inner, &plan.inner).svg(step)
+        GhostsReplay::new(&self.inner, plan).svg(step)
     }
 
     /// An animation of `plan` up to its first fault. A long plan skips steps.
     pub fn replay_gif(&self, plan: &Plan) -> Vec<u8> {
-        GhostsReplay::new(&self.inner, &plan.inner).gif()
+        GhostsReplay::new(&self.inner, plan).gif()
     }
 }
 

@@ -3,7 +3,7 @@
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::ghosts::{Maze, Plan, Puzzle};
+use crate::ghosts::{Maze, Puzzle};
 use crate::town::{Game, Points};
 use crate::{Cell, Error};
 
@@ -26,7 +26,6 @@ macro_rules! by_way_of {
 
 by_way_of!(Maze, MazeForm);
 by_way_of!(Puzzle, PuzzleForm);
-by_way_of!(Plan, PlanForm);
 by_way_of!(Game, GameForm);
 
 /// The rows, of `.` and `#`.
@@ -80,22 +79,6 @@ impl PuzzleForm {
 }
 
 #[derive(Serialize, Deserialize)]
-#[serde(rename = "Plan")]
-struct PlanForm {
-    paths: Vec<Vec<Cell>>,
-}
-
-impl PlanForm {
-    fn of(plan: &Plan) -> Self {
-        Self { paths: plan.inner.paths.clone() }
-    }
-
-    fn build(self) -> Result<Plan, Error> {
-        Plan::new(self.paths)
-    }
-}
-
-#[derive(Serialize, Deserialize)]
 #[serde(rename = "Game")]
 struct GameForm {
     board: Vec<Vec<u8>>,
@@ -123,6 +106,7 @@ mod tests {
     use serde::de::DeserializeOwned;
 
     use super::*;
+    use crate::ghosts::Plan;
     use crate::town::Move;
 
     /// Programs store these forms, so they must never change.

@@ -5,7 +5,7 @@ use std::time::Duration;
 use gridwright_base::{self as base, Outcome};
 use serde::{Deserialize, Serialize};
 
-use crate::{Proof, Status, Stop, proof};
+use crate::{Proof, Status, Stop};
 
 /// The best plan that a search found, and what it proved.
 ///
@@ -39,13 +39,19 @@ pub(crate) struct Account<'a> {
     seed: u64,
     threads: usize,
     reason: &'a str,
-    #[serde(serialize_with = "proof::to_json")]
-    proof: Proof<'a>,
+    proof: ProofJson<'a>,
     #[serde(skip_serializing_if = "Option::is_none")]
     stop: Option<&'static str>,
     /// Left out under a node limit, where all but `seconds` is promised to repeat.
     #[serde(skip_serializing_if = "Option::is_none")]
     history: Option<Vec<Milestone>>,
+}
+
+#[derive(Serialize)]
+struct ProofJson<'a> {
+    kind: &'a str,
+    agents: &'a [usize],
+    cells: Vec<[u16; 2]>,
 }
 
 impl<Plan> Solution<Plan> {
@@ -75,8 +81,8 @@ impl<Plan> Solution<Plan> {
     }
 
     /// The same for a program: the kind of argument, with its agents and cells.
-    pub fn proof(&self) -> Proof<'_> {
-        Proof(&self.inner.proof)
+    pub fn proof(&self) -> &Proof {
+        &self.inner.proof
     }
 
     /// The best value and the bound over time. Of more than 512 improvements it keeps the first plan, the
@@ -121,6 +127,7 @@ impl<Plan> Solution<Plan> {
     }
 
     pub(crate) fn account(&self) -> Account<'_> {
+        let Proof { kind, agents, cells, .. } = self.proof();
         Account {
             bound: self.bound(),
             seconds: self.seconds(),
@@ -129,7 +136,11 @@ impl<Plan> Solution<Plan> {
             seed: self.seed(),
             threads: self.threads(),
             reason: self.reason(),
-            proof: self.proof(),
+            proof: ProofJson {
+                kind: kind.name(),
+                agents,
+                cells: cells.iter().map(|it| [it.row, it.column]).collect(),
+            },
             stop: self.stop().map(Stop::name),
             history: (!self.inner.is_repeatable).then(|| self.history()),
         }

@@ -46,8 +46,6 @@ impl Run {
     #[new]
     fn new(py: Python, folder: PathBuf, jobs: Jobs, limits: LimitValues) -> PyResult<Self> {
         let cancel = Cancel::default();
-        let moves = gridwright::lifelong::Moves::ALL.into_iter().find(|moves| moves.name() == jobs.moves);
-        let moves = moves.ok_or_else(|| PyValueError::new_err("moves are `turning` or `plain`"))?;
         let step_time = jobs.step_time.map(std::time::Duration::try_from_secs_f64).transpose();
         let step_time = step_time.map_err(|_| PyValueError::new_err("the step time must be 0 or more"))?;
         let batch = Batch::new(jobs.paths)
@@ -56,7 +54,7 @@ impl Run {
             .seeds(jobs.seeds)
             .points(named(&jobs.points)?)
             .objective(named(&jobs.objective)?)
-            .steps(jobs.steps, moves)
+            .steps(jobs.steps, named(&jobs.moves)?)
             .improve(jobs.improve)
             .shard(jobs.shard[0], jobs.shard[1])
             .limits(limits.limits(&cancel)?);

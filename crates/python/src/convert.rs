@@ -59,8 +59,8 @@ impl Source {
 }
 
 /// An algorithm, or whatever else is given by name.
-pub fn named<T: FromStr<Err = Error>>(name: &str) -> PyResult<T> {
-    name.parse::<T>().or_raise()
+pub fn named<T: FromStr<Err: Into<Error>>>(name: &str) -> PyResult<T> {
+    name.parse::<T>().map_err(Into::into).or_raise()
 }
 
 pub fn cell([row, column]: [i64; 2]) -> PyResult<Cell> {

@@ -204,9 +204,9 @@ fn cells(pairs: Vec<[i64; 2]>) -> PyResult<Vec<Cell>> {
 }
 
 pub fn pairs(plan: &Plan) -> Pairs {
-    plan.paths().map(|path| path.iter().copied().map(pair).collect()).collect()
+    plan.paths.iter().map(|path| path.iter().copied().map(pair).collect()).collect()
 }
 
 pub fn plan(paths: Paths) -> PyResult<Plan> {
-    Plan::new(paths.into_iter().map(cells).collect::<PyResult<Vec<_>>>()?).or_raise()
+    Plan::new(paths.into_iter().map(cells).collect::<PyResult<_>>()?).map_err(PyValueError::new_err)
 }

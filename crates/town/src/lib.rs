@@ -14,3 +14,5 @@ pub use rules::{
     Position,
 };
 pub use search::{Algorithm, Evaluation, Options, params, solve};
+
+gridwright_base::named!(Algorithm: "town algorithm", Evaluation: "evaluation");

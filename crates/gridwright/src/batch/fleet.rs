@@ -16,10 +16,7 @@ pub(super) struct Fleet {
 }
 
 impl Fleet {
-    pub(super) fn run(&self, algorithm: &str, limits: &Limits) -> Result<Finding, Error> {
-        let known = Algorithm::ALL.into_iter().find(|known| known.name() == algorithm);
-        let algorithm = known
-            .ok_or_else(|| Error::argument(format!("there is no lifelong algorithm called `{algorithm}`")))?;
+    pub(super) fn run(&self, algorithm: Algorithm, limits: &Limits) -> Result<Finding, Error> {
         if self.steps > Simulation::MAX_ACTIONS / self.problem.starts().len() {
             return Err(Error::argument(format!(
                 "{} steps of so many agents would not fit in a result",

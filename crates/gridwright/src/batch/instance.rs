@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use gridwright_ghosts::format::plan::Format as Notation;
 use xxhash_rust::xxh64::xxh64;
 
 use super::fleet::Fleet;
@@ -13,7 +12,7 @@ use crate::town::{self, Game, Points};
 use crate::{Error, Input};
 
 /// The most compact format for a kept plan, at a letter a step.
-pub(super) const KEPT_FORMAT: Format = Format { inner: Notation::Moves };
+pub(super) const KEPT_FORMAT: Format = Format::Moves;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -150,7 +149,7 @@ impl Loaded {
             Self::Lifelong(fleet) => fleet.replay(plan).ok()?.goals() as i64,
             Self::Ghosts(puzzle) => {
                 let plan = legal_plan(puzzle, plan).ok()??;
-                ghosts::rank(objective.inner, Some(plan.makespan() as i64), Some(plan.sum_of_costs() as i64))?
+                ghosts::rank(objective, Some(plan.makespan() as i64), Some(plan.sum_of_costs() as i64))?
             }
         };
         Some(Merit::of(value))

@@ -80,7 +80,7 @@ impl Job {
         }
         if let Some(Loaded::Ghosts(puzzle)) = puzzle {
             row.agents = Some(puzzle.agents().len());
-            row.sum_of_distances = *instance.sum_of_distances.get_or_init(|| puzzle.inner.sum_of_distances());
+            row.sum_of_distances = *instance.sum_of_distances.get_or_init(|| puzzle.sum_of_distances());
         }
         Entry { row, history }
     }

@@ -177,7 +177,7 @@ fn referee(puzzle: &Loaded, mut plan: Input, objective: Objective) -> Result<Opt
         }
         Loaded::Ghosts(puzzle) => {
             let Some(plan) = legal_plan(puzzle, plan)? else { return Ok(None) };
-            let is_sum = objective.inner == gridwright_ghosts::Objective::SumOfCosts;
+            let is_sum = objective == Objective::SumOfCosts;
             let value = if is_sum { plan.sum_of_costs() as i64 } else { plan.makespan() as i64 };
             let solution = ghosts::Solution::restore(
                 puzzle,

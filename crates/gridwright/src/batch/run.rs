@@ -177,7 +177,7 @@ fn best_jobs<'a>(jobs: &'a [Job], record: &Record) -> Vec<&'a Job> {
     let merit = |job: &Job| {
         let row = &record.get(&job.id).filter(|entry| entry.row.best_plan.is_some())?.row;
         let sum = row.sum_of_costs.map(|sum| sum as i64);
-        ghosts::rank(job.instance.objective.inner, row.makespan, sum).or(row.value)
+        ghosts::rank(job.instance.objective, row.makespan, sum).or(row.value)
     };
     let best =
         |jobs: &'a [Job]| jobs.iter().rev().filter(|job| merit(job).is_some()).max_by_key(|job| merit(job));

@@ -111,7 +111,7 @@ fn search(
     }
     let (algorithm, start) = (&settings.algorithm, start.map(Input::text));
     Ok(match puzzle {
-        Loaded::Lifelong(fleet) => fleet.run(algorithm, limits)?,
+        Loaded::Lifelong(fleet) => fleet.run(algorithm.parse()?, limits)?,
         Loaded::Town(game) => {
             let start = start.and_then(|start| town::read_plan(start).ok()).unwrap_or_default();
             let solution =
@@ -179,9 +179,7 @@ impl Written {
                 let open =
                     |name: &str| Ok(Input::text(files.iter().find(|it| it.0 == name).map_or("", |it| &it.1)));
                 let problem = lifelong::read_problem_from(open("task.json")?, open)?;
-                let moves =
-                    lifelong::Moves::ALL.into_iter().find(|it| it.name() == moves).unwrap_or_default();
-                Loaded::Lifelong(Fleet { problem, steps: *steps, moves }.into())
+                Loaded::Lifelong(Fleet { problem, steps: *steps, moves: moves.parse()? }.into())
             }
             Self::Ghosts { map, scenario } => {
                 let maze = Maze::read_map(Input::text(map))?;

@@ -88,23 +88,11 @@ pub(super) fn parse_count(text: &str) -> Result<u64, &'static str> {
 }
 
 pub(super) fn parse_size(text: &str) -> Result<u64, &'static str> {
-    const HELP: &str = "give a size of at least 1M, as in 500M or 2GiB";
-    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-    let unit_bytes: u64 = match unit.to_ascii_lowercase().as_str() {
-        "" | "b" => 1,
-        "k" | "kib" => 1 << 10,
-        "m" | "mib" => 1 << 20,
-        "g" | "gib" => 1 << 30,
-        "t" | "tib" => 1 << 40,
-        "kb" => 1_000,
-        "mb" => 1_000_000,
-        "gb" => 1_000_000_000,
-        "tb" => 1_000_000_000_000,
-        _ => return Err(HELP),
-    };
-    let bytes = number.trim().parse::<f64>().map_err(|_| HELP)? * unit_bytes as f64;
+    // `500M` counts in powers of 1,024, as in `ulimit` and Slurm, and `500MB` in powers of 1,000.
+    let units = parse_size::Config::new();
+    let bytes = if text.ends_with(['b', 'B']) { units } else { units.with_binary() }.parse_size(text);
     // A smaller size is nearly always a number of megabytes whose unit was left out.
-    if bytes >= 1e6 { Ok(bytes as u64) } else { Err(HELP) }
+    bytes.ok().filter(|&bytes| bytes >= 1_000_000).ok_or("give a size of at least 1M, as in 500M or 2GiB")
 }
 
 #[cfg(test)]

@@ -66,6 +66,7 @@ enum Command {
 
 /// Runs the command given by `arguments`, of which the first is the program, and returns its exit status.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    crate::machine::spare_address_space();
     let arguments: Vec<OsString> = arguments.into_iter().collect();
     let result = match Cli::try_parse_from(&arguments) {
         Ok(cli) => cli.command.run(),

@@ -2,14 +2,8 @@
 
 use gridwright_ghosts::generate::{self, Recipe};
 
-use super::{Maze, Puzzle, puzzle};
+use super::{Maze, Puzzle, Shape, puzzle};
 use crate::Error;
-use crate::choice::choice;
-
-choice! {
-    /// A kind of maze. Each has a border of wall and connected corridors.
-    Shape(generate::Shape), "shape"
-}
 
 /// A family of puzzles: by default the contest's, with three ghosts in a tree of 16 × 16 cells.
 ///
@@ -44,7 +38,7 @@ impl Generator {
 
     /// Sets the kind of maze.
     pub fn shape(mut self, shape: Shape) -> Self {
-        self.recipe.shape = shape.inner;
+        self.recipe.shape = shape;
         self
     }
 

@@ -5,9 +5,6 @@
 
 mod certificate;
 mod generator;
-#[cfg(not(target_family = "wasm"))]
-mod merit;
-mod plan;
 mod plans;
 mod puzzle;
 mod replan;
@@ -17,32 +14,15 @@ mod solution;
 mod submission;
 
 pub use certificate::Certificate;
-pub use generator::{Generator, Shape};
-#[cfg(not(target_family = "wasm"))]
-pub(crate) use merit::{merit, rank};
-pub use plan::Plan;
+pub use generator::Generator;
+pub use gridwright_ghosts::format::plan::Format;
+pub use gridwright_ghosts::generate::Shape;
+pub use gridwright_ghosts::{Algorithm, Objective, Plan};
 pub use plans::Plans;
 pub use puzzle::{Cases, Maze, Puzzle};
 pub use replan::{Changes, Replan};
 pub use search::Options;
 pub use solution::Solution;
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use solution::rank;
 pub use submission::Submission;
-
-use crate::choice::choice;
-
-choice! {
-    /// A method of search. The default, `auto`, chooses by the maze and the number of agents.
-    #[derive(Default)]
-    Algorithm(gridwright_ghosts::Algorithm), "ghosts algorithm"
-}
-
-choice! {
-    /// What makes one plan better than another: `makespan`, the default; `sum-of-costs`; or `makespan-then-costs`.
-    #[derive(Default)]
-    Objective(gridwright_ghosts::Objective), "objective"
-}
-
-choice! {
-    /// A way to write a plan, for people or for other tools.
-    Format(gridwright_ghosts::format::plan::Format), "plan format"
-}

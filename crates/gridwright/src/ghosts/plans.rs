@@ -32,10 +32,7 @@ impl<'a> Plans<'a> {
     /// The next plan, as one for `puzzle`, or `None` for a case that is said to have none. It is not checked.
     pub fn next_for(&mut self, puzzle: &Puzzle) -> Option<Result<Option<Plan>, Error>> {
         let next = self.drafts.next()?.and_then(|draft| draft.complete(&puzzle.inner, &mut self.remarks));
-        Some(
-            next.map(|plan| plan.map(|inner| Plan { inner }))
-                .map_err(|error| Error::input(&self.name, error)),
-        )
+        Some(next.map_err(|error| Error::input(&self.name, error)))
     }
 
     /// Takes the remarks on how the plans so far were read, such as which way up.

@@ -126,8 +126,8 @@ impl Puzzle {
     /// The makespan of a legal plan, or its first fault.
     pub fn check(&self, plan: &Plan) -> Result<usize, Fault> {
         use inner::Fault::{Collision, Jump, Swap, Wall};
-        self.inner.check(&plan.inner).map_err(|fault| Fault {
-            message: match format::plan::orientation_hint(&self.inner, &plan.inner) {
+        self.inner.check(plan).map_err(|fault| Fault {
+            message: match format::plan::orientation_hint(&self.inner, plan) {
                 Some(hint) => format!("{fault}; {hint}"),
                 None => fault.to_string(),
             },
@@ -138,6 +138,12 @@ impl Puzzle {
                 _ => None,
             },
         })
+    }
+
+    /// The sum of the agents' shortest paths, which no plan's sum of costs is below. `None` if walls part an agent
+    /// from its goal.
+    pub fn sum_of_distances(&self) -> Option<u64> {
+        self.inner.sum_of_distances()
     }
 }
 

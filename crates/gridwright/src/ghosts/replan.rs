@@ -55,7 +55,7 @@ impl Changes {
     }
 
     /// The changed puzzle, which starts where the paths of `rest` do.
-    fn apply(&self, puzzle: &Puzzle, rest: &inner::Plan) -> Result<inner::Puzzle, Error> {
+    fn apply(&self, puzzle: &Puzzle, rest: &Plan) -> Result<inner::Puzzle, Error> {
         let moved = |(agent, path): (&Agent, &Vec<Cell>)| Agent { start: path[0], ..*agent };
         let mut agents: Vec<Agent> = puzzle.inner.agents().iter().zip(&rest.paths).map(moved).collect();
         for &(agent, goal) in &self.goals {
@@ -85,7 +85,7 @@ enum Hold {
 
 impl Changes {
     /// Each agent's hold in the `changed` puzzle.
-    fn holds(&self, changed: &inner::Puzzle, rest: &inner::Plan) -> Result<Vec<Hold>, Error> {
+    fn holds(&self, changed: &inner::Puzzle, rest: &Plan) -> Result<Vec<Hold>, Error> {
         let mut holds = vec![Hold::Free; rest.paths.len()];
         for &(agent, goal) in &self.goals {
             holds[agent] = match goal {
@@ -114,12 +114,7 @@ impl Changes {
 }
 
 /// Mends `rest` for `puzzle`. Parked agents are first tried as if they were stopped, with half of the limits.
-fn mend(
-    puzzle: &inner::Puzzle,
-    rest: &inner::Plan,
-    holds: &[Hold],
-    limits: &Limits,
-) -> Result<inner::Plan, Status> {
+fn mend(puzzle: &inner::Puzzle, rest: &Plan, holds: &[Hold], limits: &Limits) -> Result<Plan, Status> {
     let mut limits = limits.resolve();
     if holds.contains(&Hold::Parked) {
         (limits.time, limits.nodes) = (limits.time.map(|time| time / 2), limits.nodes.map(|nodes| nodes / 2));
@@ -134,10 +129,10 @@ fn mend(
 fn mend_round(
     standing: &[Hold],
     puzzle: &inner::Puzzle,
-    rest: &inner::Plan,
+    rest: &Plan,
     holds: &[Hold],
     limits: &gridwright_base::Limits,
-) -> Result<inner::Plan, Status> {
+) -> Result<Plan, Status> {
     let (walls, moving): (Vec<usize>, Vec<usize>) =
         (0..holds.len()).partition(|&it| standing.contains(&holds[it]));
     let pinned = Vec::from_iter(moving.iter().map(|&agent| holds[agent] == Hold::Pinned));
@@ -151,7 +146,7 @@ fn mend_round(
     if let Ok(own) =
         inner::Puzzle::new(inner::Maze::new(open), moving.iter().map(|&it| puzzle.agents()[it]).collect())
     {
-        let old = inner::Plan { paths: moving.iter().map(|&agent| rest.paths[agent].clone()).collect() };
+        let old = Plan { paths: moving.iter().map(|&agent| rest.paths[agent].clone()).collect() };
         if (0..moving.len()).any(|agent| pinned[agent] && !still_serves(&own, agent, &old.paths[agent])) {
             return Err(Status::Unknown);
         }
@@ -200,7 +195,7 @@ impl Puzzle {
         let puzzle = Self { inner: changes.apply(self, &rest)? };
         let holds = changes.holds(&puzzle.inner, &rest)?;
         let new = match mend(&puzzle.inner, &rest, &holds, limits) {
-            Ok(inner) => Plan { inner },
+            Ok(plan) => plan,
             Err(status) => {
                 return self
                     .check(plan)
@@ -214,24 +209,21 @@ impl Puzzle {
             panic!("a legal plan was mended into an illegal one: {fault}");
         }
         let moves = |path: &'_ [Cell]| path[..=arrival(path)].to_vec();
-        let rerouted = (0..holds.len())
-            .filter(|&agent| moves(&rest.paths[agent]) != moves(&new.inner.paths[agent]))
-            .collect();
+        let rerouted =
+            (0..holds.len()).filter(|&agent| moves(&rest.paths[agent]) != moves(&new.paths[agent])).collect();
         Ok(Replan { puzzle, plan: Some(new), rerouted, status: Status::Feasible })
     }
 
     /// The paths from `step` on, if each is a walk to its goal.
-    fn rest_of(&self, plan: &Plan, step: usize) -> Result<inner::Plan, Error> {
-        let is_walk = |(agent, path): (usize, &[Cell])| {
+    fn rest_of(&self, plan: &Plan, step: usize) -> Result<Plan, Error> {
+        let is_walk = |(agent, path): (usize, &Vec<Cell>)| {
             still_serves(&self.inner, agent, path)
                 && path.windows(2).all(|step| step[0].distance(step[1]) <= 1)
         };
-        if plan.paths().len() != self.agents().len() || !plan.paths().enumerate().all(is_walk) {
+        if plan.paths.len() != self.agents().len() || !plan.paths.iter().enumerate().all(is_walk) {
             self.check(plan).map_err(illegal)?;
         }
-        Ok(inner::Plan {
-            paths: plan.paths().map(|path| path[step.min(path.len() - 1)..].to_vec()).collect(),
-        })
+        Ok(Plan { paths: plan.paths.iter().map(|path| path[step.min(path.len() - 1)..].to_vec()).collect() })
     }
 }
 
@@ -311,8 +303,8 @@ mod tests {
         let path = |rows: [u16; 6]| {
             rows.into_iter().zip([0, 1, 1, 1, 2, 3]).map(|(row, column)| Cell::new(row, column)).collect()
         };
-        let colliding = Plan::new([path([0, 0, 1, 0, 0, 0]), path([1; 6])]).unwrap();
-        for wrong in [colliding, Plan::new([]).unwrap(), Plan::new([vec![], vec![]]).unwrap()] {
+        let colliding = Plan { paths: vec![path([0, 0, 1, 0, 0, 0]), path([1; 6])] };
+        for wrong in [colliding, Plan::default(), Plan { paths: vec![vec![]; 2] }] {
             assert!(refusal(&wrong, Changes::new()).contains("illegal"));
         }
     }
@@ -349,7 +341,7 @@ mod tests {
             let Some(new) = replan.plan else { continue };
             let rest = puzzle.rest_of(&plan, step).unwrap().paths;
             for &agent in &replan.rerouted {
-                let mut paths = new.inner.paths.clone();
+                let mut paths = new.paths.clone();
                 paths[agent] = rest[agent].clone();
                 assert!(replan.puzzle.check(&Plan::new(paths).unwrap()).is_err(), "seed {seed}");
                 disturbances += usize::from(agent > 0);

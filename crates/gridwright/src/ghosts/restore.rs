@@ -20,7 +20,7 @@ impl Solution {
     ) -> Result<Self, Fault> {
         puzzle.check(&plan)?;
         let incumbent = Incumbent::new(&puzzle.inner, 0, ProofKind::Trivial.because(reason));
-        let blank = incumbent.finish(&Budget::new(&Limits::default())).map(|inner| Plan { inner });
+        let blank = incumbent.finish(&Budget::new(&Limits::default()));
         let status = crate::Status::Feasible;
         Ok(Self {
             inner: Outcome { status, plan: Some(plan), objective: objective.name(), bound, elapsed, ..blank },

@@ -24,19 +24,19 @@ impl Options {
 
     /// Sets the method of search. For the sum of costs, it is the one that finds the first plan.
     pub fn algorithm(mut self, algorithm: Algorithm) -> Self {
-        self.inner.algorithm = algorithm.inner;
+        self.inner.algorithm = algorithm;
         self
     }
 
     /// Sets what makes one plan better than another.
     pub fn objective(mut self, objective: Objective) -> Self {
-        self.inner.objective = objective.inner;
+        self.inner.objective = objective;
         self
     }
 
     /// Starts from `plan`, so that the solution is no worse. A plan that fails [`Puzzle::check`] is not used.
     pub fn improve(mut self, plan: Plan) -> Self {
-        self.inner.start = Some(plan.inner);
+        self.inner.start = Some(plan);
         self
     }
 
@@ -87,6 +87,6 @@ impl Puzzle {
             inner::solve_with(&self.inner, &options, &limits)
         };
         let certificate = options.is_certified.then_some(Certificate { inner: prices });
-        Solution { inner: outcome.map(|inner| Plan { inner }), certificate }
+        Solution { inner: outcome, certificate }
     }
 }

@@ -23,7 +23,7 @@ impl Solution {
     }
 
     /// No plan for `puzzle`, the one solved, has a smaller sum of costs. Unless that was the objective, this is
-    /// the sum of the agents' distances, and takes up to about a tenth of a second.
+    /// as much of [`Puzzle::sum_of_distances`] as a tenth of a second shows.
     pub fn sum_of_costs_bound(&self, puzzle: &Puzzle) -> u64 {
         gridwright_ghosts::known_sum_of_costs_bound(&puzzle.inner, &self.inner)
     }
@@ -52,7 +52,7 @@ impl Solution {
             }),
             tie_bound: self.tie_bound(),
             objective: self.inner.objective,
-            paths: plan.map(|plan| plan.paths().map(Path).collect()),
+            paths: plan.map(|plan| plan.paths.iter().map(|path| Path(path)).collect()),
         };
         serde_json::to_writer(&mut out, &json)?;
         writeln!(out)
@@ -66,9 +66,23 @@ impl Solution {
         puzzle: &Puzzle,
         map_name: &str,
     ) -> io::Result<()> {
-        let outcome = self.inner.clone().map(|plan| plan.inner);
-        plan::write(&mut out, format.inner, &puzzle.inner, &outcome, map_name)
+        plan::write(&mut out, format, &puzzle.inner, &self.inner, map_name)
     }
+}
+
+/// The higher, the better a plan is for `objective`.
+#[cfg(not(target_family = "wasm"))]
+pub(crate) fn rank(objective: Objective, makespan: Option<i64>, sum: Option<i64>) -> Option<i64> {
+    /// No plan has so large a sum of costs.
+    const STEP: i64 = 1 << 32;
+    let cost = match objective {
+        Objective::SumOfCosts => sum?,
+        Objective::MakespanThenCosts => {
+            makespan?.saturating_mul(STEP).saturating_add(sum.unwrap_or(STEP - 1))
+        }
+        _ => makespan?,
+    };
+    Some(cost.saturating_neg())
 }
 
 impl fmt::Display for Solution {

@@ -27,6 +27,6 @@ impl<W: Write> Submission<W> {
         lower_cost: Option<u64>,
         plan: Option<&Plan>,
     ) -> io::Result<()> {
-        tracker::write_row(&mut self.out, scenario, agents, lower_cost, plan.map(|plan| &plan.inner))
+        tracker::write_row(&mut self.out, scenario, agents, lower_cost, plan)
     }
 }

@@ -103,6 +103,7 @@ fn unused_copy_of(name: &Path) -> io::Result<PathBuf> {
 
 /// A file beside `path` that has no name, so that nothing is left of it however the process ends.
 /// It fails wherever a [`Draft`] plainly would.
+#[cfg(feature = "cli")]
 pub(crate) fn spool(path: &Path) -> io::Result<File> {
     tempfile::tempfile_in(writable(path)?.parent().ok_or(ErrorKind::IsADirectory)?)
 }

@@ -12,7 +12,9 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Seek};
 use std::path::{Path, PathBuf};
 
-pub(crate) use draft::{Draft, clear_drafts, spool, sync_name};
+#[cfg(feature = "cli")]
+pub(crate) use draft::spool;
+pub(crate) use draft::{Draft, clear_drafts, sync_name};
 #[cfg(feature = "cli")]
 pub(crate) use identity::Identity;
 pub(crate) use identity::resolve;
@@ -73,6 +75,7 @@ pub(crate) struct Keeper<'a> {
 #[derive(Debug, Default)]
 pub(crate) struct Kept {
     /// Whether the file now holds the offer.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub(crate) is_written: bool,
     /// What the user must be told, which is where a copy lies.
     pub(crate) remark: Option<String>,

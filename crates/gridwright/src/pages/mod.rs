@@ -57,7 +57,7 @@ impl Site {
                 (Some(replay.html(&name)), judged(&replay), Vec::new())
             }
             Work::Ghosts(puzzle, Some(plan)) if !solves => {
-                let replay = GhostsReplay::new(&puzzle.inner, &plan.inner);
+                let replay = GhostsReplay::new(&puzzle.inner, &plan);
                 (Some(replay.html(&name)), judged(&replay), Vec::new())
             }
             Work::Town(game, _) => {
@@ -97,9 +97,7 @@ fn open(files: Files) -> Result<Value, Refusal> {
             let plan = plan.unwrap_or_default();
             Opening::town(&name, &TownReplay::new(&game.inner, &plan.moves).cut_short_by(plan.fault))
         }
-        Work::Ghosts(puzzle, plan) => {
-            Opening::ghosts(&name, &puzzle.inner, plan.as_ref().map(|plan| &plan.inner))
-        }
+        Work::Ghosts(puzzle, plan) => Opening::ghosts(&name, &puzzle.inner, plan.as_ref()),
     };
     match opening {
         Ok(opening) => Ok(json!({ "page": watches.then(|| opening.html(0)), "opening": opening })),

@@ -113,13 +113,13 @@ impl Options {
 
     /// Sets the method of search.
     pub fn algorithm(mut self, algorithm: Algorithm) -> Self {
-        self.inner.algorithm = algorithm.inner;
+        self.inner.algorithm = algorithm;
         self
     }
 
     /// Sets how positions are judged.
     pub fn evaluation(mut self, evaluation: Evaluation) -> Self {
-        self.inner.evaluation = evaluation.inner;
+        self.inner.evaluation = evaluation;
         self
     }
 

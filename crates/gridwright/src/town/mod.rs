@@ -15,8 +15,6 @@
 mod checked;
 mod game;
 mod generator;
-#[cfg(not(target_family = "wasm"))]
-mod merit;
 mod plan;
 mod plan_file;
 mod points;
@@ -25,25 +23,9 @@ mod position;
 pub use checked::CheckedPlan;
 pub use game::{Game, Options};
 pub use generator::Generator;
-pub use gridwright_town::{Action, Move};
-#[cfg(not(target_family = "wasm"))]
-pub(crate) use merit::merit;
+pub use gridwright_town::{Action, Algorithm, Evaluation, Move};
 pub use plan::{Solution, read_plan, write_plan};
 #[cfg(feature = "pages")]
 pub(crate) use plan_file::read_plan_file;
 pub use points::Points;
 pub use position::{Effect, Merge, Position};
-
-use crate::choice::choice;
-
-choice! {
-    /// A method of search. The default, `auto`, chooses and combines the others.
-    #[derive(Default)]
-    Algorithm(gridwright_town::Algorithm), "town algorithm"
-}
-
-choice! {
-    /// How the `greedy` and `beam` algorithms judge a position.
-    #[derive(Default)]
-    Evaluation(gridwright_town::Evaluation), "evaluation"
-}

@@ -16,11 +16,7 @@ fn proof(puzzle: &Puzzle, algorithm: &str) -> (ProofKind, Vec<usize>, Vec<(u16, 
         puzzle.solve(algorithm.parse::<Algorithm>().unwrap(), &Limits::new().nodes(3_000_000).threads(1));
     let proof = solution.proof();
     assert_eq!(proof.to_string(), solution.reason());
-    (
-        proof.kind(),
-        proof.agents().to_vec(),
-        proof.cells().iter().map(|cell| (cell.row, cell.column)).collect(),
-    )
+    (proof.kind, proof.agents.clone(), proof.cells.iter().map(|cell| (cell.row, cell.column)).collect())
 }
 
 #[test]

@@ -134,7 +134,7 @@ impl Args {
             return Ok(());
         };
         let makespan = puzzle.check(&plan).map_err(|illegal| {
-            let (mut error, found) = (fault(illegal.to_string()), plan.paths().len());
+            let (mut error, found) = (fault(illegal.to_string()), plan.paths.len());
             if self.source.scen.is_some() && (1..verdict.agents).contains(&found) {
                 let cure =
                     format!("it may have been cut off; if it is for the first {found}, add --agents {found}");

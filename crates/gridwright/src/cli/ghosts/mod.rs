@@ -3,6 +3,7 @@
 mod case;
 mod check;
 mod generate;
+mod merit;
 mod objective;
 mod play;
 mod solve;

@@ -13,7 +13,7 @@ pub(super) struct ObjectiveOption {
 impl ObjectiveOption {
     /// Whether a solution's value and bound speak of the sum of costs, not of the makespan.
     pub(super) fn is_sum(&self) -> bool {
-        self.objective.name() == "sum-of-costs"
+        self.objective == Objective::SumOfCosts
     }
 
     pub(super) fn value_name(&self) -> &'static str {

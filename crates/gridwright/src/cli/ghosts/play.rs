@@ -42,7 +42,7 @@ impl Args {
             Some(path) => source.load_with_plan(&path).map(|(puzzle, plan)| (puzzle, Some(plan)))?,
             None => (source.load()?, None),
         };
-        let plan = plan.as_ref().map(|plan| &plan.inner);
+        let plan = plan.as_ref();
         let opening = Opening::ghosts(&view::title(source.name()), &puzzle.inner, plan);
         options.serve(&opening.map_err(Error::argument)?, PORT)
     }

@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
+use super::merit::merit;
 use super::objective::ObjectiveOption;
 use super::source::{PuzzleSource, Puzzles};
 use super::stream::{self, Case, Solver};
@@ -13,7 +14,7 @@ use crate::cli::limits::{self, LimitOptions};
 use crate::cli::output::{self, Output, OutputOption};
 use crate::cli::progress::Bar;
 use crate::cli::{Exit, input, one_of, report, signals};
-use crate::ghosts::{self, Algorithm, Certificate, Format, Options, Plans, Puzzle, Solution};
+use crate::ghosts::{Algorithm, Certificate, Format, Options, Plans, Puzzle, Solution};
 use crate::keeper::{Merit, Prefer};
 use crate::{Error, Input, Limits, Status};
 
@@ -266,7 +267,7 @@ impl<'a> Answerer<'a> {
         let puzzles = only.map(std::slice::from_ref).or(Some(cases).filter(|cases| !cases.is_empty()));
         let is_partial = unknowns > 0 || signals::interrupted() && args.source.is_contest();
         let prefer = if is_partial { Prefer::Whole } else { args.output.preference(args.improve.as_deref()) };
-        if !output.keep(&[], prefer, |input| ghosts::merit(input, puzzles, args.objective.objective))? {
+        if !output.keep(&[], prefer, |input| merit(input, puzzles, args.objective.objective))? {
             report::file_stays(args.output.output.as_deref());
         }
         Ok(exit)

@@ -38,7 +38,7 @@ impl Args {
             .open(&[self.source.puzzles.paths(), self.plan.as_deref().into_iter().collect()].concat())?;
         if let Some(path) = &self.plan {
             let (puzzle, plan) = self.source.load_with_plan(path)?;
-            return stage.show(&GhostsReplay::new(&puzzle.inner, &plan.inner), self.source.name());
+            return stage.show(&GhostsReplay::new(&puzzle.inner, &plan), self.source.name());
         }
         let puzzle = self.source.load()?;
         if self.search { self.teach(&puzzle, stage) } else { self.solve_and_show(&puzzle, stage) }
@@ -55,7 +55,7 @@ impl Args {
         drop(bar);
         match solution.plan() {
             Some(plan) => stage.show(
-                &GhostsReplay::new(&puzzle.inner, &plan.inner)
+                &GhostsReplay::new(&puzzle.inner, plan)
                     .bounded(solution.bound().filter(|_| !self.objective.is_sum())),
                 self.source.name(),
             ),

@@ -23,7 +23,7 @@ pub(super) fn offer(
     let noted = || fs::read_to_string(note.as_ref()?).ok()?.trim().parse::<Points>().ok();
     let merit = |input: Input| {
         let held = input.lines().ok()?.join("\n");
-        let mut merit = judge(town::merit(&held, game)?)?;
+        let mut merit = judge(merit_of(&held, game)?)?;
         // Nothing that this run finds makes up for the best plan by another table.
         if noted().unwrap_or_default() != game.points() && held.as_bytes() != text.trim_ascii_end() {
             merit.extras.push(0);
@@ -42,4 +42,21 @@ pub(super) fn offer(
         noting.map_err(|cause| Error::io("write", note, cause))?;
     }
     Ok(is_written)
+}
+
+/// The merit of a whole and legal plan for `game`. Its one extra is the bound that JSON holds.
+fn merit_of(text: &str, game: &Game) -> Option<Merit> {
+    #[derive(serde::Deserialize)]
+    struct Json {
+        score: i64,
+        bound: i64,
+    }
+    let score = game.check(&town::read_plan(Input::text(text)).ok()?).ok()?;
+    let bound = match serde_json::from_str::<Json>(text) {
+        Ok(json) if json.score == score => json.bound.saturating_neg(),
+        // It was made for another point table, so its bound is one that this run cannot replace.
+        Ok(_) => i64::MAX,
+        Err(_) => Merit::LACKING,
+    };
+    Some(Merit { plans: vec![score], extras: vec![bound] })
 }

@@ -3,11 +3,10 @@
 //! Plans are replayed where the puzzles are at hand. Bounds are taken at their word, which can only make the keeper
 //! spare a file: no result ever repeats one.
 
-use gridwright_ghosts::Objective;
 use serde::Deserialize;
 
-use super::{Plans, Puzzle};
 use crate::Input;
+use crate::ghosts::{Objective, Plans, Puzzle, rank};
 use crate::keeper::Merit;
 
 /// What a file says of one case.
@@ -23,8 +22,7 @@ struct Claim {
 
 /// The merit of a file with a result for each of `puzzles`, in a run that seeks `objective`. Without the puzzles, as
 /// in a long stream of cases, only lines of JSON and bare answers can be judged.
-pub(crate) fn merit(input: Input, puzzles: Option<&[Puzzle]>, objective: super::Objective) -> Option<Merit> {
-    let objective = objective.inner;
+pub(super) fn merit(input: Input, puzzles: Option<&[Puzzle]>, objective: Objective) -> Option<Merit> {
     let (mut reader, mut claims, mut text) = (input.reader, Vec::new(), String::new());
     let mut has_plans = false;
     while let Some(line) = reader.line().ok()? {
@@ -61,20 +59,6 @@ pub(crate) fn merit(input: Input, puzzles: Option<&[Puzzle]>, objective: super::
     }
     let plans = claims.iter().map(|claim| claim.value(objective)).collect();
     Some(Merit { plans, extras: claims.iter().flat_map(Claim::extras).collect() })
-}
-
-/// The higher, the better a plan is for `objective`.
-pub(crate) fn rank(objective: Objective, makespan: Option<i64>, sum: Option<i64>) -> Option<i64> {
-    /// No plan has so large a sum of costs.
-    const STEP: i64 = 1 << 32;
-    let cost = match objective {
-        Objective::SumOfCosts => sum?,
-        Objective::MakespanThenCosts => {
-            makespan?.saturating_mul(STEP).saturating_add(sum.unwrap_or(STEP - 1))
-        }
-        _ => makespan?,
-    };
-    Some(cost.saturating_neg())
 }
 
 impl Claim {
@@ -132,7 +116,7 @@ fn from_json(line: &str) -> Option<Claim> {
     if json.makespan.is_none() && !["unsolvable", "unknown"].contains(&&*json.status) {
         return None;
     }
-    let objective = json.objective.as_deref().unwrap_or("makespan").parse::<super::Objective>().ok()?.inner;
+    let objective = json.objective.as_deref().unwrap_or("makespan").parse().ok()?;
     let claim =
         Claim::of(objective, None, if json.status == "unsolvable" { Some(i64::MAX) } else { json.bound });
     let sum_bound = claim.sum_bound.max(json.sum_of_costs_bound);
