@@ -24,7 +24,7 @@ pub struct Rounds {
     pub first: u64,
     /// Each round is this many times as long as the one before.
     pub growth: u64,
-    /// Multiplies the weight of the stage that last made a notable gain.
+    /// Multiplies the weight of the stage that last made a notable gain, until a turn of its own gains nothing.
     pub leader_bonus: f64,
 }
 
@@ -96,6 +96,8 @@ impl<'s, 'p, Puzzle: Referee> Portfolio<'s, 'p, Puzzle> {
                 |after: i64| before.is_none_or(|before| (after - before).abs() > before / NOTABLE_GAIN);
             if incumbent.value().is_some_and(is_notable) {
                 self.leader = Some(index);
+            } else if self.leader == Some(index) && incumbent.value() == before {
+                self.leader = None;
             }
         }
         if self.stages.iter().any(|stage| stage.weight > 0.0) { Turn::Paused } else { Turn::Retired }
@@ -162,12 +164,17 @@ mod tests {
     }
 
     #[test]
-    fn the_leader_gets_more_and_a_proof_ends_the_run() {
+    fn the_leader_gets_more_while_it_gains_and_a_proof_ends_the_run() {
         fn offer<const SCORE: i64>(incumbent: &mut Incumbent<Highest>, _: &mut Budget) -> Turn {
             incumbent.offer(SCORE, "first");
             Turn::Paused
         }
-        assert_eq!(turns(offer::<5>), [[50, 300, 1500], [50, 100, 500]]);
+        assert_eq!(turns(offer::<5>), [[50, 300, 1000], [50, 100, 1000]]);
+        let creep = |incumbent: &mut Incumbent<Highest>, _: &mut Budget| {
+            incumbent.offer(incumbent.value().unwrap_or(0) + 1, "first");
+            Turn::Paused
+        };
+        assert_eq!(turns(creep), [[50, 300, 1500], [50, 100, 500]]);
         assert_eq!(turns(offer::<10>), [vec![50], vec![]]);
     }
 

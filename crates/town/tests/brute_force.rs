@@ -52,9 +52,9 @@ fn no_bound_is_below_a_planted_plan() {
 #[test]
 fn each_argument_brings_some_bound_down_to_the_optimum() {
     let cases = [
-        ("merges [0, 0, 0, 1, 0,", "1 5/1 0/33.44/0"),
+        ("one building of level 5", "1 5/1 0/33.44/0"),
         ("the walls", "1 5/0 0/1.9.1/1/1"),
-        ("less one bomb", "1 3/0 1/898/1/8"),
+        ("a wall of level 9 is bombed", "1 3/0 1/898/1/8"),
         ("the groups", "1 5/0 0/111../3/1 1 1"),
         ("the gaps", "1 5/0 0/1...1/1/1"),
         ("the cells that it takes", "2 4/1 0/.99./99.9/2/8 8"),

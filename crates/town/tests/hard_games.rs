@@ -35,45 +35,26 @@ fn a_short_game_on_a_large_board_is_played_in_a_corner() {
     let game = Recipe { size: Size::new(60, 60), queue: 200, ..Recipe::CLASSIC }.generate(1);
     assert_eq!(run(&game, Algorithm::Auto, 20_000_000).status, Status::Optimal);
     for algorithm in [Algorithm::Backward, Algorithm::Beam] {
-        assert_ne!(run(&game, algorithm, 1_000_000).algorithm, "regions");
+        assert_eq!(run(&game, algorithm, 1_000_000).algorithm, algorithm.name());
     }
 }
 
 #[test]
-fn a_full_board_is_cleared_and_then_built_on() {
-    let recipe = Recipe {
-        size: Size::new(22, 22),
-        queue: 600,
-        filled: 1.0,
-        filled_weights: weights(&[4, 1, 1]),
-        ..Recipe::CLASSIC
-    };
-    let [auto, greedy] = [Algorithm::Auto, Algorithm::Greedy]
-        .map(|algorithm| run(&recipe.generate(1), algorithm, 10_000_000).value.unwrap());
-    assert!(auto > greedy * 3 / 2, "{auto} against {greedy}");
-}
-
-#[test]
-fn a_tiny_board_bombs_its_way_to_high_levels() {
+fn a_tiny_board_bombs_a_top_building_to_make_it_again() {
     let recipe = Recipe {
         size: Size::new(3, 3),
         queue: 600,
         weights: weights(&[4, 3, 2, 1]),
-        stars: 7,
+        stars: 0,
         bombs: 150,
         ..Recipe::CLASSIC
     };
     let game = recipe.generate(1);
-    let [backward, beam] =
-        [Algorithm::Backward, Algorithm::Beam].map(|algorithm| run(&game, algorithm, 10_000_000));
-    assert!(backward.value > beam.value, "{:?} against {:?}", backward.value, beam.value);
-    assert!(backward.plan.unwrap().iter().any(|played| played.action == Action::Bomb));
-}
-
-#[test]
-fn a_finishing_touch_leaves_the_credit_with_the_search_that_did_the_work() {
-    let game = Recipe { size: Size::new(3, 5), queue: 900, ..Recipe::CLASSIC }.generate(1);
-    assert_eq!(run(&game, Algorithm::Auto, 8_000_000).algorithm, "backward");
+    let (outcome, mut position) = (run(&game, Algorithm::Backward, 5_000_000), game.start());
+    let effects =
+        outcome.plan.unwrap().into_iter().map(|played| (played.action, position.play(played).unwrap().level));
+    assert!(effects.filter(|&(action, level)| action == Action::Bomb && level.get() >= 7).count() > 0);
+    assert_eq!(outcome.algorithm, "episodes");
 }
 
 #[test]

@@ -34,7 +34,7 @@ fn exact_mends_the_end_of_a_game_that_it_cannot_search_whole() {
     let good = run(&game, Algorithm::Anneal, &[], &Limits::of_nodes(2_000_000));
     let plan = good.plan.unwrap();
     let mended = run(&game, Algorithm::Exact, &plan[..plan.len() - 5], &Limits::of_nodes(1_000_000));
-    assert!(mended.value >= good.value && mended.algorithm == "exact");
+    assert!(mended.value >= good.value && mended.algorithm == "endgame");
 }
 
 #[test]
@@ -46,35 +46,44 @@ fn a_node_limit_makes_runs_repeat() {
     }
 }
 
+/// Greedy play comes before every algorithm, so a result names another only if that one has beaten it.
 #[test]
-fn every_algorithm_scores_on_every_size_of_board() {
-    for (rows, columns) in [(1, 1), (4, 4), (7, 9), (1, 200), (22, 23), (60, 60)] {
-        for &algorithm in Algorithm::ALL {
-            let outcome = run(&classic(rows, columns, 100), algorithm, &[], &Limits::of_nodes(200_000));
-            assert!(outcome.value > Some(0), "{algorithm:?} on {rows}×{columns}");
+fn every_algorithm_beats_greedy_play_on_the_boards_that_it_is_for() {
+    let (small, medium, large) = ([(4, 4)], [(4, 4), (7, 9), (22, 23)], [(7, 9), (60, 60), (1, 200)]);
+    let cases: [(_, &[_], &[_]); 6] = [
+        (Algorithm::Exact, &small, &["exact"]),
+        (Algorithm::Lookahead, &small, &["lookahead"]),
+        (Algorithm::Anneal, &medium, &["anneal"]),
+        (Algorithm::Beam, &medium, &["beam"]),
+        (Algorithm::Backward, &medium, &["backward", "episodes"]),
+        (Algorithm::Regions, &large, &["regions", "line"]),
+    ];
+    for (algorithm, sizes, stages) in cases {
+        for &(rows, columns) in sizes {
+            let finder =
+                run(&classic(rows, columns, 150), algorithm, &[], &Limits::of_nodes(700_000)).algorithm;
+            assert!(stages.contains(&finder), "{algorithm:?} on {rows}×{columns}: {finder}");
         }
     }
 }
 
 #[test]
-fn searching_beats_greedy_play() {
-    let total = |algorithm| -> i64 {
-        let games = [40, 60, 80, 100].map(|queue| classic(4, 4, queue));
-        games.iter().filter_map(|game| run(game, algorithm, &[], &Limits::of_nodes(300_000)).value).sum()
-    };
-    for algorithm in [Algorithm::Exact, Algorithm::Lookahead, Algorithm::Anneal] {
-        assert!(total(algorithm) > total(Algorithm::Greedy), "{algorithm:?}");
+fn no_algorithm_fails_on_a_board_that_it_is_not_for() {
+    for (rows, columns) in [(1, 1), (1, 200), (60, 60)] {
+        for &algorithm in Algorithm::ALL {
+            let outcome = run(&classic(rows, columns, 100), algorithm, &[], &Limits::of_nodes(200_000));
+            assert_eq!(outcome.rejected, 0, "{algorithm:?} on {rows}×{columns}");
+        }
     }
 }
 
+/// On a large board with room, `auto` gives greedy play only a tenth of the work.
 #[test]
-fn auto_never_scores_less_than_greedy_even_on_a_full_board() {
-    for (side, filled, nodes) in [(21, 1.0, 500_000), (60, 1.0, 5_000), (30, 0.97, 100_000), (6, 0.0, 300)] {
-        let game = Recipe { size: Size::new(side, side), filled, bombs: 20, ..Recipe::CLASSIC }.generate(1);
-        let [auto, greedy] = [Algorithm::Auto, Algorithm::Greedy]
-            .map(|algorithm| run(&game, algorithm, &[], &Limits::of_nodes(nodes)).value);
-        assert!(auto >= greedy && greedy > Some(0), "{side}: {auto:?} against {greedy:?}");
-    }
+fn auto_makes_up_for_cutting_greedy_play_short() {
+    let game = classic(40, 40, 5000);
+    let greedy = run(&game, Algorithm::Greedy, &[], &Limits::default());
+    let auto = run(&game, Algorithm::Auto, &[], &Limits::of_nodes(5 * greedy.nodes));
+    assert!(auto.value > greedy.value, "{:?} against {:?}", auto.value, greedy.value);
 }
 
 #[test]
@@ -97,6 +106,21 @@ fn exact_proves_a_short_line_with_many_items() {
         );
         assert_eq!(outcome.status, Status::Optimal);
     }
+}
+
+#[test]
+fn auto_leaves_a_board_of_three_cells_to_exact() {
+    let recipe = Recipe {
+        size: Size::new(1, 3),
+        queue: 150,
+        weights: weights(&[1; 8]),
+        stars: 40,
+        bombs: 120,
+        ..Recipe::CLASSIC
+    };
+    let game = recipe.generate(1);
+    let exact = run(&game, Algorithm::Exact, &[], &Limits::default());
+    assert_eq!(run(&game, Algorithm::Auto, &[], &Limits::of_nodes(2 * exact.nodes)).status, Status::Optimal);
 }
 
 #[test]

@@ -8,6 +8,9 @@ use properties::{comparisons, is_cliff, recipe};
 
 use crate::arena::town::families::describe;
 
+/// The games that have a cliff under the default options.
+const KNOWN: [u64; 0] = [];
+
 #[derive(clap::Args)]
 pub struct Args {
     #[arg(long, default_value_t = 50)]
@@ -16,21 +19,22 @@ pub struct Args {
     #[arg(long, default_value_t = 0)]
     seed: u64,
     /// The work that `auto` gets for a game
-    #[arg(long, default_value_t = 20_000_000)]
+    #[arg(long, default_value_t = 5_000_000)]
     nodes: u64,
-    /// How many cliffs these games are known to have. Each is still printed
-    #[arg(long, default_value_t = 0)]
-    known: u64,
+    /// The seeds of the games that are known to have a cliff with that work. Each is still printed
+    #[arg(long, value_delimiter = ',', default_values_t = KNOWN)]
+    known: Vec<u64>,
 }
 
 impl Args {
     pub fn run(self) -> io::Result<()> {
-        let (mut made, mut cliffs) = (0, 0);
+        let (mut made, mut cliffs, mut new) = (0, 0, Vec::new());
         for seed in self.seed..self.seed + self.games {
             for (change, score, rival) in comparisons(seed, self.nodes) {
                 made += 1;
                 if is_cliff(score, rival) {
                     cliffs += 1;
+                    new.extend(Some(seed).filter(|seed| !self.known.contains(seed)));
                     println!(
                         "seed {seed}, {change}: {score} against {rival}, {:.1}% short, on {}",
                         100.0 - 100.0 * score as f64 / rival as f64,
@@ -40,6 +44,12 @@ impl Args {
             }
         }
         println!("{cliffs} cliffs in {made} comparisons");
-        if cliffs <= self.known { Ok(()) } else { Err(io::Error::other("`auto` fell more than 2% short")) }
+        new.dedup();
+        if new.is_empty() {
+            return Ok(());
+        }
+        Err(io::Error::other(format!(
+            "`auto` fell more than 2% short on the seeds {new:?}, which are not known to"
+        )))
     }
 }

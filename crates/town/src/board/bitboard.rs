@@ -196,23 +196,6 @@ impl BitLayout {
         let [a, b, c, d] = self.shifts(tiles);
         a & b | c & d | (a | b) & (c | d) | self.beside(tiles & (a | b | c | d))
     }
-
-    /// The cells that may have room for one, two and three arms on the `free` cells. A side that leads
-    /// nowhere is half an arm.
-    #[inline(always)]
-    pub fn with_arms<B: Bits>(self, free: B) -> [B; 3] {
-        let at_least = |[a, b, c, d]: [B; 4]| {
-            [
-                a | b | c | d,
-                a & b | c & d | (a | b) & (c | d),
-                a & b & (c | d) | c & d & (a | b),
-                a & b & c & d,
-            ]
-        };
-        let sides = at_least(self.shifts(free));
-        let long = at_least(self.shifts(free & sides[0]));
-        [long[0] | sides[1], long[1] | long[0] & sides[2] | sides[3], long[2] | long[1] & sides[3]]
-    }
 }
 
 #[cfg(test)]
@@ -245,7 +228,6 @@ mod tests {
             for cell in size.cells().filter(|&cell| game.board[cell].is_none()) {
                 let effect = game.start().play(Move { action: Action::Put, cell }).unwrap();
                 assert_eq!((layout.merging(tiles) & layout.bit(cell)).any(), !effect.merges.is_empty());
-                assert_eq!((layout.with_arms(tiles)[0] & layout.bit(cell)).any(), !effect.merges.is_empty());
             }
         }
     }

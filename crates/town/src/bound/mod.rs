@@ -47,7 +47,7 @@ pub(crate) fn with_a_wall_bombed(game: &Game) -> Option<Bound> {
     }
     let open = Argument::about(game, Walls::Fall, Restraint::NONE, &Findings::NONE).conclusion();
     let score = open.score - game.points.bomb_cost(Level::TOP);
-    Some(Bound { score, reason: open.reason + "; less one bomb on level 9" })
+    Some(Bound { score, reason: open.reason + ", if a wall of level 9 is bombed and paid for" })
 }
 
 /// What a count may be asked to do without, to give an easier aim than the bound.
@@ -143,15 +143,22 @@ impl Argument {
     }
 
     fn reason(&self) -> String {
-        let mut reason = String::from("counting tiles");
-        if !self.facts.is_empty() {
-            reason += &format!(", given {}", self.facts.join(" and "));
-        }
         let account = self.counting.account(&self.tally);
-        if account.points == self.score {
-            let (merges, stars) = (&account.merges[1..9], &account.stars[1..9]);
-            reason += &format!(": at best the merges {merges:?} and the stars {stars:?} at levels 1 to 8");
-        }
-        reason
+        let highest =
+            (1..9).rfind(|&level| account.merges[level] > 0).map(|level| (account.merges[level], level + 1));
+        let best = match highest {
+            _ if account.points != self.score => "the tiles and stars are too few".to_owned(),
+            None => "at best the tiles are built, and none of them merge".to_owned(),
+            Some((1, level)) => format!("at best the tiles merge up to one building of level {level}"),
+            Some((count, level)) => {
+                format!("at best the tiles merge up to {count} buildings of level {level}")
+            }
+        };
+        let given = if self.facts.is_empty() {
+            String::new()
+        } else {
+            format!(", given {}", self.facts.join(", and "))
+        };
+        format!("no plan scores more: {best}{given}")
     }
 }

@@ -6,7 +6,6 @@
 
 use gridwright_base::{Budget, Cell, Incumbent, Random, Turn};
 
-use super::kit::offer_revision;
 use crate::board::{EMPTY, Earnings, PaddedBoard, Spot, TOP};
 use crate::search::params::anneal as params;
 use crate::{Action, Game, Move};
@@ -55,7 +54,7 @@ fn cool(incumbent: &mut Incumbent<Game>, nodes: u64, budget: &mut Budget) {
         if draft.score > best {
             best = draft.score;
             budget.spend(2 * draft.intents.len() as u64);
-            offer_revision(incumbent, draft.plan(), best, "anneal");
+            incumbent.offer(draft.plan(), "anneal");
         }
     }
 }

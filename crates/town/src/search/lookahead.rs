@@ -24,7 +24,8 @@ pub(super) fn solve(incumbent: &mut Incumbent<Game>, budget: &mut Budget) {
         incumbent.offer(plan, "lookahead");
         match bound {
             Some(bound) => incumbent.tighten(bound, || {
-                ProofKind::Exhaustion.because("a search to the end of every line of play")
+                ProofKind::Exhaustion
+                    .because("no plan scores more: every line of play was searched to its end")
             }),
             // With every position kept, playing again would change nothing.
             None if scope.width == usize::MAX => return,

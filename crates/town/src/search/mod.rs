@@ -4,6 +4,7 @@ mod anneal;
 mod backward;
 mod construct;
 mod design;
+mod episodes;
 mod evaluation;
 mod exact;
 mod forward;
@@ -14,6 +15,7 @@ mod lookahead;
 mod options;
 pub mod params;
 mod portfolio;
+mod shape;
 mod window;
 
 use gridwright_base::{Budget, Incumbent, Limits, Outcome, ProofKind};

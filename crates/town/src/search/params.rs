@@ -12,36 +12,48 @@ params! {
         ROUND_GROWTH: u64 = 12;
         /// Multiplies the weight of the stage that last made a notable gain.
         LEADER_BONUS: f64 = 4.0;
-        /// The weight of `exact` when a proof looks affordable,
-        EXACT_IN_REACH: f64 = 100.0;
-        /// and otherwise on up to twelve cells.
-        EXACT_TINY: f64 = 3.0;
-        /// The weight of `regions`, and of the search on a line,
-        REGIONS: f64 = 1.5;
-        /// and of either on a large board.
-        REGIONS_LARGE: f64 = 8.0;
-        /// The weight of descents through a whole game.
-        BACKWARD: f64 = 10.0;
-        /// The weight of descents in episodes.
-        EPISODES: f64 = 8.0;
-        /// It is this where there are more starting buildings than walls, since episodes leave them standing.
-        EPISODES_IN_CLUTTER: f64 = 1.0;
-        /// The weight of the search for a lower bound.
-        SURVEY: f64 = 1.5;
-        /// The weight of `beam`.
-        BEAM: f64 = 1.5;
-        /// The weight of `beam` and of `regions` on a board that is mostly built on.
-        CROWDED: f64 = 6.0;
-        /// `regions` has that weight too with more stars than this for each tile.
-        MANY_STARS: f64 = 0.25;
-        /// Multiplies the weights of descents on a long line, whose own search does better.
-        DESCENTS_ON_A_LINE: f64 = 0.15;
         /// An opening that clears a crowded board plays at most this share of the queue,
         LONGEST_OPENING: f64 = 0.15;
         /// and is of use if it triples the empty cells, to at least this many.
         LEAST_CLEARED: usize = 25;
-        /// The weight of each stage that picks up a plan's last points.
-        FINISHING: f64 = 0.3;
+        /// On up to this many cells `exact` has most of the time before any other stage starts.
+        MOST_CELLS_OF_EXACT_FIRST: usize = 4;
+    }
+    stages {
+        /// Each of these six multiplies the stage's weights in `shape.rs`. A stage with a 0 is switched off.
+        EXACT: f64 = 1.0;
+        REGIONS: f64 = 1.0;
+        LINE: f64 = 1.0;
+        BEAM: f64 = 1.0;
+        DESCENT: f64 = 1.0;
+        EPISODES: f64 = 1.0;
+        /// Multiplies the weights of all stages on the game that a clearing opening leaves.
+        CLEARED: f64 = 1.0;
+        /// These have one weight on every shape: the formula for a line of one level,
+        UNIFORM_LINE: f64 = 0.3;
+        /// the search for a lower bound,
+        SURVEY: f64 = 1.5;
+        /// and the two that pick up a plan's last points.
+        ENDGAME: f64 = 0.3;
+        ANNEAL: f64 = 0.3;
+    }
+    shape {
+        /// More stars than this for each tile are very many.
+        MANY_STARS: f64 = 0.25;
+    }
+    restart {
+        /// Frequent deaths call for a wider beam. It grows by this at each new obstacle,
+        WIDENING: f64 = 1.3;
+        /// and shrinks by this with each tile of new ground.
+        NARROWING: f64 = 0.998;
+        /// Each death at one obstacle doubles the effort. After this many it takes ever more deaths.
+        MOST_DOUBLINGS: usize = 3;
+        /// The share of those doublings that go to the width, and not to the way back.
+        WIDER_CHANCE: f64 = 0.5;
+        /// After this many deaths at one obstacle, a run that fell short may replace the furthest,
+        DEATHS_BEFORE_DETOUR: usize = 5;
+        /// with this chance.
+        DETOUR_CHANCE: f64 = 0.5;
     }
     anneal {
         /// The length of the first cooling. Each later one is twice as long.
@@ -106,14 +118,6 @@ params! {
         RARITY: f64 = 0.25;
         /// A descent's width until it dies.
         FIRST_WIDTH: u64 = 16;
-        /// Frequent deaths call for a wider beam. It grows by this at each new obstacle,
-        WIDENING: f64 = 1.3;
-        /// and shrinks by this with each tile of new ground.
-        NARROWING: f64 = 0.998;
-        /// After this many deaths at one obstacle, a run that fell short may replace the furthest,
-        DEATHS_BEFORE_DETOUR: usize = 5;
-        /// with this chance.
-        DETOUR_CHANCE: f64 = 0.5;
         /// The share of retries that keep one layout of high buildings from filling the beam.
         RATIONING_CHANCE: f64 = 0.7;
         /// The share of retries that blame the places of one level, and not bad luck.
@@ -124,102 +128,176 @@ params! {
         LUCK: f64 = 16.0;
         /// The cost of a full board. It falls with the cube of the density.
         CROWDING: f64 = 30.0;
-        /// The cost of each tile's wait in a building's difficulty,
-        DIFFICULTY: f64 = 0.036;
-        /// and the most that it comes to.
-        IMPOSSIBLE: f64 = 300.0;
-        /// The share of its first proportion of spare tiles that a descent tries to keep in hand,
-        RESERVE: f64 = 0.7;
-        /// and the cost of straying from that.
-        WASTE_PACE: f64 = 5.0;
-        /// It aims to have none this many tiles before the start.
-        WASTE_FREE_TILES: f64 = 20.0;
-        /// The cost of a level whose tiles to come are all spare.
-        WASTE_DUE: f64 = 12.0;
-        /// After a failure, the share of descents through a whole game that may waste tiles,
-        WASTE_CHANCE: f64 = 0.2;
-        /// and the most that their queue is lengthened for that.
-        MOST_WASTE: f64 = 0.5;
-        /// The worth of the bombs in hand. It grows with the root of their number, and of the tiles to come.
-        BOMBS_KEPT: f64 = 0.6;
         /// A window of the board has this many cells for each building that stands at the end.
         CELLS_A_BUILDING: usize = 5;
     }
     episodes {
+        /// The most hardness that the first agenda allows,
+        FIRST_HARDNESS: f64 = 0.3;
+        /// and the share of its mass that a goal is expected to waste for each unit of hardness.
+        FIRST_SLOWNESS: f64 = 1.0;
+        /// The share of the way to the slowness that an episode showed that the expectation goes.
+        LEARNING_RATE: f64 = 0.3;
+        /// Each agenda in a row that promises too little adds up to this share to the hardness allowed,
+        BOLDNESS: f64 = 0.25;
+        /// and this many times as much to the speed expected.
+        HASTE: f64 = 0.5;
+        /// After this many of them the turn ends.
+        MOST_IDLE_AGENDAS: u32 = 20;
+        /// An agenda must promise this share more than the best series,
+        LEAST_GAIN: f64 = 0.01;
+        /// and this many times its points must beat the best plan of any stage.
+        OPTIMISM: f64 = 1.1;
+        /// How many changes are tried on a new agenda.
+        TRIALS: usize = 4000;
+        /// The share of series that keep no episode of the best,
+        FRESH_START_CHANCE: f64 = 0.4;
+        /// the share of those that choose anew which starting buildings to bomb,
+        CLEARING_CHANCE: f64 = 0.3;
+        /// and the most that they bomb.
+        MOST_CLEARED: u32 = 12;
+        /// A goal is given up after this many failures.
+        TRIES: u32 = 3;
+        /// The width of a beam until it dies,
+        WIDTH: f64 = 3.0;
+        /// and the share of that which each series adds.
+        MORE_WIDTH: f64 = 0.15;
+        /// The nodes that a beam spends on one obstacle, for each place of that width.
+        PATIENCE: f64 = 70_000.0;
+        /// It is multiplied by this and by the root of the share of the game's points that the episode earns.
+        PATIENCE_BY_POINTS: f64 = 2.5;
+        /// The share of the turn that playing on after the last goal may take.
+        COMPLETION_SHARE: f64 = 0.05;
+    }
+    agenda {
+        /// The least share of its mass that a goal wastes.
+        LEAST_WASTE: f64 = 0.03;
         /// The fewest tiles that a goal takes. A shorter stretch can seldom be played without leftovers.
         FEWEST_TILES: f64 = 12.0;
-        /// The most difficulty for each tile that a goal may have at first,
-        HARDEST: f64 = 0.6;
-        /// and what a bomb for each tile of the queue adds to that.
-        HARDER_BY_BOMBS: f64 = 20.0;
-        /// How many tiles a unit of difficulty is expected to take, until episodes show it.
-        SLOWNESS: f64 = 1.3;
-        /// The share of the way to what an episode showed that this goes.
-        LEARNING_RATE: f64 = 0.3;
-        /// A failure takes that limit down to this many times its own difficulty,
-        AFTER_FAILURE: f64 = 1.1;
-        /// and multiplies it by this.
-        RETREAT: f64 = 0.94;
-        /// The share of its points that a goal is marked down by for starting a whole queue late.
+        /// One change in about this many fills the agenda anew from some goal on.
+        TRIALS_A_REFILL: usize = 100;
+        /// The most that a change may lose, in goals of average worth.
+        TOLERANCE: f64 = 1.0;
+        /// The share of its points that a goal is marked down by for starting a whole queue late,
         DELAY: f64 = 0.04;
-        /// Starting again multiplies it by this.
-        FORGIVENESS: f64 = 1.1;
-        /// It never rises further than this above its first value.
-        MOST_FORGIVEN: f64 = 1.2;
-        /// The share of its points that a goal at the limit is marked down by.
-        RISK: f64 = 0.05;
-        /// The least share of its mass that an episode has to spare.
-        LEAST_WASTE: f64 = 0.03;
-        /// How many agendas are made by first fit,
-        FRESH_STARTS: usize = 6;
-        /// and how many changes to the best are tried.
-        TRIALS: usize = 6000;
-        /// The largest share of its points that a change may lose.
-        TOLERANCE: f64 = 0.3;
-        /// An agenda is played if this many times its points would beat the best plan.
-        OPTIMISM: f64 = 1.15;
-        /// After this many agendas in a row that would not, the turn ends.
-        MOST_IDLE_AGENDAS: u32 = 4;
-        /// The most goals in an episode without a blueprint.
-        GOALS_AT_ONCE: usize = 3;
-        /// Goals join an episode only up to this many slots in all.
-        SLOTS_AT_ONCE: u32 = 60;
-        /// A kind is given up for the plan once it has failed this many times more often than not.
-        MOST_FAILURES: u32 = 4;
-        /// A goal that has failed is put off by this share of its own tiles.
-        POSTPONEMENT: f64 = 0.25;
-        /// A goal is given up early once it has taken this many nodes,
-        DEAR_FAILURE: u64 = 4_000_000;
-        /// unless the turn has time for this many such failures.
-        FAILURES_IN_TURN: u64 = 12;
-        /// What each way to play an episode is taken to have spent on its first 100 tiles.
-        FIRST_NODES: f64 = 300_000.0;
-        /// Up to this many tiles that spoil the start of an episode are set aside.
-        MOST_SET_ASIDE: usize = 4;
-        /// What the last bomb is worth for waste, as a share of the dearest goal.
-        BOMB_WORTH: f64 = 0.03;
-        /// How often an episode is tried before its first goal is given up.
-        ATTEMPTS: usize = 4;
-        /// The share of the turn that playing on after the last goal may take.
-        COMPLETION_SHARE: f64 = 0.1;
+        /// for being as hard as is allowed,
+        RISK: f64 = 0.1;
+        /// and for taking the last bomb.
+        BOMB_WORTH: f64 = 0.1;
+        /// A goal that is given up multiplies the hardness allowed for its level by at most this.
+        RETREAT: f64 = 0.93;
     }
-    freehand {
-        /// The share of its mass that each new attempt adds to the waste,
-        MORE_WASTE: f64 = 0.1;
-        /// and how much more the longest stretch of an attempt has.
-        MOST_WASTE: f64 = 0.6;
-        /// Any stretch that is long enough is tried if it ends within this many tiles of the queue's end.
-        LAST_TILES: usize = 40;
-        /// The nodes of one attempt,
-        NODES_AN_ATTEMPT: u64 = 200_000;
-        /// and those that each of its tiles adds.
-        NODES_A_TILE_OF_ATTEMPT: u64 = 3000;
-        /// A descent's width until it dies.
-        WIDTH: u64 = 6;
-        /// The nodes that it spends on one obstacle,
-        PATIENCE: u64 = 400_000;
-        /// but no more than this for each tile behind it.
-        PATIENCE_A_TILE: u64 = 2000;
+    provision {
+        /// Goals share an episode up to about this many tiles,
+        TILES_AT_ONCE: f64 = 400.0;
+        /// and this many cells near them.
+        NEAR_CELLS_AT_ONCE: usize = 40;
+        /// The waste expected varies at random by this share,
+        JITTER: f64 = 0.6;
+        /// and by this share of how much rarer than usual the rare tiles are.
+        DROUGHT: f64 = 1.0;
+        /// Each failure adds up to this share to it,
+        MORE_WASTE: f64 = 0.3;
+        /// and this share of the goals' mass.
+        SOME_WASTE: f64 = 0.03;
+        /// Each failure lets an episode take this share more tiles than the agenda has for it,
+        OVERDRAFT: f64 = 0.05;
+        /// and this share more bombs and spare cells.
+        MORE_ITEMS: f64 = 0.5;
+        /// An episode's end may move by this share of its waste,
+        LEEWAY: f64 = 0.4;
+        /// which is as bad as this for each level by which its last tile is low.
+        LOW_END: f64 = 0.55;
+        /// A cell is spare if it costs the later goals this share of the episode's points; eight times more after a failure.
+        SPARE_CELL: f64 = 0.003;
+        /// The share of the spare cells that even the least of episodes has.
+        LEAST_SPARE_SHARE: f64 = 0.3;
+    }
+    episode {
+        /// An episode may end up to this many tiles early.
+        LAST_TILES: usize = 8;
+        /// How many stars in a row are tried between two tiles.
+        STARS_IN_A_ROW: usize = 4;
+        /// One layout of the high buildings gets about one place in this many.
+        BUCKETS: usize = 5;
+    }
+    arrival {
+        /// The high levels lie above the highest that makes up this share of the queue's mass.
+        LEAST_SUPPLY: f64 = 0.05;
+        /// The cost of a tile: for each tile that would go to waste if only its level and higher ones were of use;
+        SCARCITY: f64 = 12.0;
+        /// for each tile that it must be waited for,
+        WAIT: f64 = 0.5;
+        /// though half as much if the wait is this short;
+        SHORT_WAIT: f64 = 8.0;
+        /// and for each such tile if there is no free cell near.
+        CRAMP: f64 = 8.0;
+        /// Each free cell multiplies that last cost by this.
+        RELIEF: f64 = 0.35;
+        /// This much of a tile's own turn is no wait.
+        OWN_TURN: f64 = 0.5;
+        /// The price of the average tile's mass, when stars are placed.
+        MASS: f64 = 2.0;
+        /// What is added to the mean cost of a tile before hardness is measured by it.
+        LEAST_NATURAL_COST: f64 = 2.0;
+        /// The tables are made anew for a board with more walls once they have served this many nodes for each entry.
+        NODES_AN_ENTRY_SERVES: u64 = 60;
+    }
+    rank {
+        /// The cost of the square of the tiles by which a board lags its pace, for each tile left,
+        PACE: f64 = 40.0;
+        /// and how many times dearer it is to be ahead.
+        HASTE: f64 = 2.5;
+        /// This many tiles are added to those left,
+        HORIZON: f64 = 28.0;
+        /// and the cost doubles when that makes this many.
+        LAST_PACE: f64 = 40.0;
+        /// Over about this many tiles at the start, the pace tends
+        OPENING: f64 = 230.0;
+        /// to this share of the tiles' mass going into the goals.
+        OPENING_EFFICIENCY: f64 = 0.9;
+        /// The worth of each doubling of the ways out,
+        WAYS_OUT: f64 = 500.0;
+        /// and the share that each tile left adds.
+        WAYS_OUT_A_TILE: f64 = 0.0013;
+        /// What is added to the number of ways out.
+        LAST_WAY_OUT: f64 = 1.0;
+        /// What a spare cell counts for, beside a bomb's 1,
+        SPARE_CELL: f64 = 0.35;
+        /// and the share of that for one beyond the episode's share.
+        OTHERS_SPARE_CELL: f64 = 0.2;
+        /// The cost of a building that no tile can split in time,
+        STARVING: f64 = 15.0;
+        /// and the share of a way out that comes on top.
+        STARVING_BY_WAYS_OUT: f64 = 0.3;
+        /// How fast it falls with the tiles that can,
+        LUCK: f64 = 13.0;
+        /// which count this much less for each further arm.
+        EASE_OF_AN_ARM: f64 = 0.13;
+        /// How much longer than their mass the lower buildings last, thanks to waste.
+        STOCK_LASTS: f64 = 1.2;
+        /// The cost of each filled cell,
+        FILLED: f64 = 5.0;
+        /// and of each star that is still to be taken back.
+        UNPLAYED_STAR: f64 = 18.0;
+        /// The most random cost that a layout of the high buildings gets.
+        NOISE: f64 = 5.0;
+        /// How many levels, from a tile's own up, may be bombed as soon as it has made them, or left standing.
+        BOMBED_LEVELS: usize = 3;
+        LEFT_LEVELS: usize = 3;
+        /// How many arms are tried for a lone merge, and for each merge of a chain,
+        ARMS_OF_A_MERGE: usize = 2;
+        ARMS_OF_A_CHAIN: usize = 3;
+        /// how many of those also in a wider merge,
+        ARMS_WIDENED: usize = 2;
+        /// and in how many ways.
+        SPURS: usize = 9;
+        /// Their costs vary at random by 256 parts in this power of two.
+        ARM_NOISE: u32 = 12;
+        /// Before a chain is undone, its arms are taken to cost this many times their least,
+        OPTIMISM: f64 = 0.7;
+        /// and the lower buildings this many times what they did.
+        OPTIMISM_BELOW: f64 = 1.2;
     }
     design {
         /// How many arms a design tries for one merge,
@@ -290,6 +368,8 @@ params! {
         WIDTH_FOR_MORE_ARMS: usize = 100;
     }
     construct {
+        /// Goals are designed for the least difficulty on up to this many cells. On more the tables grow too large.
+        LARGEST_PRICED: usize = 4096;
         /// The most cells that are sampled for one goal.
         MOST_SAMPLES: u32 = 1024;
         /// How many ready steps are looked at for one tile, at each level.

@@ -1,24 +1,26 @@
 //! Which algorithms play a game, on which part of its board, and for what share of the time.
 //!
 //! This is the only file that names more than one algorithm. A new one is a module with a `resume` method,
-//! and a line in [`stages`].
+//! a line in [`stages()`], and a weight for each [`Shape`].
 
 use gridwright_base::{Budget, Incumbent, Portfolio, ProofKind, Rounds, Turn};
 
 use super::anneal::Anneal;
-use super::backward::{self, Backward, Episodes};
-use super::construct::{self, Construct};
+use super::backward::{self, Descents};
+use super::construct::Construct;
+use super::episodes::Episodes;
 use super::evaluation::Evaluation;
 use super::exact::{self, Endgame, Exact};
 use super::forward::{self, Forward};
 use super::kit::Completion;
 use super::line::{self, LineSearch};
-use super::options::Algorithm;
-use super::params::portfolio as params;
+use super::options::Algorithm::{self, Auto, Backward, Beam, Regions};
+use super::params::{portfolio as params, stages};
+use super::shape::{Shape, Weights, buildings, is_large, is_line};
 use super::window::{Subgame, Window};
 use super::{greedy, lookahead};
 use crate::bound::Survey;
-use crate::{Action, Board, Game, Level};
+use crate::{Action, Board, Game};
 
 /// What is planned for when there is no limit.
 const UNLIMITED_NODES: u64 = 1 << 30;
@@ -27,7 +29,7 @@ const NODES_A_TILE: u64 = 40;
 /// About the least that a beam takes for a tile, in either direction.
 const BEAM_NODES_A_TILE: u64 = 600;
 
-/// A larger board all but surely has room for every level somewhere.
+/// A larger board all but surely has room for every level somewhere, so it needs no survey and no episodes.
 const LARGEST_SURVEYED: usize = 2500;
 
 type Resume<'a> = Box<dyn FnMut(&mut Incumbent<Game>, &mut Budget) -> Turn + 'a>;
@@ -62,15 +64,21 @@ pub(super) fn solve(
     let empty = game.board.values().iter().filter(|cell| cell.is_none()).count();
     let is_roomy =
         !backward::fits(game.board.size()) && 2 * empty > game.board.size().area() && !is_line(game);
-    let is_brief = is_roomy && matches!(algorithm, Algorithm::Auto | Algorithm::Regions);
+    let is_brief = is_roomy && matches!(algorithm, Auto | Regions);
     budget.portion(if is_brief { 0.1 } else { 1.0 }, |budget| greedy::solve(incumbent, budget, evaluation));
+    // On so few cells nothing plays better than `exact`, which loses the prices that a short turn cannot finish.
+    if algorithm == Auto && game.board.size().area() <= params::MOST_CELLS_OF_EXACT_FIRST.get() {
+        budget.portion(0.95 * stages::EXACT.get().min(1.0), |budget| {
+            Exact::new(game).resume(incumbent, budget)
+        });
+    }
     match algorithm {
         _ if incumbent.is_settled() => {}
         Algorithm::Greedy => {}
         Algorithm::Exact => _ = Exact::new(game).resume(incumbent, budget),
         Algorithm::Lookahead => lookahead::solve(incumbent, budget),
         Algorithm::Anneal => _ = Anneal::default().resume(incumbent, budget),
-        Algorithm::Auto | Algorithm::Beam | Algorithm::Backward | Algorithm::Regions => {
+        Auto | Beam | Backward | Regions => {
             if let Some(room) = &Window::without_walls(game) {
                 take_turns(&room.game, Some(&Subgame::new(room)), incumbent, algorithm, evaluation, budget);
             }
@@ -94,13 +102,18 @@ fn take_turns(
     let nodes = budget.nodes_left().unwrap_or(UNLIMITED_NODES);
     let window = window(game, algorithm, nodes);
     let subgame = window.as_ref().map(Subgame::new);
-    let cleared = if algorithm == Algorithm::Auto { cleared(game, budget) } else { None };
+    let cleared = if algorithm == Auto && stages::CLEARED.get() > 0.0 { cleared(game, budget) } else { None };
     let after_clearing = cleared.as_ref().map(Subgame::new);
     let mut entrants = stages(game, subgame.as_ref(), algorithm, evaluation, nodes);
     if let Some((cleared, subgame)) = cleared.as_ref().zip(after_clearing.as_ref()) {
         let later = stages(&cleared.game, None, algorithm, evaluation, nodes);
         entrants.iter_mut().for_each(|entrant| entrant.0 /= 2.0);
-        entrants.splice(..0, later.into_iter().map(|entrant| within(subgame, entrant)));
+        entrants.splice(
+            ..0,
+            later
+                .into_iter()
+                .map(|(weight, resume)| within(subgame, (weight * stages::CLEARED.get(), resume))),
+        );
     }
     let mut portfolio = Portfolio::new(Rounds {
         first: params::FIRST_ROUND_NODES.get().max(NODES_A_TILE * game.queue.len() as u64),
@@ -146,9 +159,9 @@ fn within<'a>(subgame: &'a Subgame, (weight, mut resume): Entrant<'a>) -> Entran
 /// The part of the board that the beams play on, if the whole is too large for them or more than they need.
 fn window(game: &Game, algorithm: Algorithm, nodes: u64) -> Option<Window> {
     match algorithm {
-        Algorithm::Beam => Window::emptiest(game, forward::fits),
-        Algorithm::Auto if BEAM_NODES_A_TILE * game.queue.len() as u64 > nodes => None,
-        Algorithm::Auto | Algorithm::Backward => Window::emptiest(game, backward::board_for(game)),
+        Beam => Window::emptiest(game, forward::fits),
+        Auto if BEAM_NODES_A_TILE * game.queue.len() as u64 > nodes => None,
+        Auto | Backward => Window::emptiest(game, backward::board_for(game)),
         _ => None,
     }
 }
@@ -156,71 +169,49 @@ fn window(game: &Game, algorithm: Algorithm, nodes: u64) -> Option<Window> {
 /// The stages in their order, when there is time for `nodes` in all.
 fn stages<'a>(
     game: &'a Game,
-    subgame: Option<&'a Subgame>,
+    window: Option<&'a Subgame>,
     algorithm: Algorithm,
     evaluation: Evaluation,
     nodes: u64,
 ) -> Vec<Entrant<'a>> {
     let size = game.board.size();
+    let Weights { exact, regions, line, beam, descent, episodes } = Shape::of(game, nodes).weights();
     let when = |holds: bool, weight: f64| if holds { weight } else { 0.0 };
-    let runs = |named: Algorithm| algorithm == named || algorithm == Algorithm::Auto;
-    let is_auto = algorithm == Algorithm::Auto;
-    let is_large = size.area() > if is_line(game) { 60 } else { 144 };
-    let buildings = game.board.values().iter().flatten().filter(|&&level| level != Level::TOP).count();
-    let (is_cluttered, walls) = (buildings > 0, size.area() - game.room() as usize);
-    let is_crowded = 2 * buildings > size.area() - walls;
-    let has_many_stars = f64::from(game.stars) > params::MANY_STARS.get() * game.queue.len() as f64;
-    let has_time_for_beams = !is_auto || !is_large || BEAM_NODES_A_TILE * game.queue.len() as u64 <= nodes;
-    let exact = match game.room() {
-        _ if exact::estimate(game) <= nodes => params::EXACT_IN_REACH.get(),
-        ..=12 => params::EXACT_TINY.get(),
-        room => when(room <= 25, params::FINISHING.get()),
-    };
-    let regions = match is_large && !is_line(game) || construct::packs(game) {
-        true => params::REGIONS_LARGE.get(),
-        false if is_crowded || has_many_stars => params::CROWDED.get(),
-        false => params::REGIONS.get(),
-    };
-    let line = if is_large { params::REGIONS_LARGE.get() } else { params::REGIONS.get() };
-    let descents = if is_large && is_line(game) { params::DESCENTS_ON_A_LINE.get() } else { 1.0 };
-    let descents = when(runs(Algorithm::Backward) && has_time_for_beams, descents);
-    let episodes = if buildings > walls { params::EPISODES_IN_CLUTTER.get() } else { params::EPISODES.get() };
-    let (backward, episodes) = (descents * params::BACKWARD.get(), descents * episodes);
-    let beam = if is_crowded && !is_large { params::CROWDED.get() } else { params::BEAM.get() };
-    let beam = when(forward::fits(size) && has_time_for_beams, beam);
-    let finishing = when(is_auto && backward::fits(size), params::FINISHING.get());
+    let under = |name: Algorithm, weight: f64| when(algorithm == name || algorithm == Auto, weight);
+    let has_time_for_beams =
+        algorithm != Auto || !is_large(game) || BEAM_NODES_A_TILE * game.queue.len() as u64 <= nodes;
+    let [beam, descent, episodes] =
+        [when(forward::fits(size), beam), descent, episodes].map(|weight| when(has_time_for_beams, weight));
     let completion: Completion = if forward::fits(size) { forward::complete } else { greedy::complete };
     // An open board loses nothing by a window. A cluttered one loses the buildings outside.
-    let plays_whole = backward::fits(size) && (subgame.is_none() || is_cluttered || walls > 0);
+    let plays_whole =
+        backward::fits(size) && (window.is_none() || game.board.values().iter().any(Option::is_some));
     let mut stages = vec![
         (
-            when(runs(Algorithm::Regions) && is_line(game), params::FINISHING.get()),
+            under(Regions, when(is_line(game), stages::UNIFORM_LINE.get())),
             Box::new(line::construct) as Resume,
         ),
-        entrant!(when(is_auto, exact), Exact::new(game)),
-        entrant!(when(runs(Algorithm::Regions), regions), Construct::new(greedy::complete)),
-        entrant!(when(runs(Algorithm::Regions) && is_line(game), line), LineSearch::new(greedy::complete)),
-        // On a cluttered board, `backward` starts from a point of the beam's plan.
-        entrant!(when(runs(Algorithm::Backward) && is_cluttered, beam), Forward::new(evaluation)),
+        entrant!(under(Auto, exact), Exact::new(game)),
+        entrant!(under(Regions, regions), Construct::new(greedy::complete)),
+        entrant!(under(Regions, when(is_line(game), line)), LineSearch::new(greedy::complete)),
+        // On a cluttered board, a descent starts from a point of the beam's plan.
+        entrant!(under(Backward, when(buildings(game) > 0, beam)), Forward::new(evaluation)),
+        // Episodes give up their turn when they promise nothing, and the descents gain most by that.
+        entrant!(under(Backward, when(size.area() <= LARGEST_SURVEYED, episodes)), Episodes::new(completion)),
     ];
-    if let Some(subgame) = subgame {
-        let entrant = match algorithm {
-            Algorithm::Beam => entrant!(params::BEAM.get(), Forward::new(evaluation)),
-            _ => entrant!(
-                if plays_whole { backward / 2.0 } else { backward },
-                Backward::new(forward::complete)
-            ),
-        };
-        stages.push(within(subgame, entrant));
-    }
+    stages.extend(window.map(|window| match algorithm {
+        Beam => within(window, entrant!(stages::BEAM.get(), Forward::new(evaluation))),
+        _ => within(
+            window,
+            entrant!(if plays_whole { descent / 2.0 } else { descent }, Descents::new(forward::complete)),
+        ),
+    }));
     stages.extend([
-        // Episodes give up their turn when they promise nothing, and the next stage gains most by that.
-        entrant!(episodes, Episodes::new(completion)),
-        entrant!(when(plays_whole, backward), Backward::new(completion)),
-        entrant!(when(runs(Algorithm::Beam), beam), Forward::new(evaluation)),
-        (when(is_auto && size.area() <= LARGEST_SURVEYED, params::SURVEY.get()), survey(game)),
-        entrant!(finishing, Endgame),
-        entrant!(finishing, Anneal::default()),
+        entrant!(under(Backward, when(plays_whole, descent)), Descents::new(completion)),
+        entrant!(under(Beam, beam), Forward::new(evaluation)),
+        (under(Auto, when(size.area() <= LARGEST_SURVEYED, stages::SURVEY.get())), survey(game)),
+        entrant!(under(Auto, when(backward::fits(size), stages::ENDGAME.get())), Endgame),
+        entrant!(under(Auto, when(backward::fits(size), stages::ANNEAL.get())), Anneal::default()),
     ]);
     stages
 }
@@ -236,8 +227,4 @@ fn survey(game: &Game) -> Resume<'_> {
         }
         if survey.is_complete() { Turn::Retired } else { Turn::Paused }
     })
-}
-
-fn is_line(game: &Game) -> bool {
-    game.board.size().rows.min(game.board.size().columns) == 1
 }

@@ -200,8 +200,9 @@ impl<'a> Subgame<'a> {
             let otherwise = with_a_wall_bombed(outer.puzzle()).map_or(0, |bound| bound.score);
             outer.tighten(inner.bound().max(otherwise), || {
                 if otherwise > inner.bound() {
-                    return ProofKind::Counting
-                        .because("counting the tiles and the room, with a wall bombed");
+                    return ProofKind::Counting.because(
+                        "no plan scores more, even if a wall is bombed: the tiles and the room are too few",
+                    );
                 }
                 inner.proof().kind.because(format!("between the walls, {}", inner.proof()))
             });

@@ -27,7 +27,7 @@ pub fn describe(&Recipe { size, queue, weights, stars, bombs, filled, walls, .. 
     text
 }
 
-pub const FAMILIES: [(&str, Recipe); 34] = [
+pub const FAMILIES: [(&str, Recipe); 35] = [
     ("classic-6x6", Recipe::CLASSIC),
     ("long-6x6", cluttered(open([6, 6], 3000, CLASSIC, [10, 10]), 0.2, weights(&[2, 1, 1]))),
     ("flat-6x6", open([6, 6], 600, weights(&[1; 6]), [10, 10])),
@@ -55,6 +55,7 @@ pub const FAMILIES: [(&str, Recipe); 34] = [
     ("hard-strip-2x30", open([2, 30], 4000, CLASSIC, [4, 3])),
     ("hard-line-14", open([1, 14], 300, SLOPED, [7, 30])),
     ("hard-line-120", open([1, 120], 2000, CLASSIC, [5, 5])),
+    ("hard-line-1000", open([1, 1000], 5000, CLASSIC, [10, 10])),
     ("hard-walled-9x9", Recipe { walls: 0.42, ..open([9, 9], 1500, CLASSIC, [3, 3]) }),
     ("hard-walled-15x15", Recipe { walls: 0.4, ..open([15, 15], 2500, SLOPED, [0, 0]) }),
     ("hard-walled-28x28", Recipe { walls: 0.4, ..open([28, 28], 15_000, CLASSIC, [8, 8]) }),

@@ -18,6 +18,9 @@ pub struct Args {
     trial: Trial,
     #[arg(long, default_value = "auto", value_parser = algorithm)]
     algorithm: Algorithm,
+    /// Fail if the mean share of the bound is below this percentage
+    #[arg(long, default_value_t = 0.0)]
+    need: f64,
 }
 
 fn algorithm(name: &str) -> Result<Algorithm, &'static str> {
@@ -45,7 +48,7 @@ impl Args {
         let rival = self.trial.saved_results()?;
         let causes: String = CAUSES.iter().map(|cause| format!("{cause:>9}")).collect();
         println!(
-            "{:14}{:>8}{:>15}{:>8}{:>8}{causes}  change",
+            "{:22}{:>8}{:>15}{:>8}{:>8}{causes}  change",
             "family", "proved", "% of bound", "seconds", "Mnodes"
         );
         let mut all = Vec::new();
@@ -58,7 +61,14 @@ impl Args {
             }
         }
         report("all", &all, &rival);
-        self.trial.save(all.iter().map(|game| (&*game.name, game.score)))
+        self.trial.save(all.iter().map(|game| (&*game.name, game.score)))?;
+        if all.iter().map(|game| game.percent(game.score)).sum::<f64>() < self.need * all.len() as f64 {
+            return Err(io::Error::other(format!(
+                "the games reach less than {}% of their bounds",
+                self.need
+            )));
+        }
+        Ok(())
     }
 
     fn play(&self, name: String, game: &gridwright_town::Game) -> Played {
@@ -85,7 +95,7 @@ fn report(label: &str, games: &[Played], rival: &HashMap<String, i64>) {
         .collect();
     let changes = games.iter().filter_map(|game| Some(game.percent(game.score - rival.get(&*game.name)?)));
     println!(
-        "{label:14}{:>8}{share:>15}{seconds:8.2}{:8.1}{causes}  {}",
+        "{label:22}{:>8}{share:>15}{seconds:8.2}{:8.1}{causes}  {}",
         format!("{proved}/{}", games.len()),
         mean(&|game| game.nodes as f64 / 1e6),
         interval(changes.collect()),

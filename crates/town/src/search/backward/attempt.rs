@@ -5,8 +5,8 @@ use hashbrown::HashMap;
 
 use super::NAME;
 use super::aspiration::{Aim, Aspiration, Ending};
+use super::descent::{Obstacle, descend};
 use super::prefix::{FEW_BUILDINGS, PlanPrefix};
-use super::restart::{Effort, Obstacle, descend};
 use super::target::Target;
 use super::timing::TimingWeights;
 use crate::bound::Restraint;
@@ -81,15 +81,7 @@ impl Experience {
             else {
                 break;
             };
-            // Tiles that have no room earn their own points even if they go to waste.
-            let (mut random, length) = (budget.random(), prefix.game.queue.len());
-            let is_wasteful = prefix.score + target.points <= best && aim.step.is_none()
-                || self.failures > 0 && random.chance(params::WASTE_CHANCE.get());
-            let more =
-                if is_wasteful { length as f64 * params::MOST_WASTE.get() * random.fraction() } else { 0.0 };
-            let unplayed = incumbent.puzzle().queue.iter().skip(prefix.placed + length).take(more as usize);
-            let by_waste: i64 = unplayed.map(|&tile| prefix.game.points.of(tile)).sum();
-            let gain = prefix.score + target.points + by_waste - best;
+            let gain = prefix.score + target.points - best;
             if gain <= 0 {
                 return if round == 0 { Ending::TooModest } else { Ending::Failed };
             }
@@ -98,34 +90,21 @@ impl Experience {
                     && budget.random().chance(params::SHEDDING_CHANCE.get())
             {
                 let tolerance = budget.random().pick(&[0.0, 0.02, 0.1, 0.3]);
-                prefix.shed(
-                    best + gain - by_waste - (tolerance * gain as f64) as i64,
-                    target.restraint,
-                    budget,
-                );
+                prefix.shed(best + gain - (tolerance * gain as f64) as i64, target.restraint, budget);
                 let lighter =
                     Target::draw(&mut prefix.game, target.restraint, 0.0, self.most_standing, budget);
-                let Some(lighter) = lighter.filter(|lighter| prefix.score + lighter.points + by_waste > best)
-                else {
+                let Some(lighter) = lighter.filter(|lighter| prefix.score + lighter.points > best) else {
                     break;
                 };
                 target = lighter;
             }
             // The more often a target has failed, the likelier it is to be passed over for another.
-            let tries = self.tries.entry(prefix.score + target.points + by_waste).or_default();
+            let tries = self.tries.entry(prefix.score + target.points).or_default();
             if budget.random().below(*tries + 1) > 1 {
                 break;
             }
             *tries += 1;
-            let length = prefix.game.queue.len();
-            if is_wasteful {
-                let unplayed = incumbent.puzzle().queue.iter().skip(prefix.placed + length);
-                prefix.game.queue.extend(unplayed.take(more as usize));
-                target.allow_waste(&prefix.game, random.between(0, 3));
-            }
-            let descended = self.descend(&prefix, &target, budget);
-            prefix.game.queue.truncate(length);
-            match descended {
+            match self.descend(&prefix, &target, budget) {
                 Ok(ending) => {
                     let plan = [prefix.opening, ending].concat();
                     offer_completed(incumbent, plan, NAME, (self.completion, 0.2), budget);
@@ -184,7 +163,6 @@ impl Experience {
             / 32;
         let by_budget = budget.nodes_left().map_or(u64::MAX, |left| left / params::OBSTACLES_IN_BUDGET.get());
         let patience = by_length.min(by_budget.max(params::LEAST_PATIENCE.get()));
-        let effort = Effort { width: params::FIRST_WIDTH.get(), patience, patience_a_tile: patience };
-        descend(prefix, target, weights, None, effort, budget)
+        descend(prefix, target, weights, patience, budget)
     }
 }

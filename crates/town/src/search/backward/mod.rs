@@ -10,12 +10,8 @@
 mod aspiration;
 mod attempt;
 mod descent;
-mod episodes;
-mod guide;
 mod placement;
 mod prefix;
-mod quota;
-mod restart;
 mod scale;
 mod target;
 mod timing;
@@ -30,7 +26,6 @@ use crate::bound::{Counting, Restraint};
 use crate::search::params::backward as params;
 use aspiration::{Aspiration, Ending};
 use attempt::Experience;
-pub(super) use episodes::Episodes;
 use prefix::PlanPrefix;
 use target::Target;
 
@@ -50,13 +45,13 @@ pub(super) fn board_for(game: &Game) -> impl Fn(Size) -> bool {
 }
 
 /// Descents through the whole of a game, or the rest of it.
-pub(super) struct Backward {
+pub(super) struct Descents {
     completion: Completion,
     /// What each thread has learned.
     workers: Vec<(Aspiration, Experience)>,
 }
 
-impl Backward {
+impl Descents {
     pub fn new(completion: Completion) -> Self {
         Self { completion, workers: Vec::new() }
     }

@@ -7,8 +7,8 @@
 use gridwright_base::Random;
 
 use super::prefix::PlanPrefix;
-use super::quota::Quota;
 use super::scale::{HOPELESS, scaled};
+use super::target::Quota;
 use super::timing::{ByArms, TimingCost};
 use crate::board::{BitLayout, Bits};
 use crate::bound::Tally;

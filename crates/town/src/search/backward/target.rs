@@ -1,10 +1,24 @@
 //! What a descent aims for: how many merges and stars each level gets, and so what stands at the end.
 
-use gridwright_base::{Budget, Cell};
+use gridwright_base::Budget;
 
-use super::quota::Quota;
 use crate::Game;
 use crate::bound::{Account, Restraint, Tally, best_account};
+
+/// What is still to be taken back, by level. Every merge is of exactly three. A star above level 1 makes one of them.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Quota {
+    pub merges: [u32; 10],
+    pub stars: [u32; 10],
+}
+
+impl Quota {
+    /// How many merges of `level` are for tiles of the queue to set off.
+    #[inline(always)]
+    pub fn by_tiles(&self, level: usize) -> u32 {
+        self.merges[level] - if level > 1 { self.stars[level] } else { 0 }
+    }
+}
 
 pub(super) struct Target {
     pub quota: Quota,
@@ -12,16 +26,9 @@ pub(super) struct Target {
     pub restraint: Restraint,
     /// The buildings at the end, by level, without the walls of the start.
     pub last_board: [u32; 10],
-    /// Their cells and levels, unless the descent is to choose the cells.
-    pub pinned: Vec<(Cell, usize)>,
 }
 
 impl Target {
-    /// A target whose points nobody asks for.
-    pub fn pinned(quota: Quota, last_board: [u32; 10], pinned: Vec<(Cell, usize)>) -> Self {
-        Self { quota, points: 0, restraint: Restraint::NONE, last_board, pinned }
-    }
-
     /// The best target under `restraint`, or a random lesser one: the more `caution`, from 0 to 1, the less.
     /// It cuts `game` down to the tiles and stars that it plays. `None` if the budget ends first.
     pub fn draw(
@@ -80,19 +87,6 @@ impl Target {
         game.queue.truncate(enough + budget.random().below(enough / 8 + 1));
     }
 
-    /// Makes spare all of `game`'s queue that the target does not need, and with it the buildings of the last
-    /// board up to level `dropped`, unless the game starts with their like.
-    pub fn allow_waste(&mut self, game: &Game, dropped: usize) {
-        let Tally { mut on_board, in_queue, .. } = Tally::of(&game.start());
-        on_board[9] = 0;
-        let mut last_board = self.last_board;
-        (1..=dropped).for_each(|level| last_board[level] = last_board[level].min(on_board[level]));
-        let tiles = std::array::from_fn(|level| on_board[level] + in_queue[level]);
-        if let Some(quota) = Quota::new(&last_board, &tiles, self.quota.stars, game.bombs) {
-            (self.quota, self.last_board) = (quota, last_board);
-        }
-    }
-
     /// How many buildings stand at the end.
     pub fn standing(&self) -> u32 {
         self.last_board.iter().sum()
@@ -115,12 +109,6 @@ impl Target {
             let supply = tally.on_board[level] + tally.in_queue[level] + stars[level] + merges[level - 1];
             last_board[level] = supply - 3 * merges[level];
         }
-        Self {
-            quota: Quota { merges, stars, ..Quota::default() },
-            points,
-            last_board,
-            restraint,
-            pinned: Vec::new(),
-        }
+        Self { quota: Quota { merges, stars }, points, last_board, restraint }
     }
 }

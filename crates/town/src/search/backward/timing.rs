@@ -6,8 +6,8 @@
 
 use gridwright_base::Random;
 
-use super::quota::Quota;
 use super::scale::scaled;
+use super::target::Quota;
 use crate::Level;
 use crate::board::mass;
 use crate::search::params::backward as params;
@@ -53,8 +53,6 @@ pub(super) struct Timing {
     counts: Vec<[u32; 10]>,
     room: u32,
     starred_levels: Vec<usize>,
-    /// The share of the mass to come that had best be spare, if the descent starts with any.
-    reserve: Option<f64>,
     weights: TimingWeights,
 }
 
@@ -66,23 +64,7 @@ impl Timing {
         });
         let starred_levels = (2..9).filter(|&level| quota.stars[level] > 0).collect();
         let counts: Vec<[u32; 10]> = std::iter::once([0; 10]).chain(running).collect();
-        let share = || quota.spare_mass() as f64 / total_mass(&counts[queue.len()]);
-        let reserve = quota.has_spare().then(|| params::RESERVE.get() * share());
-        Self { counts, room, starred_levels, reserve, weights }
-    }
-
-    /// Spare tiles and bombs are a way out of tight spots, but all of the former must be gone by the start.
-    fn waste_cost(&self, placed: usize, quota: &Quota) -> f64 {
-        let Some(reserve) = self.reserve else { return 0.0 };
-        let (tiles, to_come) = (&self.counts[placed], total_mass(&self.counts[placed]));
-        let tile_mass = total_mass(&self.counts[self.counts.len() - 1]) / self.counts.len() as f64;
-        let wanted = reserve * (to_come / tile_mass - params::WASTE_FREE_TILES.get()).max(0.0);
-        let ahead = quota.spare_mass() as f64 / tile_mass - wanted;
-        let due = (1..10)
-            .map(|level| f64::from(quota.spare[level]) / (f64::from(tiles[level] + quota.bombs) + 0.5));
-        params::WASTE_PACE.get() * ahead * ahead / (placed as f64 + 10.0)
-            + params::WASTE_DUE.get() * due.sum::<f64>()
-            - params::BOMBS_KEPT.get() * (placed as f64 * f64::from(quota.bombs)).sqrt()
+        Self { counts, room, starred_levels, weights }
     }
 
     /// The costs when `placed` tiles remain to be taken back, and `buildings` stand, `loose` of them to be used.
@@ -100,11 +82,8 @@ impl Timing {
             by_tiles * by_tiles / f64::from(quota.merges[level].max(1))
         };
         let unaided: f64 = self.starred_levels.iter().map(left_to_tiles).sum();
-        let anywhere = scaled(
-            params::CROWDING.get() * density * density * density
-                + self.weights.thrift * unaided
-                + self.waste_cost(placed, quota),
-        );
+        let anywhere =
+            scaled(params::CROWDING.get() * density * density * density + self.weights.thrift * unaided);
         let mut timing_cost = TimingCost { anywhere, ..TimingCost::default() };
         let mut stock = i64::from(loose[1]);
         for level in (2..10).filter(|&level| loose[level] > 0) {
@@ -150,8 +129,4 @@ impl Timing {
         }
         costs.map(scaled)
     }
-}
-
-fn total_mass(tiles: &[u32; 10]) -> f64 {
-    (1..10).map(|level| i64::from(tiles[level]) * mass(level as u8)).sum::<i64>() as f64
 }

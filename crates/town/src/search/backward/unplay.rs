@@ -8,10 +8,9 @@ use std::ops::Range;
 use gridwright_base::Vectors;
 use hashbrown::HashMap;
 
-use super::guide::Guide;
 use super::placement::PlacementCost;
-use super::quota::Quota;
 use super::scale::HOPELESS;
+use super::target::Quota;
 use super::timing::{Timing, TimingCost};
 use crate::Action;
 use crate::board::Bits;
@@ -68,13 +67,10 @@ struct Unmove {
     action: Action,
     level: usize,
     top: usize,
-    /// How many tiles beyond three its one merge takes.
-    extra: u32,
 }
 
-pub(super) struct Unplayer<'a, B> {
+pub(super) struct Unplayer<B> {
     vectors: Vectors,
-    guide: Option<Guide<'a, B>>,
     pub placement: PlacementCost<B>,
     timing: Timing,
     /// Varies the choice between layouts from one attempt to the next.
@@ -93,18 +89,12 @@ pub(super) struct Unplayer<'a, B> {
     work: u64,
 }
 
-impl<'a, B: Bits> Unplayer<'a, B> {
-    pub fn new(
-        placement: PlacementCost<B>,
-        timing: Timing,
-        guide: Option<Guide<'a, B>>,
-        state: BitState<B>,
-    ) -> Self {
+impl<B: Bits> Unplayer<B> {
+    pub fn new(placement: PlacementCost<B>, timing: Timing, state: BitState<B>) -> Self {
         let (top, timing_costs, entry_by_hash) = Default::default();
         let offered = BitLayer::empty();
         Self {
             vectors: Vectors::detect().min(Vectors::Avx2),
-            guide,
             placement,
             timing,
             salt: 0,
@@ -122,7 +112,6 @@ impl<'a, B: Bits> Unplayer<'a, B> {
     /// The nodes of work done since the last call.
     pub fn take_nodes(&mut self) -> u64 {
         1 + std::mem::take(&mut self.work) / 2
-            + self.guide.as_ref().map_or(0, |guide| guide.difficulty.take_nodes())
     }
 
     /// Starts a layer of at most `width` boards, each with `placed` tiles behind it.
@@ -153,36 +142,12 @@ impl<'a, B: Bits> Unplayer<'a, B> {
             }
             _ => self.placement.floor,
         };
-        self.lay_on(after, entry, level, cells & self.quiet_cells(after, level), None);
-    }
-
-    /// Offers every board on which a bomb leads to `after`, by taking what a tile of `level` has just made.
-    /// Any other bomb could have fallen earlier.
-    pub fn undo_bomb(&mut self, after: &BitState<B>, entry: &Entry, level: usize) {
-        let Some(bombs) = entry.quota.bombs.checked_sub(1) else { return };
-        for bombed in (level..10).take(3) {
-            let Some(quota) = entry.quota.wasting(bombed, 1) else { return };
-            let mut entry = Entry { quota: Quota { bombs, ..quota }, ..*entry };
-            entry.buildings[bombed] += 1;
-            let cells = self.quiet_cells(after, bombed);
-            // A tile that merged nothing is lifted again at once, so one cell is as good as another.
-            let cells = if bombed == level { cells.each().next().unwrap_or(B::NONE) } else { cells };
-            self.lay_on(after, entry, bombed, cells, Some(Action::Bomb));
-        }
-    }
-
-    /// The empty cells of `state` where `level` would not merge.
-    fn quiet_cells(&self, state: &BitState<B>, level: usize) -> B {
         let layout = self.placement.layout;
-        let merging = layout.merging(state.cells[level]) | layout.beside(self.placement.abandoned[level]);
-        if level == 9 { state.cells[0] } else { state.cells[0] & !merging }
-    }
-
-    fn lay_on(&mut self, after: &BitState<B>, entry: Entry, level: usize, cells: B, action: Option<Action>) {
+        let merging = layout.merging(after.cells[level]) | layout.beside(self.placement.abandoned[level]);
+        let quiet = if level == 9 { after.cells[0] } else { after.cells[0] & !merging };
         let cost = self.enter(after, entry, B::NONE);
         let (cost, open) = self.cost_from(cost, self.placement.floor, level + 1..10);
-        for cell in cells.each() {
-            self.state.pending = action.map(|action| (action, cell.lowest()));
+        for cell in (cells & quiet).each() {
             self.toggle(level, cell);
             self.finish(cost, open, level + 1);
             self.toggle(level, cell);
@@ -191,16 +156,9 @@ impl<'a, B: Bits> Unplayer<'a, B> {
 
     /// Offers every board on which a tile of `level` leads to `after`.
     pub fn undo_put(&mut self, after: &BitState<B>, entry: &Entry, level: usize) {
-        let has_spare = entry.quota.has_spare();
-        let links =
-            (level..9).take(4).take_while(|&merged| has_spare || entry.quota.by_tiles(merged) > 0).count();
+        let links = (level..9).take(4).take_while(|&merged| entry.quota.by_tiles(merged) > 0).count();
         for top in (level..=level + links).filter(|&top| entry.buildings[top] > 0) {
-            self.undo(after, *entry, Unmove { action: Action::Put, level, top, extra: 0 });
-        }
-        if has_spare && links > 0 && entry.buildings[level + 1] > 0 {
-            for extra in 1..=2 {
-                self.undo(after, *entry, Unmove { action: Action::Put, level, top: level + 1, extra });
-            }
+            self.undo(after, *entry, Unmove { action: Action::Put, level, top });
         }
     }
 
@@ -208,10 +166,10 @@ impl<'a, B: Bits> Unplayer<'a, B> {
     pub fn undo_star(&mut self, after: &BitState<B>, entry: &Entry) {
         for level in (1..9).filter(|&level| entry.quota.stars[level] > 0) {
             if entry.buildings[level + 1] > 0 && entry.quota.merges[level] > 0 {
-                self.undo(after, *entry, Unmove { action: Action::Star, level, top: level + 1, extra: 0 });
+                self.undo(after, *entry, Unmove { action: Action::Star, level, top: level + 1 });
             }
             if level == 1 && entry.buildings[1] > 0 {
-                self.undo(after, *entry, Unmove { action: Action::Star, level, top: level, extra: 0 });
+                self.undo(after, *entry, Unmove { action: Action::Star, level, top: level });
             }
         }
     }
@@ -228,14 +186,7 @@ impl<'a, B: Bits> Unplayer<'a, B> {
         entry.quota.stars[step.level] -= u32::from(step.action == Action::Star);
         for level in (step.level..step.top).rev() {
             entry.buildings[level] += 2;
-            // With its star struck off, a star's merge counts as a tile's.
-            let Some(quota) = entry.quota.merging(level) else { return };
-            entry.quota = quota;
-        }
-        if step.extra > 0 {
-            let Some(quota) = entry.quota.wasting(step.level, step.extra) else { return };
-            entry.quota = quota;
-            entry.buildings[step.level] += step.extra;
+            entry.quota.merges[level] -= 1;
         }
         // Taking a settled building away leaves other counts to the queue than taking a loose one.
         let settled = self.placement.settled(step.top, played, entry.chances(step.top));
@@ -247,10 +198,7 @@ impl<'a, B: Bits> Unplayer<'a, B> {
                 self.toggle(step.top, cell);
                 if step.action == Action::Put || self.would_star(cell, step) {
                     let (cost, open) = self.cost_from(cost, open, step.top..step.top + 1);
-                    match step.extra {
-                        0 => self.lay_arms(step.level..step.top, cell, cost, open),
-                        _ => self.lay_wide_merge(step, cell, cost, open),
-                    }
+                    self.lay_arms(step.level..step.top, cell, cost, open);
                 }
                 self.toggle(step.top, cell);
             }
@@ -268,18 +216,17 @@ impl<'a, B: Bits> Unplayer<'a, B> {
         let parts = (1..10).map(|level| {
             u64::from(loose[level] << 16 | entry.buildings[level]) << 32 | u64::from(entry.quota.stars[level])
         });
-        let index =
-            *self.entry_by_hash.entry(parts.fold(entry.quota.bombs.into(), mix)).or_insert_with(|| {
-                self.work += 40;
-                self.timing_costs.push(self.timing.timing_cost(
-                    self.placed,
-                    &entry.buildings,
-                    &loose,
-                    &entry.quota,
-                ));
-                self.offered.entries.push(entry);
-                self.timing_costs.len() as u32 - 1
-            });
+        let index = *self.entry_by_hash.entry(parts.fold(0, mix)).or_insert_with(|| {
+            self.work += 40;
+            self.timing_costs.push(self.timing.timing_cost(
+                self.placed,
+                &entry.buildings,
+                &loose,
+                &entry.quota,
+            ));
+            self.offered.entries.push(entry);
+            self.timing_costs.len() as u32 - 1
+        });
         self.work += 3;
         self.state = BitState { entry: index, pending: None, ..*after };
         self.timing_costs[index as usize].anywhere
@@ -326,37 +273,6 @@ impl<'a, B: Bits> Unplayer<'a, B> {
         }
     }
 
-    /// Lays the buildings of a merge of four or five around `cell`.
-    fn lay_wide_merge(&mut self, step: Unmove, cell: B, cost: i64, open: B) {
-        let sides = self.placement.layout.beside(cell);
-        if !(sides & (self.state.cells[step.level] | self.placement.abandoned[step.level])).any() {
-            self.lay_spurs(step.level, 2 + step.extra, (cell, sides), cost, open);
-        }
-    }
-
-    /// Lays `count` buildings in ones and twos that do not touch, each on one of the `sides` of `cell`.
-    fn lay_spurs(&mut self, level: usize, count: u32, (cell, mut sides): (B, B), cost: i64, open: B) {
-        if !self.top.wants(cost) {
-            return;
-        }
-        if count == 0 {
-            return self.finish(cost, open, level + 1);
-        }
-        let layout = self.placement.layout;
-        let usable = self.state.cells[0]
-            & !cell
-            & !layout.beside(self.state.cells[level] | self.placement.abandoned[level]);
-        for first in (sides & usable).each() {
-            sides = sides & !first;
-            let seconds = if count > 1 { layout.beside(first) & usable } else { B::NONE };
-            for spur in seconds.each().map(|second| first | second).chain([first]) {
-                self.toggle(level, spur);
-                self.lay_spurs(level, count - spur.count(), (cell, sides), cost, open);
-                self.toggle(level, spur);
-            }
-        }
-    }
-
     /// Adds the cost of `levels`, and returns it with the cells that they leave open.
     #[inline(never)]
     fn cost_from(&mut self, cost: i64, open: B, levels: Range<usize>) -> (i64, B) {
@@ -374,10 +290,6 @@ impl<'a, B: Bits> Unplayer<'a, B> {
         for level in levels.rev() {
             let chances = entry.chances(level);
             cost += self.placement.of_level(level, self.state.cells[level], open, timing_cost, chances);
-            if let Some(guide) = &self.guide {
-                cost += guide.of_level(level, self.state.cells[level], open, &entry.quota);
-                self.work += u64::from(entry.buildings[level] / 2);
-            }
             open = open & !self.state.cells[level];
             let is_homing = (self.placement.start[level] & !self.state.cells[level]).any();
             self.work += u64::from(1 + entry.buildings[level] / 4 + 2 * u32::from(is_homing))

@@ -35,8 +35,6 @@ use strategy::Strategy;
 const NAME: &str = "regions";
 /// What greedy play at the end costs for each move before it, which the referee then replays twice.
 const NODES_TO_COMPLETE: u64 = 16;
-/// On a larger board the tables of difficulty could outgrow the memory within one run.
-const LARGEST_PRICED: usize = 4096;
 /// What a run holds beside its plan.
 const BYTES_A_CELL: u64 = 40;
 
@@ -94,7 +92,7 @@ impl ConstructWorker {
     fn new(game: &Game, completion: Completion, seed: u64) -> Self {
         let first = Strategy::first(game, seed);
         let waiting = first.rivals(game).into_iter().chain([first.clone()]).collect();
-        let difficulty = (game.board.size().area() <= LARGEST_PRICED)
+        let difficulty = (game.board.size().area() <= params::LARGEST_PRICED.get())
             .then(|| Difficulty::new(PaddedBoard::new(&game.board), &Tally::of(&game.start()).in_queue));
         Self { completion, best: (i64::MIN, first), waiting, packing: None, difficulty }
     }

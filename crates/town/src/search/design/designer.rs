@@ -18,7 +18,6 @@ pub struct Landing {
     pub spot: Spot,
     pub action: Action,
     pub level: u8,
-    pub difficulty: u32,
 }
 
 /// One way to make a merge, with the estimate of its difficulty.
@@ -35,7 +34,7 @@ pub struct Designer<'a> {
     difficulty: &'a Difficulty,
     /// As the landings leave it.
     board: &'a mut PaddedBoard,
-    pub landings: Vec<Landing>,
+    landings: Vec<Landing>,
     /// Each cell that has changed, and what it held.
     edits: Vec<(Spot, u8)>,
     /// How many more merges may be tried for the goal.
@@ -58,20 +57,11 @@ impl<'a> Designer<'a> {
         self.land(spot, need, need.level, limit.min(IMPOSSIBLE - 1))
     }
 
-    pub fn bomb(&mut self, spot: Spot) {
-        self.play(Landing { spot, action: Action::Bomb, level: self.board.level(spot), difficulty: 0 });
-    }
-
     /// Puts the board back as it was, and returns the landings.
     pub fn withdraw(mut self) -> Vec<Landing> {
         let landings = std::mem::take(&mut self.landings);
         self.rewind((0, 0));
         landings
-    }
-
-    /// Every cell that a landing has changed.
-    pub fn changed(&self) -> impl Iterator<Item = Spot> + Clone {
-        self.edits.iter().map(|&(spot, _)| spot)
     }
 
     /// Lands `need` on the empty `spot`, where it must merge on to `outcome`. A failure changes nothing.
@@ -84,7 +74,7 @@ impl<'a> Designer<'a> {
             if difficulty > limit {
                 return None;
             }
-            self.play(Landing { spot, action: Action::Put, level: need.level, difficulty });
+            self.play(Landing { spot, action: Action::Put, level: need.level });
             return Some(difficulty);
         }
         let (mark, mut best) = ((self.landings.len(), self.edits.len()), None);
@@ -122,7 +112,7 @@ impl<'a> Designer<'a> {
         if self.board.star_level(spot) != level {
             return None;
         }
-        self.play(Landing { spot, action: Action::Star, level, difficulty: 0 });
+        self.play(Landing { spot, action: Action::Star, level });
         Some(sum)
     }
 
@@ -168,12 +158,9 @@ impl<'a> Designer<'a> {
     }
 
     fn play(&mut self, landing: Landing) {
-        let Landing { spot, action, level, .. } = landing;
+        let Landing { spot, level, .. } = landing;
         self.edits.push((spot, self.board.level(spot)));
-        match action {
-            Action::Bomb => self.board.set(spot, EMPTY),
-            _ => _ = self.board.build(spot, level, |cell, level| self.edits.push((cell, level))),
-        }
+        self.board.build(spot, level, |cell, level| self.edits.push((cell, level)));
         self.landings.push(landing);
     }
 

@@ -21,7 +21,6 @@ use gridwright_base::{Budget, Incumbent, ProofKind, Turn};
 use self::packing::CELLS_IN_WORD;
 use self::sweep::Sweeper;
 pub(super) use self::sweep::{Scope, Sweep};
-use super::kit::offer_revision;
 use crate::bound::Tally;
 use crate::search::params::exact as params;
 use crate::{Action, Game};
@@ -56,8 +55,11 @@ impl<'a> Exact<'a> {
                 && let Some((bound, is_final)) =
                     budget.portion(0.7, |budget| Some((sweeper.fit_prices(budget)?, budget.stop().is_none())))
             {
-                let proof =
-                    || ProofKind::Lagrangian.because("the best play with stars and bombs bought at a price");
+                let proof = || {
+                    ProofKind::Lagrangian.because(
+                        "no plan scores more, even if it could buy and sell stars and bombs at a fixed price",
+                    )
+                };
                 incumbent.tighten(bound, proof);
                 (self.is_priced, self.width) = (is_final, params::FIRST_WIDTH.get());
             }
@@ -76,7 +78,9 @@ impl<'a> Exact<'a> {
             }
             if let Some(bound) = pass.bound {
                 let proof = || {
-                    ProofKind::Exhaustion.because("an exhaustive search found no position that promises more")
+                    ProofKind::Exhaustion.because(
+                        "no plan scores more: a search of every position found none that promises more",
+                    )
                 };
                 incumbent.tighten(bound, proof);
                 self.width = self.width.saturating_mul(params::WIDENING.get());
@@ -104,8 +108,7 @@ impl Endgame {
             let pass = sweeper.pass(&position, Scope::to_the_end(width, floor(incumbent)), budget);
             if let Some(ending) = pass.best {
                 plan.extend(ending);
-                let score = game.replay(&plan).map_or(0, |end| end.score());
-                offer_revision(incumbent, plan, score, NAME);
+                incumbent.offer(plan, "endgame");
             } else if kept == 0 {
                 break;
             } else {

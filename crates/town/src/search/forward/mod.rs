@@ -11,7 +11,7 @@ mod ranking;
 use gridwright_base::{Budget, Incumbent, Random, Size, Turn};
 
 use super::evaluation::Evaluation;
-use super::kit::{RestartPoint, RestartPoints, offer_revision};
+use super::kit::{RestartPoint, RestartPoints};
 use crate::bound::Counting;
 use crate::network::Geometry;
 use crate::search::params::forward as params;
@@ -69,7 +69,7 @@ impl Forward {
             budget.spend(200 + 2 * opening.len() as u64);
             sweep(&mut beam, game, incumbent.value(), width, pace.horizon, budget);
             if Some(beam.best_score()) > incumbent.value() {
-                offer_revision(incumbent, [opening, &beam.best_moves()].concat(), beam.best_score(), "beam");
+                incumbent.offer([opening, &beam.best_moves()].concat(), "beam");
             }
             self.sweeps += 1;
             if !is_repair {

@@ -2,12 +2,14 @@
 
 mod logarithm;
 mod offer;
+mod restart;
 mod restart_points;
 mod selection;
 mod trail;
 
 pub(super) use logarithm::doublings;
-pub(super) use offer::{Completion, NODES_TO_REPLAY, offer_completed, offer_revision};
+pub(super) use offer::{Completion, NODES_TO_REPLAY, offer_completed};
+pub(super) use restart::{BackwardBeam, Effort, NODES_A_PLACE, Snapshot, persist};
 pub(super) use restart_points::{RestartPoint, RestartPoints};
 pub(super) use selection::{Candidate, TopK};
 pub(super) use trail::{Link, Trail};

@@ -32,6 +32,8 @@ pub struct TopK<T> {
     pub is_rationed: bool,
     seen: HashSet<u64>,
     buckets: HashMap<u64, usize>,
+    /// The cutoffs of the buckets that have used up their ration.
+    full: HashMap<u64, i64>,
 }
 
 impl<T> Default for TopK<T> {
@@ -43,6 +45,7 @@ impl<T> Default for TopK<T> {
             is_rationed: false,
             seen: HashSet::new(),
             buckets: HashMap::new(),
+            full: HashMap::new(),
         }
     }
 }
@@ -51,6 +54,7 @@ impl<T: Copy + Ord> TopK<T> {
     /// Starts afresh, to choose `width` candidates that rank below `cutoff`.
     pub fn reset(&mut self, width: usize, cutoff: i64) {
         self.candidates.clear();
+        self.full.clear();
         (self.width, self.cutoff) = (width, cutoff);
     }
 
@@ -61,6 +65,12 @@ impl<T: Copy + Ord> TopK<T> {
     #[inline(always)]
     pub fn wants(&self, rank: i64) -> bool {
         rank < self.cutoff
+    }
+
+    /// The rank that a candidate of `bucket` must stay below.
+    #[inline(always)]
+    pub fn cutoff(&self, bucket: u64) -> i64 {
+        self.full.get(&bucket).map_or(self.cutoff, |&own| own.min(self.cutoff))
     }
 
     #[inline(always)]
@@ -79,14 +89,17 @@ impl<T: Copy + Ord> TopK<T> {
 
     #[inline(never)]
     pub fn trim(&mut self) {
-        let room = self.room();
+        let (room, ration) = (self.room(), self.room() / 8 + 2);
         if self.is_rationed && self.candidates.len() > room {
             self.candidates.sort_unstable_by_key(Candidate::order);
             self.buckets.clear();
             self.candidates.retain(|candidate| {
                 let members = self.buckets.entry(candidate.bucket).or_insert(0);
                 *members += 1;
-                *members <= room / 8 + 2
+                if *members == ration {
+                    self.full.insert(candidate.bucket, candidate.rank);
+                }
+                *members <= ration
             });
         }
         if self.candidates.len() > room {
@@ -95,15 +108,21 @@ impl<T: Copy + Ord> TopK<T> {
         }
     }
 
-    /// The best different positions, none of them `known`, in the order of their tags. No bucket gets more
-    /// than its share while others wait, or the beam would stake everything on one of them.
+    /// As [`Self::best_first`], in the order of their tags.
     pub fn choose(&mut self, known: impl IntoIterator<Item = u64>) -> &[Candidate<T>] {
+        self.best_first(known, self.width / 32 + 3);
+        self.candidates.sort_unstable_by_key(|candidate| candidate.tag);
+        &self.candidates
+    }
+
+    /// The best different positions, none of them `known`. No bucket gets more than its `share` while others
+    /// wait, or the beam would stake everything on one of them.
+    pub fn best_first(&mut self, known: impl IntoIterator<Item = u64>, share: usize) -> &[Candidate<T>] {
         self.trim();
         self.candidates.sort_unstable_by_key(Candidate::order);
         self.seen.clear();
         self.seen.extend(known);
         self.buckets.clear();
-        let share = self.width / 32 + 3;
         let (mut chosen, mut waiting) = (0, Vec::new());
         self.candidates.retain(|candidate| {
             if chosen == self.width || !self.seen.insert(candidate.hash) {
@@ -118,7 +137,6 @@ impl<T: Copy + Ord> TopK<T> {
             *members <= share
         });
         self.candidates.extend(waiting.into_iter().take(self.width - chosen));
-        self.candidates.sort_unstable_by_key(|candidate| candidate.tag);
         &self.candidates
     }
 }

@@ -20,8 +20,7 @@ use subgoals::Line;
 use uniform::Uniform;
 use weights::LineWeights;
 
-/// `--algorithm regions` is the name under which lines are searched.
-const NAME: &str = "regions";
+const NAME: &str = "line";
 const WIDEST: usize = 1 << 14;
 /// About what the narrowest run takes.
 const NODES_A_TILE: u64 = 600;
@@ -30,7 +29,8 @@ const NODES_A_TILE: u64 = 600;
 pub(super) fn construct(incumbent: &mut Incumbent<Game>, _: &mut Budget) -> Turn {
     if let Some(uniform) = Uniform::new(incumbent.puzzle()) {
         incumbent.tighten(uniform.bound(), || {
-            ProofKind::Counting.because("counting cells: on a line, every merge needs room")
+            ProofKind::Counting
+                .because("no plan scores more: on a line every merge needs free cells, and there are too few")
         });
         incumbent.offer(uniform.plan(), NAME);
     }
