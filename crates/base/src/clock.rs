@@ -15,7 +15,7 @@ mod browser {
 
     #[allow(unsafe_code)]
     #[link(wasm_import_module = "clock")]
-    // SAFETY: `crates/view/web/static/worker.js` supplies it, with this signature.
+    // SAFETY: `crates/view/web/worker.js` supplies it, with this signature.
     unsafe extern "C" {
         safe fn milliseconds() -> f64;
     }

@@ -8,7 +8,7 @@ use crate::town::{Game, Move};
 impl Puzzle {
     /// A page that plays `plan` up to its first fault, and needs no other file and no network.
     pub fn replay_html(&self, plan: &Plan, bound: Option<i64>, title: &str) -> String {
-        GhostsReplay::new(&self.inner, plan).bounded(bound).html(title)
+        GhostsReplay::new(&self.inner, plan).bounded(bound, None).html(title)
     }
 
     /// A picture of the agents after `step` steps of `plan`, or after its last legal one.

@@ -12,6 +12,7 @@ import {
   PASSING,
   PHONE,
   play,
+  press,
   reload,
   run,
   saved,
@@ -36,7 +37,7 @@ test("routes by click and key bring the ghosts home, and the saved plan checks",
   await keys(page, "Enter");
   await sees(page, { steps: "7", message: "All home after 7 steps.", needed: "0", gap: "none lost" });
   assert.equal(
-    run("ghosts", "check", await saved(page, "save-maze"), "--plan", await saved(page, "save-plan")),
+    run("ghosts", "check", await saved(page, "save-puzzle"), "--plan", await saved(page, "save-plan")),
     "7\n",
   );
 });
@@ -96,7 +97,7 @@ test("a pasted maze is read by the server, whose refusal stays text", async (t) 
 
   await page.fill("#text", "4 1 2\nabBA");
   await page.click("#done");
-  await sees(page, { optimum: "no way" });
-  await page.click("#hint");
-  await sees(page, { message: "The ghosts cannot all get home." });
+  await sees(page, { optimum: "no way", unsolvable: /^The ghosts cannot all get home: \w/ });
+  await press(page, "hint");
+  await sees(page, { message: /^The ghosts cannot all get home: \w/ });
 });

@@ -20,7 +20,7 @@ const maze = file("passing.maze", PASSING);
 
 test("the buttons, the scrubber and the keys move through a plan", async (t) => {
   const page = await view(t, ["ghosts", "view", maze]);
-  await sees(page, { title: maze, clock: "0 / 7", home: "0", makespan: "7", bound: "7" });
+  await sees(page, { title: maze, clock: "0 / 7", home: "0", makespan: "7", "makespan-bound": "optimal" });
   assert.ok(await painted(page, "actors", [1, 1], COLOURS.a));
 
   await page.click("#forward");
@@ -149,11 +149,11 @@ test("the lesson races three searches to the counts of the table", async (t) => 
   const table = run("ghosts", "view", hall, "--search").trim().split("\n").slice(1);
   const page = await view(t, ["ghosts", "view", hall, "--search"], PHONE);
   await assertFitsWidth(page);
-  await sees(page, { "#bfs .headline-figure": "0", "#bfs .verdict": "" });
+  await sees(page, { "#bfs .figure": "0", "#bfs .verdict": "" });
   await keys(page, "End");
   assert.equal(table.length, 3);
   for (const [name, answer, , states] of table.map((line) => line.split(/ {2,}/))) {
-    await sees(page, { [`#${name} .headline-figure`]: states, [`#${name} .verdict`]: answer });
+    await sees(page, { [`#${name} .figure`]: states, [`#${name} .verdict`]: answer });
   }
   await sees(page, { message: /two short searches beat a long one/ });
 

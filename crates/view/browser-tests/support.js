@@ -6,7 +6,7 @@ import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "no
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
-import { after } from "node:test";
+import test, { after } from "node:test";
 import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 
@@ -33,7 +33,7 @@ after(async () => {
   rmSync(folder, { recursive: true });
 });
 
-export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
+export const PHONE = { viewport: { width: 390, height: 664 }, hasTouch: true, isMobile: true };
 
 export function file(name, text) {
   writeFileSync(join(folder, name), text);
@@ -46,9 +46,10 @@ export const example = (name) => readFileSync(join(import.meta.dirname, "../../.
 export const run = (...args) => execFileSync(BINARY, args, { cwd: folder, encoding: "utf8", stdio: "pipe" });
 
 /** Opens a page that fails its test if it throws, or asks for anything but itself and its own server. */
-export async function visit(t, url, options) {
+export async function visit(t, url, { prepare, ...options } = {}) {
   browser ??= await launch();
   const context = await browser.newContext({ viewport: { width: 1100, height: 760 }, ...options });
+  if (prepare) await context.addInitScript(prepare);
   const problems = [];
   const isOwn = (address) => [url, "data:", "blob:"].some((start) => address.startsWith(start));
   context.on("weberror", (error) => problems.push(error.error()));
@@ -59,6 +60,7 @@ export async function visit(t, url, options) {
   context.on("request", (request) => isOwn(request.url()) || problems.push(request.url()));
   context.on("dialog", (dialog) => dialog.accept());
   const page = await context.newPage();
+  page.setDefaultTimeout(60_000);
   t.after(async () => {
     await context.close();
     assert.deepEqual(problems, []);
@@ -92,6 +94,19 @@ export async function play(t, args, options) {
   return Object.assign(page, { server: { stop, restart } });
 }
 
+/**
+ * One test on the served page and one on the static page, which is opened from a file with the network off.
+ * `served` are further arguments of the command, and `prepare` runs in the static page before its own scripts.
+ */
+export function onBothPages(name, body, { served = [], prepare, ...options } = {}) {
+  test(`served: ${name}`, async (t) => body(await play(t, ["town", "play", ...served], options), t));
+  test(`static: ${name}`, async (t) => {
+    const page = await visit(t, pathToFileURL(STATIC_PAGE).href, { offline: true, prepare, ...options });
+    await idle(page);
+    await body(page, t);
+  });
+}
+
 export async function openTab(page) {
   const tab = await page.context().newPage();
   await tab.goto(page.url());
@@ -112,7 +127,7 @@ export async function sees(page, expected) {
   for (const [name, text] of Object.entries(expected)) {
     const element = page.locator(name.startsWith("#") ? name : `#${name}`);
     const pattern = text instanceof RegExp ? text : new RegExp(`^${text.replace(/[^\w ]/g, "\\$&")}$`);
-    const found = element.filter({ hasText: pattern }).waitFor({ state: "attached", timeout: 20_000 });
+    const found = element.filter({ hasText: pattern }).waitFor({ state: "attached", timeout: 60_000 });
     await found.catch(async () => assert.fail(`${name} reads "${await element.textContent()}", not ${text}`));
   }
 }
@@ -148,16 +163,58 @@ export async function drag(page, from, to) {
 }
 
 /** Opens files in the page: their contents by their names. */
-export function give(page, files) {
+export async function give(page, files) {
   const chosen = Object.entries(files).map(([name, text]) => ({
     name,
     mimeType: "text/plain",
     buffer: Buffer.from(text),
   }));
-  return page.locator("#chooser").setInputFiles(chosen);
+  await page.locator("#chooser").setInputFiles(chosen);
+  await idle(page);
 }
 
-export const entries = (page) => page.locator(".entry").allTextContents();
+/** Clicks buttons, and waits for what each sets off. */
+export async function press(page, ...ids) {
+  for (const id of ids) await page.click(`#${id}`).then(() => idle(page));
+}
+
+export async function paste(page, text) {
+  await page.click("#paste");
+  await page.locator("#pasted").focus();
+  await page.keyboard.insertText(text);
+  await press(page, "paste-open");
+}
+
+/** The text of each entry of the history, without its time. */
+export async function entries(page) {
+  await press(page, "history");
+  const texts = await page.locator("#entries .entry > :is(b, span)").allTextContents();
+  await page.keyboard.press("Escape");
+  return texts.flatMap((name, index) => (index % 2 ? [] : `${name}: ${texts[index + 1]}`));
+}
+
+export async function choose(page, text) {
+  await press(page, "history");
+  await page.locator("#entries .entry", { hasText: text }).first().click();
+  await idle(page);
+}
+
+/** A MovingAI map of open floor, and a scenario in which `count` agents cross it from top to bottom. */
+export function hall(name, count, shift = 3) {
+  const line = (x) =>
+    `0 ${name}.map 40 12 ${x % 40} ${Math.floor(x / 40)} ${(x + shift) % 40} ${11 - Math.floor(x / 40)} 0\n`;
+  return {
+    [`${name}.map`]: `type octile\nheight 12\nwidth 40\nmap\n${`${".".repeat(40)}\n`.repeat(12)}`,
+    [`${name}.scen`]: `version 1\n${Array.from({ length: count }, (_, x) => line(x)).join("")}`,
+  };
+}
+
+/** Offers a time that the page does not, so that a search ends at once or lasts until it is stopped. */
+export function allow(page, seconds) {
+  return page
+    .locator("#seconds")
+    .evaluate((select, value) => select.add(new Option(value, value, true, true)), seconds);
+}
 
 /** Whether a cell has pixels of a colour on one of the two layers. */
 export async function painted(page, layer, [row, column], colour) {
@@ -173,9 +230,10 @@ export async function painted(page, layer, [row, column], colour) {
   );
 }
 
-/** Clicks a button that downloads, and returns the name of a copy of the file. */
-export async function saved(page, id, frame = page) {
-  const [download] = await Promise.all([page.waitForEvent("download"), frame.locator(`#${id}`).click()]);
+/** Saves by a button of a dialog, and returns the name of a copy of the file. */
+export async function saved(page, id, dialog = "save") {
+  await press(page, dialog);
+  const [download] = await Promise.all([page.waitForEvent("download"), page.click(`#${id}`)]);
   return file(download.suggestedFilename(), readFileSync(await download.path()));
 }
 

@@ -37,7 +37,7 @@ test("a click previews and plays a tile, a star and a bomb, and the plan is save
   await click(page, 2, 0);
   await sees(page, { score: "78", stars: "0 of 1", tiles: "3 tiles left" });
   assert.equal(
-    run("town", "check", await saved(page, "save-game"), "--plan", await saved(page, "save-plan")),
+    run("town", "check", await saved(page, "save-puzzle"), "--plan", await saved(page, "save-plan")),
     "78\n",
   );
 });
@@ -102,7 +102,7 @@ test("on a phone the first tap previews and the second plays", async (t) => {
 
 test("with no file the game is generated, and a new one outlasts a reload", async (t) => {
   const page = await play(t, ["town", "play"]);
-  const board = () => saved(page, "save-game").then(read);
+  const board = () => saved(page, "save-puzzle").then(read);
   await sees(page, { tiles: "120 tiles left" });
   const first = await board();
   await page.click("#new");

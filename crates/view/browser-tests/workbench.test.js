@@ -5,6 +5,7 @@ import {
   CHAIN,
   click,
   COLOURS,
+  entries,
   example,
   file,
   geometry,
@@ -15,7 +16,10 @@ import {
   PASSING,
   PHONE,
   play,
+  press,
+  read,
   run,
+  saved,
   sees,
   spot,
   view,
@@ -35,10 +39,10 @@ test("a town and its plan are opened, in any encoding, and a bad file changes no
   await give(page, { "b.plan": "PUT 1 3\r\nEND\r\n", "b.txt": Buffer.from(`\ufeff${CHAIN}`, "utf16le") });
   await sees(page, { title: "b.txt", clock: "1 / 1", score: "124" });
   for (const [text, message] of [
-    [CHAIN.replace("11.22", "11x22"), /Read as a town: .*3/],
-    [PASSING, /run `gridwright ghosts play`/],
-    [CRASH, /another kind of puzzle/],
-    ["", /is empty/],
+    [CHAIN.replace("11.22", "11x22"), /^bad:3:3/],
+    [CRASH, /for another puzzle/],
+    ["Dear diary", /no known format/],
+    ["", /is an empty file/],
   ]) {
     await give(page, { bad: text });
     await sees(page, { message, title: "b.txt", clock: "1 / 1" });
@@ -46,7 +50,8 @@ test("a town and its plan are opened, in any encoding, and a bad file changes no
   await page.click("#paste");
   await page.fill("#pasted", "PUT 2 2\nPUT 3 5\nEND\n");
   await page.click("#paste-open");
-  await sees(page, { message: /^Illegal plan: move 2/, score: "24", history: /124 points/ });
+  await sees(page, { message: /^Illegal plan: move 2/, score: "24" });
+  assert.match(String(await entries(page)), /124 points/);
   await click(page, 0, 2);
   await sees(page, { clock: "2 / 2", message: /^PUT 1 3/ });
 });
@@ -55,15 +60,20 @@ test("an illegal plan says so, though its legal moves begin a stored line", asyn
   const page = await play(t, ["town", "play", game, "--plan", file("good.plan", "PUT 1 3\nPUT 2 2\nEND\n")]);
   await page.server.restart(["town", "play", game, "--plan", file("bad.plan", "PUT 1 3\nPUT 1 3\nEND\n")]);
   await page.reload();
-  await sees(page, { message: /^Illegal plan: move 2/, clock: "1 / 1", history: /2 moves/ });
+  await sees(page, { message: /^Illegal plan: move 2/, clock: "1 / 1" });
+  assert.match(String(await entries(page)), /2 moves/);
 });
 
 test("a plan's collision is explained, and a wait before it mends it", async (t) => {
   const page = await play(t, ["ghosts", "play", maze, "--plan", file("crash.plan", CRASH)]);
   await sees(page, { clock: "2 / 2", message: /A and B both stand on \[1, 4\]. Ghosts cannot share/ });
-  await page.getByRole("button", { name: "Let B wait" }).click();
+  await sees(page, { waits: "Let B wait" });
+  await page.click("#waits button");
   await keys(page, "Enter");
   await sees(page, { clock: "5 / 5" });
+
+  await give(page, { "head-on.plan": CRASH.replace("(2,4)", "(1,5)") });
+  await sees(page, { message: /no wait helps/, waits: "" });
 });
 
 test("a loss is placed on its move, by the button and by the chart", async (t) => {
@@ -74,7 +84,7 @@ test("a loss is placed on its move, by the button and by the chart", async (t) =
     losses.push(await page.textContent("#message"));
   }
   assert.ok(
-    losses.some((text) => /^Move 2 loses at least \d+ points. BOMBER 3 5/.test(text)),
+    losses.some((text) => /^Move 2 loses \d+ points. BOMBER 3 5/.test(text)),
     String(losses),
   );
   await page.click("#chart", { position: { x: 38, y: 40 } });
@@ -82,7 +92,7 @@ test("a loss is placed on its move, by the button and by the chart", async (t) =
 
   const playing = await play(t, ["town", "play", game, "--plan", BLUNDER, "--time-limit=60"]);
   await keys(playing, "l");
-  await sees(playing, { message: /^Move \d loses at least/ });
+  await sees(playing, { message: /^Move \d loses \d/ });
 });
 
 test("an optimal plan for a line has a level ceiling and no loss", async (t) => {
@@ -93,7 +103,7 @@ test("an optimal plan for a line has a level ceiling and no loss", async (t) => 
   await sees(page, { ceiling: "6,600", bound: "6,600", message: "No move has lost anything." });
 });
 
-test("an agent of a crowd is found by its number and followed, with its delay and its waits", async (t) => {
+test("an agent of a crowd is found by its number and followed, with its delay", async (t) => {
   const agents = Array.from({ length: 60 }, (_, row) => row);
   const map = file("lanes.map", `height 60\nwidth 200\nmap\n${`${".".repeat(200)}\n`.repeat(60)}`);
   const scenario = agents.map((row) => `0 lanes.map 200 60 0 ${row} 150 ${row} 150\n`).join("");
@@ -110,16 +120,12 @@ test("an agent of a crowd is found by its number and followed, with its delay an
     "--plan",
     plan,
   ]);
-  await sees(page, { delay: "9", delays: "41: +9" });
+  await sees(page, { delay: "9", lags: "41: 9" });
   await keys(page, "/", "6", "0", "Enter");
   await sees(page, { message: "There is no agent 60: they go from 0 to 59." });
   await page.fill("#finder", "41");
-  await keys(page, "Enter", "h");
+  await keys(page, "Enter");
   await sees(page, { message: /^Agent 41 stands on \[41, 0\].* step 159, a delay of 9/ });
-  assert.ok(await painted(page, "backdrop", [41, 3], "#a8141f"));
-  assert.ok(!(await painted(page, "backdrop", [40, 3], "#a8141f")));
-  await page.mouse.move(...(await spot(page, 41, 3)));
-  await sees(page, { where: "[41, 3] · 9 waits" });
   await keys(page, "End");
   const { left, cell } = await geometry(page);
   assert.ok(cell >= 18 && left + 150 * cell > 0 && left + 151 * cell < 750);
@@ -128,11 +134,11 @@ test("an agent of a crowd is found by its number and followed, with its delay an
 test("the mouse over a large game asks little, and a zoomed view follows the keys", async (t) => {
   const page = await play(t, ["town", "play", wide]);
   let bytes = 0;
-  page.on("request", (request) => (bytes += request.postData().length));
+  page.on("request", (request) => (bytes = Math.max(bytes, request.postData().length)));
   await page.mouse.move(...(await spot(page, 50, 0)));
-  await page.mouse.move(...(await spot(page, 50, 99)), { steps: 99 });
+  await page.mouse.move(...(await spot(page, 50, 99)), { steps: 9 });
   await sees(page, { message: /^Would be PUT 51 100/ });
-  assert.ok(bytes < 100_000, `${bytes} bytes, where the game has more than 100,000`);
+  assert.ok(bytes < 11_000, `a question of ${bytes} bytes, where the game has more than 100,000`);
 
   await keys(page, ..."+++++", "ArrowLeft");
   await sees(page, { message: /^Would be PUT 51 99/ });
@@ -144,15 +150,14 @@ test("the mouse over a large game asks little, and a zoomed view follows the key
 
 test("by keyboard alone, Enter plays after a button, and a maze is drawn", async (t) => {
   const town = await play(t, ["town", "play", game]);
+  await town.focus("#help");
   await keys(town, "Tab");
   assert.equal(await town.evaluate(() => document.activeElement.id), "actors");
   await town.focus("#hint");
   await keys(town, "Enter", "Enter");
   await sees(town, { clock: "1 / 1" });
-  await town.focus("#save-game");
   await keys(
     town,
-    "Enter",
     "z",
     "b",
     "ArrowUp",
@@ -163,7 +168,8 @@ test("by keyboard alone, Enter plays after a button, and a maze is drawn", async
     "ArrowLeft",
     "Enter",
   );
-  await sees(town, { history: /1 move.*1 move/ });
+  await idle(town);
+  assert.match(String(await entries(town)), /1 move.*1 move/);
 
   const page = await play(t, ["ghosts", "play", maze]);
   await page.focus("#edit");
@@ -183,23 +189,6 @@ test("by keyboard alone, Enter plays after a button, and a maze is drawn", async
   );
   await idle(page);
   assert.match(await page.inputValue("#text"), /\n# B {3}Ab#\n#a## ####\n/);
-});
-
-test("a phone shows the board, the score, Undo and Hint together, and its targets fit a finger", async (t) => {
-  for (const [puzzle, score] of [
-    ["town", "score"],
-    ["ghosts", "steps"],
-  ]) {
-    const page = await play(t, [puzzle, "play"], PHONE);
-    for (const id of ["stage", score, "undo", "hint"]) {
-      const { y, height } = await page.locator(`#${id}`).boundingBox();
-      assert.ok(y >= 0 && y + height <= 640, `${id} ends at ${y + height}`);
-    }
-    for (const target of await page.locator("button:visible, select:visible, input:visible").all()) {
-      const { width, height } = await target.boundingBox();
-      assert.ok(Math.min(width, height) >= 44, await target.evaluate((element) => element.id));
-    }
-  }
 });
 
 test("a pinch draws nothing, and an empty maze shows its edge", async (t) => {
@@ -227,16 +216,40 @@ test("a pinch draws nothing, and an empty maze shows its edge", async (t) => {
   assert.ok((await geometry(page)).cell > before.cell);
   await idle(page);
   assert.equal(await page.inputValue("#text"), text);
-  assert.ok(await page.isDisabled("#undo-drawing"));
+  assert.ok(await page.isDisabled("#undo"));
 });
 
-test("a newcomer is told the goal, and is offered no button that does nothing", async (t) => {
+test("Space pauses a Finish, and a hint leaves the tool as it was", async (t) => {
+  const page = await play(t, ["town", "play", file("star.game", "1 4\n1 0\n44..\n0\n")]);
+  await press(page, "hint");
+  await sees(page, { message: /^Hint: STAR 1 3/ });
+  assert.equal(await page.getAttribute("#put", "aria-pressed"), "true");
+  await click(page, 0, 2);
+  await sees(page, { stars: "0 of 1", score: "2,000" });
+
+  await press(page, "new", "finish");
+  const plan = read(await saved(page, "save-plan"));
+  await keys(page, "ArrowDown", "Space");
+  await idle(page);
+  assert.equal(await page.getAttribute("#play", "aria-label"), "Play");
+  assert.equal(read(await saved(page, "save-plan")), plan);
+});
+
+test("the start screen leads to each kind of puzzle, and a scenario can be played by hand", async (t) => {
   const page = await play(t, ["ghosts", "play"]);
-  assert.match(await page.textContent(".goal"), /fewest steps/);
-  assert.equal(await page.locator("button.primary:visible:enabled").count(), 0);
-  await give(page, { "w.map": example("warehouse.map") });
-  await sees(page, { message: /now open its scenario/ });
-  await give(page, { "w.scen": example("warehouse.scen") });
+  for (const kind of ["town", "crowd"]) {
+    await press(page, "start", `new-${kind}`);
+    await sees(page, { title: `A generated ${kind}` });
+  }
+  await give(page, { "warehouse.map": example("warehouse.map"), "w.scen": example("warehouse.scen") });
+  await press(page, "by-hand");
   await sees(page, { title: "w.scen", "route-19": "T" });
   assert.ok(await painted(page, "actors", [2, 13], COLOURS.a));
+});
+
+test("a maze that the contest's format cannot hold is saved as YAML", async (t) => {
+  const page = await play(t, ["ghosts", "play"]);
+  await give(page, { "swap.txt": "2 2\n. .\n. .\n2\n0 0 0 1\n0 1 0 0\n" });
+  const name = await saved(page, "save-puzzle");
+  assert.deepEqual([name, run("ghosts", "solve", name)], ["ghosts.yaml", "3\n"]);
 });

@@ -68,6 +68,13 @@ pub const GHOST: &str =
     "M14 44a36 36 0 0 1 72 0V88q0 6-5 2l-8-7l-9 8q-2 2-4 0l-10-8l-10 8q-2 2-4 0l-9-8l-8 7q-5 4-5-2Z";
 pub const EYES: &str = "M25 36a11 12 0 1 0 22 0a11 12 0 1 0-22 0ZM53 36a11 12 0 1 0 22 0a11 12 0 1 0-22 0Z";
 pub const PUPILS: &str = "M30 36a6 6 0 1 0 12 0a6 6 0 1 0-12 0ZM58 36a6 6 0 1 0 12 0a6 6 0 1 0-12 0Z";
+/// Facing east, south, west and north.
+pub const ROBOTS: [&str; 4] = [
+    "M10 14H58L98 50L58 86H10Z",
+    "M14 10V58L50 98L86 58V10Z",
+    "M90 14H42L2 50L42 86H90Z",
+    "M14 90V42L50 2L86 42V90Z",
+];
 pub const RING: &str = "M13 50a37 37 0 1 0 74 0a37 37 0 1 0-74 0Z";
 pub const TILE: &str = "M20 4H80q16 0 16 16V80q0 16-16 16H20q-16 0-16-16V20q0-16 16-16Z";
 pub const CROSS: &str = "M30 30L70 70M70 30L30 70";
@@ -212,5 +219,6 @@ pub fn for_page() -> Value {
     json!({
         "ink": INK, "agents": AGENTS, "buildings": BUILDINGS, "star": STAR, "bomb": BOMB,
         "ghost": GHOST, "eyes": EYES, "pupils": PUPILS, "ring": RING, "tile": TILE, "cross": CROSS,
+        "robots": ROBOTS,
     })
 }

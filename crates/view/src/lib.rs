@@ -3,23 +3,24 @@
 //! A [`Replay`] runs a plan through the plain rules once, then draws it as text, SVG, GIF or a web page.
 //! The pages' scripts, in `web/`, draw what they are told and know no rules.
 
+mod app;
 mod art;
 mod ghosts;
+mod lifelong;
 mod page;
 mod picture;
-mod play;
+mod searches;
 #[cfg(feature = "server")]
 mod server;
-mod static_page;
 mod terminal;
 mod town;
 
+pub use app::{Opening, Refusal, Work, answer, served_page, static_page};
 pub use ghosts::{GhostsReplay, Lesson, play::PlayedMaze};
-pub use page::TooLarge;
-pub use play::{Answers, Opening, Refusal};
+pub use lifelong::{FleetReplay, PlayedFleet};
+pub use searches::{Listener, Searches};
 #[cfg(feature = "server")]
 pub use server::Server;
-pub use static_page::static_page;
 pub use terminal::Screen;
 pub use town::{TownReplay, play::PlayedTown};
 

@@ -21,56 +21,33 @@ macro_rules! modules {
 }
 pub(crate) use modules;
 
-pub type Modules = &'static [(&'static str, &'static str)];
+type Modules = &'static [(&'static str, &'static str)];
 
-pub const BOARD: Modules = modules!["dom.js", "art.js", "viewport.js", "transport.js"];
-pub const PLAYING: Modules = modules!["files.js", "history.js", "questions.js", "session.js"];
+pub const BOARD: Modules = modules!["dom.js", "art.js", "transport.js", "viewport.js", "screen.js"];
+pub const GHOSTS: Modules = modules!["ghosts/draw.js", "ghosts/tracks.js", "ghosts/watch.js"];
+pub const TOWN: Modules =
+    modules!["chart.js", "town/timeline.js", "town/draw.js", "town/commentary.js", "town/watch.js"];
 
 /// The browser itself then refuses anything from the network.
 const POLICY: &str = "default-src 'none'; script-src 'unsafe-inline' 'wasm-unsafe-eval' data:; worker-src blob:; \
                       style-src 'unsafe-inline'; img-src data:; connect-src 'self'";
 
-/// Markup that several pages have, and the comment that stands for it.
-const PARTS: [(&str, &str); 8] = [
-    ("<!-- toolbar -->", web!("toolbar.html")),
-    ("<!-- saving -->", web!("saving.html")),
-    ("<!-- open -->", web!("open.html")),
-    ("<!-- history -->", web!("history.html")),
-    ("<!-- stage -->", web!("stage.html")),
-    ("<!-- transport -->", web!("transport.html")),
-    ("<!-- score -->", web!("town/score.html")),
-    ("<!-- supplies -->", web!("town/supplies.html")),
-];
-
-#[derive(Debug, thiserror::Error)]
-#[error("the puzzle has {found} {what}, and this page takes at most {most}")]
-pub struct TooLarge {
-    found: usize,
-    most: usize,
-    what: &'static str,
-}
-
-impl TooLarge {
-    pub(crate) fn check(found: usize, most: usize, what: &'static str) -> Result<(), Self> {
-        if found > most { Err(Self { found, most, what }) } else { Ok(()) }
-    }
-}
+/// Markup, and the comment that stands for it.
+const PARTS: [(&str, &str); 2] =
+    [("<!-- transport -->", web!("transport.html")), ("<!-- lifelong -->", web!("lifelong/panel.html"))];
 
 pub struct Page {
-    /// What the page is, shown above the title.
-    pub kind: &'static str,
-    pub body: &'static str,
-    /// The last one is run.
+    pub body: &'static [&'static str],
     pub modules: &'static [Modules],
+    /// The script that begins it.
+    pub main: &'static str,
 }
 
 impl Page {
     pub fn render(&self, title: &str, data: &impl Serialize) -> String {
-        let (kind, title, style) = (self.kind, escape(title), web!("style.css"));
-        let body =
-            PARTS.iter().fold(self.body.to_owned(), |body, (comment, part)| body.replace(comment, part));
+        let (title, style, body, main) = (escape(title), web!("style.css"), self.body.concat(), self.main);
+        let body = PARTS.iter().fold(body, |body, (comment, part)| body.replace(comment, part));
         let modules = self.modules.concat();
-        let (main, _) = modules.last().expect("a page has a script");
         let imports: BTreeMap<_, _> = modules.iter().map(|&(name, text)| (name, data_url(text))).collect();
         let imports = embed(&json!({ "imports": imports }));
         let (art, data) = (embed(&art::for_page()), embed(data));
@@ -87,12 +64,12 @@ impl Page {
 {style}</style>
 </head>
 <body>
-<header><h1 id="title">{title}</h1><p>{kind}</p></header>
+<h1 id="title">{title}</h1>
 <noscript>This page draws with JavaScript, which is turned off.</noscript>
 {body}<script type="application/json" id="art">{art}</script>
 <script type="application/json" id="data">{data}</script>
 <script type="importmap">{imports}</script>
-<script type="module">import "{main}";</script>
+<script type="module">{main}</script>
 </body>
 </html>
 "#

@@ -1,7 +1,7 @@
 //! Replays in every medium, of plans legal and not.
 
 use gridwright_base::text::Reader;
-use gridwright_base::{Cell, Random, Size};
+use gridwright_base::{Cell, Limits, Random, Size};
 use gridwright_ghosts::format::contest::Cases;
 use gridwright_ghosts::{Plan, Puzzle};
 use gridwright_town::format::{read_game, read_plan};
@@ -96,7 +96,7 @@ fn towns_of_any_shape_are_drawn_whatever_is_played() {
             plan.push(legal[0]);
         }
         plan.push(Move { action: Action::Put, cell: Cell::new(u16::MAX, 3) });
-        let replay = TownReplay::new(&game, &plan);
+        let replay = TownReplay::new(&game, &plan).reviewed_within(Limits::of_nodes(100_000));
         assert_eq!(replay.steps(), 3);
         assert!(replay.svg(3).contains("off the board") && replay.html("").contains("off the board"));
         assert!(replay.gif().starts_with(b"GIF89a"));

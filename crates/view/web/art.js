@@ -1,5 +1,5 @@
 // The drawings of `src/art.rs`, the theme's colours, and marks that both puzzles use.
-import { embedded } from "web/dom.js";
+import { embedded, make } from "web/dom.js";
 
 /**
  * @typedef {CanvasRenderingContext2D} Pen
@@ -11,9 +11,12 @@ import { embedded } from "web/dom.js";
 
 /**
  * @type {Record<"ink" | "ghost" | "eyes" | "pupils" | "ring" | "tile" | "cross", string> &
- *   {agents: string[], buildings: Building[], star: Sprite, bomb: Sprite}}
+ *   {agents: string[], robots: string[], buildings: Building[], star: Sprite, bomb: Sprite}}
  */
 export const ART = embedded("art");
+
+/** The most pixels on a side of a small picture. */
+const THUMBNAIL = 48;
 
 export const DARK = matchMedia("(prefers-color-scheme: dark)");
 
@@ -115,10 +118,8 @@ export function markFault(pen, cell) {
  * @param {HTMLCanvasElement} canvas
  * @returns {Pen} that draws in CSS pixels
  */
-export function freshPen(canvas) {
-  const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) =>
-    Math.round(side * devicePixelRatio),
-  );
+export function freshPen(canvas, across = canvas.clientWidth, down = canvas.clientHeight) {
+  const [width, height] = [across, down].map((side) => Math.round(side * devicePixelRatio));
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   const pen = /** @type {Pen} */ (canvas.getContext("2d"));
   pen.reset();
@@ -143,6 +144,21 @@ export function mosaic(columns, cells, palette) {
   const canvas = new OffscreenCanvas(image.width, image.height);
   canvas.getContext("2d")?.putImageData(image, 0, 0);
   return canvas;
+}
+
+/**
+ * A small picture of a board, as an address. The arguments are those of `mosaic`.
+ * @param {Parameters<typeof mosaic>} board
+ */
+export function thumbnail(...board) {
+  const image = mosaic(...board);
+  const scale = Math.min(1, THUMBNAIL / Math.max(image.width, image.height));
+  const canvas = make("canvas", {
+    width: Math.ceil(image.width * scale),
+    height: Math.ceil(image.height * scale),
+  });
+  canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
+  return canvas.toDataURL();
 }
 
 /**

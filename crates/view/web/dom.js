@@ -18,6 +18,9 @@ export const part = (id) => find(id, HTMLElement);
 /** @param {string} id */
 export const button = (id) => find(id, HTMLButtonElement);
 
+/** @param {string} id */
+export const field = (id) => find(id, HTMLInputElement);
+
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
@@ -31,6 +34,8 @@ export const make = (tag, properties) => Object.assign(document.createElement(ta
  * @returns {any}
  */
 export const embedded = (id) => JSON.parse(part(id).textContent ?? "");
+
+export const DATA = embedded("data");
 
 const NUMBERS = new Intl.NumberFormat("en");
 
@@ -57,7 +62,8 @@ export function show(texts) {
  * @param {"plain" | "fault" | "good"} [tone]
  */
 export function say(text, tone = "plain") {
-  show({ message: text.charAt(0).toUpperCase() + text.slice(1) });
+  // A file's name keeps its case.
+  show({ message: text.replace(/^[a-z](?=[a-z]*[ ,])/, (first) => first.toUpperCase()) });
   part("message").dataset.tone = tone;
 }
 
@@ -66,33 +72,29 @@ export function complain(error) {
   say(error instanceof Error ? error.message : String(error), "fault");
 }
 
-/** @param {string} title */
-export function setTitle(title) {
-  show({ title });
-  document.title = `${title} · gridwright`;
-}
-
 /** @param {Record<string, boolean>} usable by the id of their button */
 export function enable(usable) {
   for (const [id, isUsable] of Object.entries(usable)) button(id).disabled = !isUsable;
 }
 
-/** @param {Record<string, () => unknown>} actions by the id of their button */
-export function onClicks(actions) {
-  for (const [id, action] of Object.entries(actions)) button(id).addEventListener("click", () => action());
+/** @typedef {Record<string, (() => unknown) | undefined>} Actions */
+
+/** @param {() => Actions} actions by the id of their button, or of the field whose change they follow */
+export function onControls(actions) {
+  addEventListener("click", ({ target }) => actions()[controlOf(target, "button")?.id ?? ""]?.());
+  addEventListener("change", ({ target }) => actions()[controlOf(target, "input, select")?.id ?? ""]?.());
 }
 
-/**
- * @param {Record<string, () => unknown>} actions by key, in lower case, perhaps after `ctrl+` or
- *   `ctrl+shift+`, or an arrow after `shift+`
- * @param {() => boolean} [active]
- */
-export function onKeys(actions, active = () => true) {
+/** @type {(target: EventTarget | null, selector: string) => Element | null} */
+const controlOf = (target, selector) => (target instanceof Element ? target.closest(selector) : null);
+
+/** @param {() => Actions} actions by key in lower case, perhaps after `ctrl+` and `shift+` */
+export function onKeys(actions) {
   addEventListener("keydown", (event) => {
     const control = event.ctrlKey || event.metaKey;
     const shift = event.shiftKey && (control || event.key.startsWith("Arrow"));
-    const action = actions[(control ? "ctrl+" : "") + (shift ? "shift+" : "") + event.key.toLowerCase()];
-    if (!action || event.altKey || belongsToControl(event) || !active()) return;
+    const action = actions()[(control ? "ctrl+" : "") + (shift ? "shift+" : "") + event.key.toLowerCase()];
+    if (!action || event.altKey || belongsToControl(event)) return;
     event.preventDefault();
     focusBoard();
     action();
@@ -122,8 +124,8 @@ let byPointer = false;
 addEventListener("pointerdown", () => (byPointer = true), true);
 addEventListener("keydown", () => (byPointer = false), true);
 addEventListener("click", ({ target }) => {
-  const control = /** @type {Element} */ (target).closest?.("button, summary, [type=range]");
-  if (control && (byPointer || control.matches("[data-then=board]"))) focusBoard();
+  const control = controlOf(target, "button, [type=range]");
+  if (control && (byPointer || control.closest("[data-then=board]"))) focusBoard();
 });
 addEventListener("change", ({ target }) => {
   if (byPointer && target instanceof HTMLSelectElement) focusBoard();
@@ -132,9 +134,10 @@ addEventListener("change", ({ target }) => {
 /** @param {KeyboardEvent} event */
 function belongsToControl({ target, key }) {
   if (!(target instanceof Element)) return false;
-  if (target.matches("textarea, select, [type=number], [type=text], dialog[open] *")) return true;
+  if (target.matches("textarea, select, [type=number], [type=text], :has(dialog[open]), dialog[open] *"))
+    return true;
   if (target.matches("[type=range]")) return /^(Arrow|Home|End)/.test(key);
-  return target.matches("button, summary") && (key === " " || key === "Enter");
+  return target.matches("button") && (key === " " || key === "Enter");
 }
 
 /**

@@ -1,12 +1,14 @@
 // Files in and out: chosen, dropped or pasted, and downloaded.
-import { find, make, onClicks } from "web/dom.js";
+import { field, find, make, onControls } from "web/dom.js";
+
+const MOST_BYTES = 64 << 20;
 
 /**
- * Hands over whatever is dropped on a window, or pasted outside its fields.
- * @param {Window} target
+ * Hands over whatever is chosen, dropped, or pasted into its dialog or outside any field.
  * @param {(files: Blob[]) => void} take
  */
-export function onDropOrPaste(target, take) {
+export function onFiles(take) {
+  const [chooser, pasted] = [field("chooser"), find("pasted", HTMLTextAreaElement)];
   /** @type {(event: Event, data: DataTransfer | null) => void} */
   const receive = (event, data) => {
     const [files, text] = [Array.from(data?.files ?? []), data?.getData("text/plain") ?? ""];
@@ -15,36 +17,20 @@ export function onDropOrPaste(target, take) {
     event.preventDefault();
     take(files.length > 0 ? files : [new Blob([text])]);
   };
-  target.addEventListener("dragover", (event) => event.preventDefault());
-  target.addEventListener("drop", (event) => receive(event, event.dataTransfer));
-  target.addEventListener("paste", (event) => receive(event, event.clipboardData));
-}
-
-/**
- * Connects the controls of `open.html` as well.
- * @param {(files: Blob[]) => void} take
- */
-export function onFiles(take) {
-  const chooser = find("chooser", HTMLInputElement);
-  const [dialog, pasted] = [find("pasting", HTMLDialogElement), find("pasted", HTMLTextAreaElement)];
-  chooser.addEventListener("change", () => {
-    const files = Array.from(chooser.files ?? []);
-    chooser.value = "";
-    if (files.length > 0) take(files);
-  });
-  onClicks({
+  addEventListener("dragover", (event) => event.preventDefault());
+  addEventListener("drop", (event) => receive(event, event.dataTransfer));
+  addEventListener("paste", (event) => receive(event, event.clipboardData));
+  onControls(() => ({
     open: () => chooser.click(),
-    paste: () => dialog.showModal(),
-    "paste-cancel": () => dialog.close(),
-    "paste-open": () => {
-      dialog.close();
-      take([new Blob([pasted.value])]);
+    "open-history": () => chooser.click(),
+    "paste-open": () => take([new Blob([pasted.value])]),
+    chooser() {
+      const files = Array.from(chooser.files ?? []);
+      chooser.value = "";
+      if (files.length > 0) take(files);
     },
-  });
-  onDropOrPaste(window, take);
+  }));
 }
-
-const MOST_BYTES = 64 << 20;
 
 /**
  * A file as a question carries it. Its bytes are left for Rust to decode.

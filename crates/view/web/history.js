@@ -1,127 +1,74 @@
-// The one history of a player's work, in the browser's storage, shared by all tabs.
-//
-// An entry is never changed. Each action adds one under a new key, and an entry goes only when the new one
-// holds all of its work, when it is what the player has just corrected, or when the player deletes it. So no
-// action, failure or other tab can overwrite anything.
+// The list of all stored work, and the file that takes it to another address or browser.
+import { counted, DATA, make, part, say, show } from "web/dom.js";
+import { download } from "web/files.js";
+import { attempt, current, inTurn, kinds, leaving, resume } from "web/session.js";
+import * as store from "web/store.js";
 
-/** It is part of each key, so that no release touches another's games. */
-const PREFIX = "gridwright/2/";
+/** @import { Contents, Entry } from "web/store.js" */
 
-/**
- * @template State
- * @typedef {object} Entry
- * @property {string} name of the puzzle
- * @property {string} origin the digest of what the command began with
- * @property {string} line an id that passes to the entry which replaces this one
- * @property {number} time
- * @property {string} summary
- * @property {State} state
- */
+/** How a file of the history begins. */
+const SIGNATURE = '{"gridwright history":1,';
+const WHEN = new Intl.DateTimeFormat("en", { dateStyle: "medium", timeStyle: "medium" });
 
-export const randomId = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
-
-/**
- * FNV-1a, as in the keys of release 0.1.
- * @param {unknown} data
- */
-export function digest(data) {
-  let hash = 0xcbf29ce484222325n;
-  for (const byte of new TextEncoder().encode(JSON.stringify(data))) {
-    hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
-  }
-  return hash.toString(16);
+/** @param {Entry} entry */
+export function buttonFor(entry) {
+  const choice = make("button", { className: "entry", onclick: () => leaving(() => resume(entry)) });
+  choice.append(
+    make("img", { src: entry.picture, alt: "" }),
+    make("b", { textContent: entry.name }),
+    make("span", { textContent: `${entry.size} · ${entry.summary}` }),
+    make("small", { textContent: WHEN.format(entry.time) }),
+  );
+  choice.ariaCurrent = String(entry.key === current?.entry.key);
+  return choice;
 }
 
-/**
- * Storage may be full or forbidden, and what it holds may be damaged.
- * @template T
- * @param {() => T} action
- * @returns {T | undefined}
- */
-export function attempt(action) {
-  try {
-    return action();
-  } catch {
-    return undefined;
-  }
+/** @param {Entry} entry */
+function row(entry) {
+  const remove = () => {
+    if (confirm(`Delete ${entry.name} (${entry.summary}) for good?`)) store.remove(entry.key);
+    inTurn(listHistory);
+  };
+  const ariaLabel = `Delete ${entry.name}, ${entry.summary}`;
+  const [item, disabled] = [make("li", { className: "line" }), entry.key === current?.entry.key];
+  item.append(
+    buttonFor(entry),
+    make("button", { type: "button", textContent: "✕", ariaLabel, disabled, onclick: remove }),
+  );
+  return item;
 }
 
-/** @type {(key: string, text: string) => boolean} */
-const store = (key, text) => attempt(() => (localStorage.setItem(key, text), true)) ?? false;
+export async function listHistory() {
+  await store.refresh();
+  part("entries").replaceChildren(...store.list().map(row));
+  show({ address: DATA.wasm && location.protocol === "file:" ? "this file" : location.host });
+}
 
-/** @template State */
-export class History {
-  #kind;
-  #holds;
-  /** @type {Map<string, Entry<State> | undefined>} By key; `undefined` if it is damaged. */
-  #entries = new Map();
-  /** @type {Set<string>} The keys that the browser would not store. They last as long as the page. */
-  unstored = new Set();
+export async function saveHistory() {
+  await store.refresh();
+  const all = await Promise.all(store.list().map(async (entry) => [entry, await store.read(entry.key)]));
+  const text = JSON.stringify(all.filter(([, contents]) => contents));
+  download("gridwright-history.json", `${SIGNATURE}"entries":${text}}\n`);
+}
 
-  /**
-   * @param {string} kind
-   * @param {(state: State, other: State) => boolean} holds whether `state` has all the work of `other`
-   */
-  constructor(kind, holds) {
-    this.#kind = kind;
-    this.#holds = holds;
-  }
+/** @param {Blob} file */
+export const isHistory = async (file) => (await file.slice(0, SIGNATURE.length).text()) === SIGNATURE;
 
-  /** @returns {[key: string, entry: Entry<State>][]} the newest first */
-  list() {
-    const stored = attempt(() => Object.keys(localStorage)) ?? [];
-    const keys = [...stored.filter((key) => key.startsWith(`${PREFIX}${this.#kind}/`)), ...this.unstored];
-    /** @param {string} key */
-    const read = (key) => attempt(() => JSON.parse(localStorage.getItem(key) ?? ""));
-    this.#entries = new Map(keys.map((key) => [key, this.#entries.get(key) ?? read(key)]));
-    const sound = [...this.#entries].filter(([, entry]) => entry?.state && Number.isFinite(entry.time));
-    return /** @type {[string, Entry<State>][]} */ (sound).sort(
-      ([, one], [, other]) => other.time - one.time,
-    );
-  }
-
-  /**
-   * @param {Omit<Entry<State>, "line" | "time">} work
-   * @param {string} [corrected] the key of an entry that this one replaces, whatever it holds
-   * @returns {[key: string, entry: Entry<State>]}
-   */
-  add(work, corrected) {
-    const all = this.list();
-    const replaced = all.filter(
-      ([key, { state }]) => key === corrected || attempt(() => this.#holds(work.state, state)),
-    );
-    const time = Math.max(Date.now(), (all[0]?.[1].time ?? 0) + 1);
-    const entry = { ...work, line: replaced[0]?.[1].line ?? randomId(), time };
-    const key = `${PREFIX}${this.#kind}/${randomId()}`;
-    this.#entries.set(key, entry);
-    const stored = store(key, JSON.stringify(entry));
-    if (!stored) this.unstored.add(key);
-    for (const [old] of replaced) if (stored || this.unstored.has(old)) this.remove(old);
-    return [key, entry];
-  }
-
-  /** @param {string} key */
-  remove(key) {
-    this.unstored.delete(key);
-    attempt(() => localStorage.removeItem(key));
-  }
-
-  /**
-   * Copies in, once, what release 0.1 stored for `origin`, with any game that it set aside.
-   * @param {string} origin
-   * @param {(state: any) => Omit<Entry<State>, "line" | "time">} upgrade
-   * @returns {{added: [key: string, entry: Entry<State>] | undefined, damaged: boolean}} of its main game
-   */
-  importRelease(origin, upgrade) {
-    const main = `gridwright/1/${this.#kind}/${origin}`;
-    const [, outcome] = [`${main}/unreadable`, main].map((key) => {
-      const text = attempt(() => localStorage.getItem(key));
-      const mark = `${PREFIX}imported/${digest([key, text])}`;
-      if (!text || localStorage.getItem(mark) !== null) return { added: undefined, damaged: false };
-      const added = attempt(() => this.add(upgrade(JSON.parse(text).state)));
-      if (!added || !this.unstored.has(added[0])) store(mark, "");
-      return { added, damaged: !added };
-    });
-    return outcome;
-  }
+/**
+ * Adds the entries of a saved history that this one lacks.
+ * @param {Blob} file
+ */
+export async function openHistory(file) {
+  const text = await file.text();
+  /** @type {[Entry, Contents][] | undefined} */
+  const entries = attempt(() => JSON.parse(text).entries);
+  /** @param {[Entry, Contents]} pair */
+  const isSound = ([{ kind, key, time }, { state }]) => kind in kinds && key && WHEN.format(time) && state;
+  if (!entries || !attempt(() => entries.every(isSound)))
+    throw new Error("That history is damaged or cut short.");
+  await store.refresh();
+  const known = new Set(store.list().map(({ key }) => key));
+  const added = entries.filter(([{ key }]) => !known.has(key));
+  for (const [entry, contents] of added) store.put(entry, contents);
+  say(`Added ${added.length} of the file's ${counted(entries.length, "game")} to the history.`);
 }

@@ -1,251 +1,214 @@
-// What a page for playing needs beyond a replay: actions in turn, each kept in the history, and the list of it.
-import { button, complain, make, onClicks, part, say, setTitle } from "web/dom.js";
-import { encode, onFiles } from "web/files.js";
-import { attempt, digest, History } from "web/history.js";
-import { ask, host, Unanswered } from "web/questions.js";
+// The work that this tab shows: actions on it in turn, each change kept in the store, and the ways to other work.
+import { button, complain, DATA, find, say, show } from "web/dom.js";
+import { transport } from "web/screen.js";
+import { stopSearching } from "web/solver.js";
+import * as store from "web/store.js";
 
-/** @import { Entry } from "web/history.js" */
-
-/**
- * @template State
- * @typedef {object} Opening a puzzle as Rust hands it over; see `src/play.rs`
- * @property {string} kind
- * @property {string} name
- * @property {State} state
- * @property {unknown} identity
- * @property {"generated" | "puzzle" | "plan"} source
- * @property {number} run of the command that serves it
- */
+/** @import { Card, Contents, Entry, File } from "web/store.js" */
 
 /**
- * @template State
- * @typedef {object} Game what differs between the puzzles
- * @property {string} generatedName
- * @property {(state: State, other: State) => boolean} samePuzzle
- * @property {(state: State, other: State) => boolean} holds whether `state` has all the work of `other`
- * @property {(stored: any) => State} upgrade from the state that release 0.1 stored
- * @property {(state: State) => Promise<() => void>} prepare asks all that it takes to show a state, and
- *   changes nothing until what it returns is called
- * @property {() => State} state of what is shown
- * @property {() => string} summary of what is shown
+ * @typedef {object} Kind of work
+ * @property {(state: any) => unknown} puzzle what all work on one puzzle has in common
+ * @property {(state: any) => object} shown what a plan that is opened alone is read against
+ * @property {(state: any, other: any) => boolean} holds whether it has all the work of another on its puzzle
+ * @property {(state: any) => Promise<{card: Card, show: (at: number) => void}>} prepare asks all that it takes
+ *   to show a state, and changes nothing until `show` is called
+ * @property {() => unknown} [begin] what follows when it has just been opened
+ * @typedef {{kind: string, state: any, at?: number, planned?: boolean}} Work as Rust hands it over
+ * @typedef {"extends" | "corrects" | "departs"} Change The state before stays in the history: if it has work that
+ *   the new one lacks; never, since the player has only corrected it; or always, to go back to.
+ * @typedef {{key: string, line: string, at: number}} Bookmark
  */
 
-const WHEN = new Intl.DateTimeFormat("en", { dateStyle: "medium", timeStyle: "short" });
-const TAB = "gridwright/tab";
+const TAB = "gridwright/place";
 
-export const randomSeed = () => crypto.getRandomValues(new Uint32Array(1))[0];
+/** @type {Record<string, Kind>} */
+export const kinds = {};
+/** @type {{entry: Entry, contents: Contents} | undefined} */
+export let current;
+/** @type {Bookmark | undefined} The work that was last left behind. */
+let earlier;
+let [lastTurn, waitingTurns] = [Promise.resolve(), 0];
 
-/** @template {{fault: unknown}} State */
-export class Session {
-  #start;
-  #game;
-  /** @type {History<State>} */
-  #history;
-  #name = "";
-  #origin;
-  /** @type {[key: string, entry: Entry<State>] | undefined} What is shown. */
-  #current;
-  /** @type {string | undefined} The key of the work that was last left behind. */
-  #earlier;
-  /** @type {Blob[]} Files that wait for the rest of their puzzle. */
-  #held = [];
-  #lastTurn = Promise.resolve();
-  #waitingTurns = 0;
+export const randomId = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
 
-  /**
-   * @param {Opening<State>} start
-   * @param {Game<State>} game
-   */
-  constructor(start, game) {
-    this.#start = start;
-    this.#game = game;
-    this.#origin = digest(start.identity);
-    this.#history = new History(start.kind, game.holds);
-    addEventListener("storage", () => this.#list());
-    addEventListener("beforeunload", (event) => this.#history.unstored.size > 0 && event.preventDefault());
-    onClicks({ earlier: () => this.inTurn(() => this.#return(this.#earlier)) });
-    onFiles((files) => this.inTurn(() => this.#openFiles(files)));
-    this.inTurn(() => {});
+/**
+ * FNV-1a, as in the keys of release 0.1.
+ * @param {unknown} data
+ */
+export function digest(data) {
+  let hash = 0xcbf29ce484222325n;
+  for (const byte of new TextEncoder().encode(JSON.stringify(data))) {
+    hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
   }
+  return hash.toString(16);
+}
 
-  get isOpen() {
-    return this.#current !== undefined;
+export const ORIGIN = DATA.start?.origin ? digest(DATA.start.origin) : undefined;
+
+/**
+ * Storage may be forbidden, and what it holds may be damaged.
+ * @type {<T>(action: () => T) => T | undefined}
+ */
+export const attempt = (action) => {
+  try {
+    return action();
+  } catch {
+    return undefined;
   }
+};
 
-  /**
-   * Runs the player's actions one after another, however fast they come. Until a game has been opened, each
-   * tries that again instead.
-   * @param {() => unknown} action
-   */
-  inTurn(action) {
-    this.#waitingTurns++;
-    document.body.ariaBusy = "true";
-    this.#lastTurn = this.#lastTurn
-      .then(() => (this.isOpen ? action() : this.#resume()))
-      .catch(complain)
-      .then(() => {
-        document.body.ariaBusy = String(--this.#waitingTurns > 0);
-      });
-  }
-
-  /**
-   * @param {Record<string, () => unknown>} actions
-   * @returns {Record<string, () => void>} the same, each waiting for its turn
-   */
-  takingTurns(actions) {
-    return Object.fromEntries(Object.entries(actions).map(([name, act]) => [name, () => this.inTurn(act)]));
-  }
-
-  /** Adds what is shown to the history. Whatever it lacks of the state before stays there too. */
-  keep() {
-    if (this.#hasChanged()) this.#add();
-  }
-
-  /** As `keep`, after the player's own small correction, of which the state before is not worth keeping. */
-  correct() {
-    if (this.#hasChanged()) this.#add(this.#current?.[0]);
-  }
-
-  /**
-   * Shows other work. If that fails, nothing changes.
-   * @param {string} name
-   * @param {State} state
-   * @param {() => void} [leave] called just before the change
-   */
-  async switchTo(name, state, leave) {
-    const show = await this.#game.prepare(state);
-    leave?.();
-    setTitle((this.#name = name));
-    show();
-    this.#add();
-  }
-
-  #hasChanged() {
-    return this.isOpen && JSON.stringify(this.#game.state()) !== JSON.stringify(this.#current?.[1].state);
-  }
-
-  /** @param {string} [corrected] */
-  #add(corrected) {
-    const before = this.#current?.[0];
-    const [state, summary] = [this.#game.state(), this.#game.summary()];
-    this.#current = this.#history.add({ name: this.#name, origin: this.#origin, summary, state }, corrected);
-    if (this.#history.list().some(([key]) => key === before)) this.#earlier = before;
-    const tab = JSON.stringify({ line: this.#current[1].line, run: this.#start.run });
-    attempt(() => sessionStorage.setItem(TAB, tab));
-    this.#list();
-  }
-
-  /** Opens this tab's work after a reload, or else the latest work on what the command named. */
-  async #resume() {
-    const [start, game] = [this.#start, this.#game];
-    const { added, damaged } = this.#history.importRelease(this.#origin, (stored) => {
-      const state = game.upgrade(stored);
-      const name = game.samePuzzle(state, start.state) ? start.name : game.generatedName;
-      return { name, origin: this.#origin, summary: "from release 0.1", state };
+/**
+ * Runs the user's actions one after another, however fast they come.
+ * @param {() => unknown} action
+ */
+export function inTurn(action) {
+  waitingTurns++;
+  document.body.ariaBusy = "true";
+  lastTurn = lastTurn
+    .then(action)
+    .then(() => (waitingTurns === 1 ? store.refresh() : undefined))
+    .catch(complain)
+    .then(() => {
+      document.body.ariaBusy = String(--waitingTurns > 0);
     });
-    const tab = attempt(() => JSON.parse(sessionStorage.getItem(TAB) ?? ""));
-    const entries = this.#history.list().map(([, entry]) => entry);
-    const fitting = entries.filter((entry) => host?.resumes || this.#continues(entry, start));
-    const own = (tab?.run === start.run && !host ? entries : fitting).find(({ line }) => line === tab?.line);
-    await this.#begin(start, added?.[1] ?? own ?? fitting[0]);
-    if (damaged) say("The stored game could not be read, so this is a new one.", "fault");
-  }
+}
 
-  /**
-   * @param {Entry<State>} entry
-   * @param {Opening<State>} opening
-   */
-  #continues({ origin, state }, { source, state: begun }) {
-    if (source === "generated") return origin === this.#origin;
-    if (source === "puzzle") return attempt(() => this.#game.samePuzzle(state, begun));
-    // A plan that was just chosen, or has a fault, is shown as it is, though a stored line may go further.
-    return !host && !begun.fault && attempt(() => this.#game.holds(state, begun));
-  }
+/**
+ * The same actions, each waiting for its turn. One is dropped if another screen has come by then.
+ * @param {Record<string, () => unknown>} actions
+ * @returns {Record<string, () => void>}
+ */
+export function takingTurns(actions) {
+  /** @param {() => unknown} action */
+  const queued = (action) => () => {
+    const kind = current?.entry.kind;
+    inTurn(() => kind === current?.entry.kind && action());
+  };
+  return Object.fromEntries(Object.entries(actions).map(([name, action]) => [name, queued(action)]));
+}
 
-  /**
-   * @param {Opening<State>} opening
-   * @param {Entry<State>} [entry] to go on from
-   */
-  async #begin({ name, state, source }, entry) {
-    if (!entry) return this.switchTo(name, state);
-    try {
-      await this.switchTo(
-        source !== "generated" && this.#isOn(entry, state) ? name : entry.name,
-        entry.state,
-      );
-    } catch (error) {
-      if (error instanceof Unanswered) throw error;
-      await this.switchTo(name, state);
-      say("The stored game could not be read, so this is a new one.", "fault");
-    }
-  }
+/**
+ * Runs an action that goes to other work. A search is stopped first, and what it has found is kept.
+ * @param {() => unknown} action
+ */
+export function leaving(action) {
+  stopSearching();
+  inTurn(action);
+}
 
-  /**
-   * @param {Entry<State>} entry
-   * @param {State} state
-   */
-  #isOn(entry, state) {
-    return this.#game.samePuzzle(entry.state, state);
-  }
+const now = () => Math.max(Date.now(), (store.list()[0]?.time ?? 0) + 1);
+/** @param {Bookmark} bookmark */
+const mark = ({ key, line, at }) => ({ key, line, at });
 
-  /** @param {Blob[]} chosen */
-  async #openFiles(chosen) {
-    const beside = { name: this.#name, ...this.#game.state() };
-    if (host) return host.open(chosen, beside);
-    const [files, held] = [[...this.#held, ...chosen], this.#held.splice(0).length];
-    const answer = await ask("/open", { files: await Promise.all(files.map(encode)), held, beside });
-    if (answer.lacks) {
-      this.#held = files;
-      return say(answer.lacks);
-    }
-    /** @type {Opening<State>} */
-    const opening = answer.opening;
-    if (opening.kind !== this.#start.kind) {
-      throw new Error(`That is for the other puzzle: run \`gridwright ${opening.kind} play\`.`);
-    }
-    const entries = opening.source === "plan" ? [] : this.#history.list();
-    await this.#begin(opening, entries.find(([, entry]) => this.#continues(entry, opening))?.[1]);
-  }
+/** @param {Bookmark | undefined} bookmark Another tab may have gone on from its entry, and so replaced it. */
+export const lookUp = (bookmark) =>
+  store.list().find(({ key }) => key === bookmark?.key) ??
+  store.list().find(({ line }) => line === bookmark?.line);
 
-  /** @param {string | undefined} key */
-  async #return(key) {
-    const entry = new Map(this.#history.list()).get(key ?? "");
-    if (entry) await this.switchTo(entry.name, entry.state);
-  }
+/** @returns {{run?: number, here?: Bookmark, earlier?: Bookmark}} where this tab was before a reload */
+export const lastPlace = () => attempt(() => JSON.parse(sessionStorage.getItem(TAB) ?? "")) ?? {};
+earlier = lastPlace().earlier;
 
-  #list() {
-    const entries = this.#history.list();
-    part("history").replaceChildren(...entries.map(([key, entry]) => this.#row(key, entry)));
-    button("earlier").hidden = !entries.some(([key]) => key === this.#earlier);
-    part("unstored").hidden = this.#history.unstored.size === 0;
-  }
+function remember() {
+  const place = { run: DATA.run, here: current && mark(current.entry), earlier };
+  attempt(() => sessionStorage.setItem(TAB, JSON.stringify(place)));
+  button("earlier").hidden = !current || !lookUp(earlier);
+}
 
-  /**
-   * @param {string} key
-   * @param {Entry<State>} entry
-   */
-  #row(key, { name, summary, time }) {
-    const choice = make("button", {
-      className: "entry",
-      onclick: () => this.inTurn(() => this.#return(key)),
-    });
-    const when = attempt(() => WHEN.format(time));
-    choice.append(make("b", { textContent: name }), make("span", { textContent: summary }));
-    choice.title = `${name}, ${when}`;
-    choice.dataset.then = "board";
-    const row = make("li");
-    row.append(choice);
-    if (key === this.#current?.[0]) {
-      choice.ariaCurrent = "true";
-      return row;
-    }
-    const remove = () => {
-      if (confirm(`Delete ${name} (${summary}) for good?`)) this.#history.remove(key);
-      this.#list();
-    };
-    row.append(
-      make("button", { textContent: "✕", ariaLabel: `Delete ${name}, ${summary}`, onclick: remove }),
-    );
-    return row;
+/**
+ * Stores a change of the work that is shown.
+ * @param {unknown} state
+ * @param {Card} card
+ * @param {Change} [change]
+ */
+export function keep(state, card, change = "extends") {
+  if (!current) return;
+  const { entry, contents } = current;
+  const isHeld = () => change === "extends" && kinds[entry.kind].holds(state, contents.state);
+  const replaces = state === contents.state || change === "corrects" || isHeld();
+  if (!replaces || change === "departs") earlier = mark(entry);
+  if (state === contents.state) return remember();
+  const ids = { key: randomId(), line: replaces ? entry.line : randomId() };
+  current = { entry: { ...entry, ...card, ...ids, time: now() }, contents: { ...contents, state } };
+  store.put(current.entry, current.contents, { replaced: replaces ? entry.key : "" });
+  remember();
+}
+
+/** Notes the step that the clock is bound for. */
+export function rest() {
+  if (!current || current.entry.at === transport.goal) return;
+  store.touch(Object.assign(current.entry, { at: transport.goal }));
+  remember();
+}
+
+/**
+ * Shows other work, and stores it. If it cannot be shown, nothing changes.
+ * @param {Omit<Entry, keyof Card | "time">} label
+ * @param {Contents} contents
+ * @param {boolean} [replaces] whether the work that is left is not worth keeping
+ */
+async function present(label, contents, replaces = false) {
+  const prepared = await kinds[label.kind].prepare(contents.state);
+  const left = current?.entry.key === label.key ? undefined : current?.entry;
+  if (left && !replaces) earlier = mark(left);
+  current = { entry: { ...label, ...prepared.card, time: now(), origin: ORIGIN ?? label.origin }, contents };
+  store.put(current.entry, contents, { replaced: replaces ? left?.key : "" });
+  entitle();
+  prepared.show(label.at);
+  scrollTo(0, 0);
+}
+
+function entitle() {
+  const [title, file] = [current?.entry.name ?? "gridwright", current?.contents.file];
+  show({ title });
+  document.title = current ? `${title} · gridwright` : title;
+  const choice = find("case", HTMLSelectElement);
+  const options =
+    file?.cases.map((_, index) => new Option(`Case ${index + 1} of ${file.cases.length}`)) ?? [];
+  choice.replaceChildren(...options);
+  Object.assign(choice, { hidden: !file, selectedIndex: file?.chosen });
+  remember();
+}
+
+/** Leaves the work for the start screen. */
+export function close() {
+  earlier = current ? mark(current.entry) : earlier;
+  current = undefined;
+  entitle();
+}
+
+/**
+ * Goes back to work in the history.
+ * @param {Bookmark | undefined} bookmark
+ */
+export async function resume(bookmark = earlier) {
+  await store.refresh();
+  const entry = lookUp(bookmark);
+  const contents = entry && (await store.read(entry.key));
+  if (!bookmark || !entry || !contents) return say("That has been deleted from the history.", "fault");
+  await present({ ...entry, at: bookmark.at }, contents);
+}
+
+/**
+ * Shows a puzzle with the latest work on it, or a plan for one. It goes by the name and the file of the work
+ * that is shown, unless it is given others.
+ * @param {Work} work
+ * @param {{name?: string, file?: File | null, replaces?: boolean, goesOn?: boolean}} [options] `goesOn` takes a
+ *   stored line that goes further than a legal plan in place of it
+ */
+export async function open({ kind, state, at = 0, planned }, options = {}) {
+  const { name = current?.entry.name ?? "", file = current?.contents.file, replaces, goesOn } = options;
+  const [{ holds }, puzzle] = [kinds[kind], digest(kinds[kind].puzzle(state))];
+  const title = file ? `${file.name}, case ${file.chosen + 1}` : name;
+  const isExact = planned && (state.fault || !goesOn);
+  await store.refresh();
+  for (const entry of store.list().filter((entry) => entry.kind === kind && entry.puzzle === puzzle)) {
+    const stored = (await store.read(entry.key))?.state;
+    if (!attempt(() => holds(stored, state) && (!isExact || holds(state, stored)))) continue;
+    const contents = { state: isExact ? { ...stored, fault: state.fault } : stored, file };
+    return present({ ...entry, name: title, at: isExact ? at : entry.at }, contents, replaces);
   }
+  const label = { key: randomId(), line: randomId(), kind, name: title, puzzle, at };
+  return present(label, { state, file }, replaces);
 }

@@ -1,5 +1,5 @@
 // The clock of a replay, and its controls: play, pause, step, speed and the scrubber.
-import { button, enable, find, grouped, onClicks, onKeys, part, show } from "web/dom.js";
+import { button, enable, field, find, grouped, onControls, part, show } from "web/dom.js";
 
 /** In steps a second. */
 const SPEEDS = [1, 2, 4, 8, 16, 64, 256, 1024, 4096];
@@ -7,26 +7,34 @@ const USUAL_SPEED = 4;
 const LONGEST_PLAY_S = 90;
 const STILL = matchMedia("(prefers-reduced-motion: reduce)");
 
-export class Transport {
+class Transport {
   length = 0;
-  /** Called whenever the time changes. */
-  onTime = () => {};
-  /** Called when the clock has come to rest. */
-  onRest = () => {};
+  /** @type {{onTime?: () => void, onRest?: () => void}} Told when the time changes, and when it comes to rest. */
+  screen = {};
+  /** The keys of a screen that only replays. */
+  keys = {
+    " ": () => this.toggle(),
+    arrowleft: () => this.nudge(-1),
+    arrowright: () => this.nudge(1),
+    home: () => this.jump(0),
+    end: () => this.jump(this.length),
+    "[": () => this.#changeSpeed(-1),
+    "]": () => this.#changeSpeed(1),
+  };
 
   #time = 0;
   /** Where the clock is running to. */
   #goal = 0;
   #playing = false;
   #running = false;
-  #scrubber = find("scrubber", HTMLInputElement);
+  #scrubber = field("scrubber");
   #speed = find("speed", HTMLSelectElement);
 
   constructor() {
     this.#speed.append(...SPEEDS.map((speed) => new Option(`${grouped(speed)}/s`, String(speed))));
     this.#speed.value = String(USUAL_SPEED);
     this.#scrubber.addEventListener("input", () => this.jump(this.#scrubber.valueAsNumber));
-    onClicks({ back: () => this.nudge(-1), forward: () => this.nudge(1), play: () => this.toggle() });
+    onControls(() => ({ back: this.keys.arrowleft, forward: this.keys.arrowright, play: this.keys[" "] }));
   }
 
   /** In steps; between two of them while things move. */
@@ -44,17 +52,8 @@ export class Transport {
     return this.#goal;
   }
 
-  /** The keys of a page that only replays. */
-  takeKeys() {
-    onKeys({
-      " ": () => this.toggle(),
-      arrowleft: () => this.nudge(-1),
-      arrowright: () => this.nudge(1),
-      home: () => this.jump(0),
-      end: () => this.jump(this.length),
-      "[": () => this.#changeSpeed(-1),
-      "]": () => this.#changeSpeed(1),
-    });
+  get isPlaying() {
+    return this.#playing;
   }
 
   /** Chooses a speed at which the rest does not take long. */
@@ -87,7 +86,7 @@ export class Transport {
   jump(step) {
     this.#time = this.#goal = Math.max(0, Math.min(step, this.length));
     this.#playing = false;
-    this.#announce();
+    this.announce();
   }
 
   /**
@@ -108,13 +107,15 @@ export class Transport {
    */
   #tick(before, now) {
     const gap = this.#goal - this.#time;
+    // A jump has got there first, and has said so.
+    if (gap === 0 && !this.#playing && before < now) return void (this.#running = false);
     const speed = this.#playing ? Number(this.#speed.value) : Math.max(USUAL_SPEED, 5 * Math.abs(gap));
     const stride = STILL.matches && !this.#playing ? Infinity : (speed * (now - before)) / 1000;
     this.#running = Math.abs(gap) > stride;
     this.#time = this.#running ? this.#time + Math.sign(gap) * stride : this.#goal;
     this.#playing &&= this.#running;
     if (this.#running) requestAnimationFrame((next) => this.#tick(now, next));
-    this.#announce();
+    this.announce();
   }
 
   /** @param {number} notches */
@@ -122,17 +123,19 @@ export class Transport {
     this.#speed.selectedIndex = Math.max(0, Math.min(this.#speed.selectedIndex + notches, SPEEDS.length - 1));
   }
 
-  #announce() {
+  /** Shows the time and the length, and tells the screen. */
+  announce() {
     const step = Math.floor(this.#time);
     this.#scrubber.max = String(this.length);
     this.#scrubber.valueAsNumber = step;
-    this.#scrubber.style.setProperty("--done", `${(100 * step) / (this.length || 1)}%`);
     button("play").ariaLabel = this.#playing ? "Pause" : "Play";
     enable({ back: this.step > 0, play: this.length > 0, forward: this.step < this.length });
     // A screen reader should not be told of every step that flies by.
     part("message").ariaLive = this.#playing ? "off" : "polite";
     show({ clock: `${grouped(step)} / ${grouped(this.length)}` });
-    this.onTime();
-    if (this.#time === this.#goal) this.onRest();
+    this.screen.onTime?.();
+    if (this.#time === this.#goal) this.screen.onRest?.();
   }
 }
+
+export const transport = new Transport();

@@ -1,7 +1,7 @@
 // A board that can be panned, zoomed and pointed at. It has two layers, and redraws the lower one only when
 // the view changes, so that a frame costs no more than what moves.
 import { DARK, freshPen, theme } from "web/art.js";
-import { arrows, find, onClicks, onKeys, part } from "web/dom.js";
+import { arrows, find, onControls, onKeys, part } from "web/dom.js";
 
 /** @import { Pen, Place, Square } from "web/art.js" */
 
@@ -9,6 +9,12 @@ import { arrows, find, onClicks, onKeys, part } from "web/dom.js";
  * @typedef {object} Stroke a drag that draws
  * @property {(place: Place) => void} reach
  * @property {(kept: boolean) => void} end it is not kept if it turns out to be half of a pinch
+ * @typedef {object} Board what is shown, and what pointing at it does
+ * @property {(pen: Pen) => void} [drawBackdrop]
+ * @property {(pen: Pen) => void} [drawActors]
+ * @property {(place: Place, how: "touch" | "click" | "second click") => void} [onTap]
+ * @property {(place: Place | null) => void} [onHover]
+ * @property {(first: Place) => Stroke | undefined} [brush] if there is one, a drag draws instead of panning
  */
 
 const PADDING = 12;
@@ -32,16 +38,8 @@ export class Viewport {
   /** Whether the view is changing, so that costly detail had better wait. */
   moving = false;
 
-  /** @type {(pen: Pen) => void} */
-  drawBackdrop = () => {};
-  /** @type {(pen: Pen) => void} */
-  drawActors = () => {};
-  /** @type {(place: Place, how: "touch" | "click" | "second click") => void} */
-  onTap = () => {};
-  /** @type {(place: Place | null) => void} */
-  onHover = () => {};
-  /** @type {((first: Place) => Stroke) | null} If set, a drag draws instead of panning. */
-  brush = null;
+  /** @type {Board} */
+  screen = {};
 
   #stage = part("stage");
   #actors = find("actors", HTMLCanvasElement);
@@ -62,9 +60,9 @@ export class Viewport {
     new ResizeObserver(() => this.#measure()).observe(this.#stage);
     DARK.addEventListener("change", () => this.redrawAll());
     const [closer, farther, whole] = [() => this.#zoom(1.5), () => this.#zoom(1 / 1.5), () => this.fit()];
-    onClicks({ "zoom-in": closer, "zoom-out": farther, "zoom-fit": whole });
-    onKeys({ "+": closer, "=": closer, "-": farther, 0: whole });
-    onKeys(arrows((down, right) => this.#pan(-right * KEY_PAN, -down * KEY_PAN), "shift+"));
+    const pans = arrows((down, right) => this.#pan(-right * KEY_PAN, -down * KEY_PAN), "shift+");
+    onControls(() => ({ "zoom-in": closer, "zoom-out": farther, "zoom-fit": whole }));
+    onKeys(() => ({ "+": closer, "=": closer, "-": farther, 0: whole, ...pans }));
     this.#actors.addEventListener("mousedown", (event) => (this.#clicks = event.detail));
     this.#actors.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
     this.#actors.addEventListener("pointerdown", (event) => this.#down(event));
@@ -74,14 +72,12 @@ export class Viewport {
       this.#pointers.delete(event.pointerId);
       this.#endStroke(false);
     });
-    this.#actors.addEventListener(
-      "pointerleave",
-      (event) => event.pointerType === "touch" || this.#hover(null),
-    );
+    this.#actors.onpointerleave = (event) => event.pointerType === "touch" || this.#hover(null);
   }
 
   /** @param {{rows: number, columns: number}} size */
   setBoard({ rows, columns }) {
+    if (rows === this.rows && columns === this.columns) return this.redrawAll();
     Object.assign(this, { rows, columns });
     this.#stage.style.setProperty("--shape", String(Math.min(Math.max(columns / rows, 0.8), 2.4)));
     this.fit();
@@ -185,9 +181,7 @@ export class Viewport {
 
   /** The first and the last cell in view. */
   #visible() {
-    return [this.#placeAt(0, 0), this.#placeAt(this.#width, this.#height)].map((place) =>
-      this.nearest(place),
-    );
+    return [this.nearest(this.#placeAt(0, 0)), this.nearest(this.#placeAt(this.#width, this.#height))];
   }
 
   /** @param {Square} at */
@@ -232,8 +226,8 @@ export class Viewport {
   #draw() {
     const { backdrop, actors } = this.#stale;
     this.#stale = { backdrop: false, actors: false };
-    if (backdrop) this.drawBackdrop(freshPen(find("backdrop", HTMLCanvasElement)));
-    if (actors) this.drawActors(freshPen(this.#actors));
+    if (backdrop) this.screen.drawBackdrop?.(freshPen(find("backdrop", HTMLCanvasElement)));
+    if (actors) this.screen.drawActors?.(freshPen(this.#actors));
   }
 
   #measure() {
@@ -309,7 +303,7 @@ export class Viewport {
     const place = this.#pointers.size === 1 ? this.#pointedAt(event) : null;
     this.#travel = place ? 0 : Infinity;
     this.#endStroke(false);
-    this.#stroke = place ? this.brush?.(place) : undefined;
+    this.#stroke = place ? this.screen.brush?.(place) : undefined;
   }
 
   /** @param {boolean} kept */
@@ -347,13 +341,13 @@ export class Viewport {
     const place = this.#pointedAt(event);
     this.#endStroke(true);
     if (!tapped || !place) return;
-    if (event.pointerType === "touch") this.onTap(place, "touch");
-    else this.onTap(place, this.#clicks > 1 ? "second click" : "click");
+    const click = this.#clicks > 1 ? "second click" : "click";
+    this.screen.onTap?.(place, event.pointerType === "touch" ? "touch" : click);
   }
 
   /** @param {Place | null} place */
   #hover(place) {
-    if (String(place) !== this.#hovered) this.onHover(place);
+    if (String(place) !== this.#hovered) this.screen.onHover?.(place);
     this.#hovered = String(place);
   }
 

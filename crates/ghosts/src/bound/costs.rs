@@ -33,6 +33,17 @@ pub fn known_sum_of_costs_bound<Plan>(puzzle: &Puzzle, outcome: &Outcome<Plan>) 
     }
 }
 
+impl Puzzle {
+    /// The agents' distances, for as many of the first as an `allowance` of visits to cells will cover.
+    pub fn distances(&self, allowance: u64) -> Vec<u32> {
+        let mut walker = Walker::new(self.maze(), allowance);
+        self.agents()
+            .iter()
+            .map_while(|&agent| walker.distance(agent).filter(|_| walker.allowance > 0))
+            .collect()
+    }
+}
+
 /// A* for one agent after another. A step changes the estimate by 0 or 2, so two stacks are the whole queue.
 struct Walker<'a> {
     maze: &'a Maze,

@@ -4,12 +4,13 @@ use std::io::{self, IsTerminal};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use gridwright_view::{Opening, Server};
+use gridwright_view::{Opening, Server, served_page};
 
-use super::limits::parse_seconds;
+use super::limits::{parse_seconds, parse_size};
 use super::output::Output;
 use super::{Exit, report};
 use crate::pages::Site;
+use crate::town::Points;
 use crate::{Error, Limits};
 
 #[derive(clap::Args)]
@@ -20,9 +21,12 @@ pub(super) struct PlayOptions {
     /// Only print the page's address, and open no browser
     #[arg(long)]
     no_open: bool,
-    /// The solver's time for a hint or a finish, at most 60
+    /// The solver's time for one answer, at most 60; the page can choose another
     #[arg(long, value_name = "SECONDS", default_value = "2", value_parser = parse_seconds)]
     time_limit: Duration,
+    /// Memory for the solver, as in 500M or 2GiB [default: half of the machine's]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    memory_limit: Option<u64>,
     /// Seed of the puzzle that is generated when no file is given
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub(super) seed: u64,
@@ -30,12 +34,14 @@ pub(super) struct PlayOptions {
 
 impl PlayOptions {
     /// Serves until a signal ends the process. A browser keeps games by port, hence a `usual_port`.
-    pub(super) fn serve(&self, opening: &Opening, usual_port: u16) -> Result<Exit, Error> {
+    pub(super) fn serve(&self, opening: &Opening, points: Points, usual_port: u16) -> Result<Exit, Error> {
         let port = self.port.unwrap_or(usual_port);
         let server = Server::bind(port).or_else(|cause| match self.port {
             Some(_) => Err(cause),
             None => {
-                report::remark(format!("note: port {port} is taken, so games stored under it will not show"));
+                report::remark(format!(
+                    "note: port {port} is taken, and a browser keeps its history by port"
+                ));
                 Server::bind(0)
             }
         });
@@ -45,8 +51,9 @@ impl PlayOptions {
         if !self.no_open && io::stdout().is_terminal() {
             open_browser(server.url());
         }
-        let site = Site::new(Limits::new().time(self.time_limit));
-        server.serve(&opening.html(std::process::id()), &|route, body| site.ask(route, body));
+        let site = Site::new(self.memory_limit.into_iter().fold(Limits::new(), Limits::memory));
+        let page = served_page(opening, self.time_limit, points.inner);
+        server.serve(&page, &|route, body| site.ask(route, body));
         Ok(Exit::ANSWERED)
     }
 }

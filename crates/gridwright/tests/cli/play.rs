@@ -48,7 +48,7 @@ fn only_its_own_page_on_loopback_is_answered() {
     let scratch = Scratch::new();
     let server = Served::new(&scratch, "town");
     let port = server.host.strip_prefix("127.0.0.1:").unwrap();
-    let post = "POST /ghosts/new HTTP/1.1\nContent-Length: 1\nHost: OWN";
+    let post = "POST /news HTTP/1.1\nContent-Length: 2\nHost: OWN";
     for (status, head) in [
         (200, "GET /?a HTTP/1.1\nHost: OWN".to_owned()),
         (200, format!("GET / HTTP/1.1\nHost: localhost:{port}")),
@@ -58,7 +58,7 @@ fn only_its_own_page_on_loopback_is_answered() {
         (200, "GET / HTTP/1.1\nHost: [::1]:8080".to_owned()),
         (
             200,
-            "POST /ghosts/new HTTP/1.1\nContent-Length: 1\nHost: localhost:9\nOrigin: http://localhost:9"
+            "POST /news HTTP/1.1\nContent-Length: 2\nHost: localhost:9\nOrigin: http://localhost:9"
                 .to_owned(),
         ),
         (403, format!("{post}\nOrigin: http://127.0.0.1:9")),
@@ -70,7 +70,7 @@ fn only_its_own_page_on_loopback_is_answered() {
         (404, "GET /examples/village.game HTTP/1.1\nHost: OWN".to_owned()),
         (400, "nonsense".to_owned()),
     ] {
-        assert_eq!(server.send(&head, "1").0, status, "{head}");
+        assert_eq!(server.send(&head, "{}").0, status, "{head}");
     }
     holds(&scratch.fails(2, &format!("gridwright town play --port {port}")), "listen on port");
 }
@@ -79,13 +79,11 @@ fn only_its_own_page_on_loopback_is_answered() {
 fn requests_are_capped_before_they_are_read() {
     let scratch = Scratch::new();
     let server = Served::new(&scratch, "town");
-    let post = "POST /ghosts/new HTTP/1.1\nHost: OWN\nOrigin: http://OWN";
+    let post = "POST /news HTTP/1.1\nHost: OWN\nOrigin: http://OWN";
     assert_eq!(server.send(post, "").0, 411);
-    assert_eq!(server.send(&format!("{post}\nContent-Length: 1000000000000000"), "").0, 413);
     assert_eq!(server.send(&format!("{post}\nCookie: {}", "a".repeat(100_000)), "").0, 431);
-    let padded = |length: usize| format!("1{}", " ".repeat(length - 1));
-    assert_eq!(server.ask("/ghosts/new", &padded(4 << 20)).0, 200);
-    assert_eq!(server.ask("/ghosts/new", &padded((4 << 20) + 1)).0, 413);
+    assert_eq!(server.send(&format!("{post}\nContent-Length: {}", (128 << 20) + 1), "").0, 413);
+    assert_eq!(server.ask("/news", &format!("{{}}{}", " ".repeat(5 << 20))).0, 200);
 }
 
 #[test]
@@ -115,11 +113,4 @@ fn a_question_that_makes_no_sense_is_refused_with_a_reason() {
         assert_eq!(status, 400, "{body}");
         holds(&text, reason);
     }
-}
-
-#[test]
-fn a_puzzle_too_large_to_play_is_refused_at_once() {
-    let scratch = Scratch::new();
-    scratch.write("vast.game", format!("101 100\n0 0\n{}0\n", format!("{}\n", ".".repeat(100)).repeat(101)));
-    holds(&scratch.fails(2, "gridwright town play vast.game"), "10100 cells");
 }

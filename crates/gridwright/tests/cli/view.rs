@@ -60,3 +60,24 @@ fn a_terminal_is_redrawn_in_place_and_in_colour_unless_that_is_unwanted() {
     assert!(coloured.contains("48;5;") && !plain.contains("48;5;"));
     assert!(plain.contains("\x1b[K") && !dumb.contains('\x1b'));
 }
+
+#[test]
+fn a_fleet_is_shown_with_its_headings_and_its_current_goals() {
+    let scratch = Scratch::new();
+    scratch.write("a.map", "type octile\nheight 2\nwidth 3\nmap\n...\n...\n");
+    scratch.write("a.agents", "1\n0\n");
+    scratch.write("a.tasks", "2\n1\n4\n");
+    scratch.write(
+        "a.json",
+        r#"{"mapFile": "a.map", "agentFile": "a.agents", "teamSize": 1, "taskFile": "a.tasks"}"#,
+    );
+    scratch
+        .write("r.json", r#"{"actionModel": "MAPF_T", "start": [[0, 0, "E"]], "actualPaths": ["F,R,F,F"]}"#);
+    let view = "gridwright lifelong view a.json --plan r.json";
+    let run = scratch.run(&format!("{view} --step 2"));
+    assert_eq!(run.out, "  av\n  A\nstep 2 of 3, goals reached 1\n");
+    holds(&run.err, "step 4: agent A drives off the map");
+    for name in ["a.html", "a.svg", "a.gif"] {
+        assert_eq!(scratch.run(&format!("{view} -o {name}")).status, 0);
+    }
+}

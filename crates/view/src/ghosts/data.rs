@@ -1,10 +1,11 @@
-//! What the ghosts' pages are told. `web/ghosts/draw.js` describes the same shapes.
+//! What a page is told of ghosts. `draw.js` and `watch.js` in `web/ghosts/` describe the same shapes.
 
 use gridwright_base::Cell;
-use gridwright_ghosts::{Fault, Puzzle};
+use gridwright_ghosts::Puzzle;
 use serde_json::{Value, json};
 
 use super::GhostsReplay;
+use super::agents::Agents;
 use super::delay::delays;
 use super::fault::Mishap;
 
@@ -13,24 +14,19 @@ pub fn cell(cell: Cell) -> [u16; 2] {
 }
 
 pub fn maze(puzzle: &Puzzle) -> Value {
-    let (grid, agents) = (puzzle.maze().grid(), puzzle.agents());
+    let (maze, agents) = (puzzle.maze(), puzzle.agents());
     json!({
-        "rows": grid.size().rows,
-        "columns": grid.size().columns,
-        "cells": grid.values().iter().map(|&open| if open { '.' } else { '#' }).collect::<String>(),
+        "rows": maze.size().rows,
+        "columns": maze.size().columns,
+        "cells": maze.grid().values().iter().map(|&open| if open { '.' } else { '#' }).collect::<String>(),
         "starts": agents.iter().map(|agent| cell(agent.start)).collect::<Vec<_>>(),
         "goals": agents.iter().map(|agent| cell(agent.goal)).collect::<Vec<_>>(),
     })
 }
 
-pub fn mishap(mishap: &Mishap) -> Value {
-    let attempts: Vec<_> =
-        mishap.attempts.iter().map(|attempt| [cell(attempt.from), cell(attempt.to)]).collect();
-    let agents = match &mishap.fault {
-        Fault::Collision { agents, .. } | Fault::Swap { agents, .. } => &agents[..],
-        _ => &[],
-    };
-    json!({ "text": mishap.text, "attempts": attempts, "agents": agents })
+pub(super) fn mishap(mishap: &Mishap) -> Value {
+    let attempts: Vec<_> = mishap.attempts.iter().map(|&(from, to)| [cell(from), cell(to)]).collect();
+    json!({ "text": mishap.text, "attempts": attempts })
 }
 
 pub fn replay(replay: &GhostsReplay) -> Value {
@@ -39,16 +35,13 @@ pub fn replay(replay: &GhostsReplay) -> Value {
             .map(|step| heading(replay.place(agent, step), replay.place(agent, step + 1)))
             .collect()
     };
-    let delays = match replay.mishap {
-        Some(_) => vec![None; replay.puzzle.agents().len()],
-        None => delays(replay.puzzle, replay.plan),
-    };
+    let is_legal = replay.mishap.is_none();
     json!({
-        "delays": delays,
         "maze": maze(replay.puzzle),
         "moves": (0..replay.puzzle.agents().len()).map(moves).collect::<Vec<_>>(),
-        "sumOfCosts": replay.mishap.is_none().then(|| replay.plan.sum_of_costs()),
-        "bound": replay.bound,
+        "delays": if is_legal { delays(replay.puzzle, replay.plan) } else { Vec::new() },
+        "sum": is_legal.then(|| replay.plan.sum_of_costs()),
+        "bounds": replay.bounds,
         "fault": replay.mishap.as_ref().map(mishap),
     })
 }
@@ -62,4 +55,17 @@ fn heading(from: Cell, to: Cell) -> char {
         (_, 1) => 'E',
         _ => '.',
     }
+}
+
+/// The cells that such letters lead through. One off the top or the left is past the other edge.
+pub fn path(start: Cell, headings: &str) -> Vec<Cell> {
+    let step = |cell: &mut Cell, heading| {
+        let along = |more, less| i16::from(heading == more) - i16::from(heading == less);
+        *cell = Cell::new(
+            cell.row.wrapping_add_signed(along('S', 'N')),
+            cell.column.wrapping_add_signed(along('E', 'W')),
+        );
+        Some(*cell)
+    };
+    std::iter::once(start).chain(headings.chars().scan(start, step)).collect()
 }

@@ -1,51 +1,14 @@
 //! How much later each agent arrives than it could alone.
 
-use gridwright_base::{Cell, Grid};
-use gridwright_ghosts::{Agent, Maze, Plan, Puzzle};
+use gridwright_ghosts::{Plan, Puzzle, arrival};
 
 /// About a second of work. The agents that are left then have no figure.
 const MOST_VISITS: u64 = 50_000_000;
 
 /// For a legal plan.
-pub fn delays(puzzle: &Puzzle, plan: &Plan) -> Vec<Option<u32>> {
-    let maze = puzzle.maze();
-    let mut search = Search { maze, visitors: Grid::filled(maze.size(), usize::MAX), visits: 0 };
-    let delay = |(index, (&agent, path)): (usize, (&Agent, &Vec<Cell>))| {
-        let arrival = path.iter().rposition(|&cell| cell != agent.goal).map_or(0, |last| last + 1) as u32;
-        Some(arrival - search.distance(index, agent)?)
-    };
-    puzzle.agents().iter().zip(&plan.paths).enumerate().map(delay).collect()
-}
-
-struct Search<'a> {
-    maze: &'a Maze,
-    /// The last agent whose search came by.
-    visitors: Grid<usize>,
-    visits: u64,
-}
-
-impl Search<'_> {
-    /// A* with two stacks: a step towards the goal keeps the estimate, and any other adds 2.
-    fn distance(&mut self, index: usize, Agent { start, goal }: Agent) -> Option<u32> {
-        let (mut estimate, mut near, mut far) = (start.distance(goal), vec![start], Vec::new());
-        while !near.is_empty() && self.visits < MOST_VISITS {
-            while let Some(cell) = near.pop() {
-                if cell == goal {
-                    return Some(estimate);
-                }
-                if std::mem::replace(&mut self.visitors[cell], index) == index {
-                    continue;
-                }
-                self.visits += 1;
-                for next in self.maze.neighbours(cell).filter(|&next| self.visitors[next] != index) {
-                    if next.distance(goal) < cell.distance(goal) { near.push(next) } else { far.push(next) }
-                }
-            }
-            std::mem::swap(&mut near, &mut far);
-            estimate += 2;
-        }
-        None
-    }
+pub fn delays(puzzle: &Puzzle, plan: &Plan) -> Vec<u32> {
+    let distances = puzzle.distances(MOST_VISITS);
+    plan.paths.iter().zip(distances).map(|(path, distance)| arrival(path) as u32 - distance).collect()
 }
 
 #[cfg(test)]
@@ -64,7 +27,7 @@ mod tests {
             let alone =
                 |&agent| plan_of(&Puzzle::new(puzzle.maze().clone(), vec![agent]).unwrap()).sum_of_costs();
             let plan = plan_of(&puzzle);
-            let delay: u32 = delays(&puzzle, &plan).into_iter().map(Option::unwrap).sum();
+            let delay: u32 = delays(&puzzle, &plan).into_iter().sum();
             assert_eq!(
                 u64::from(delay),
                 plan.sum_of_costs() - puzzle.agents().iter().map(alone).sum::<u64>()

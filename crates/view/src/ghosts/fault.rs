@@ -3,18 +3,15 @@
 use gridwright_base::Cell;
 use gridwright_ghosts::{Fault, Plan, Puzzle};
 
+use super::agents::with_names;
+
 pub struct Mishap {
     pub fault: Fault,
     /// The legal steps before it.
     pub after: usize,
-    pub attempts: Vec<Attempt>,
+    /// Where each agent at fault stands, and where it tries or ought to go.
+    pub attempts: Vec<(Cell, Cell)>,
     pub text: String,
-}
-
-/// Where an agent at fault stands, and where it tries or ought to go.
-pub struct Attempt {
-    pub from: Cell,
-    pub to: Cell,
 }
 
 impl Mishap {
@@ -31,8 +28,7 @@ impl Mishap {
             }
         }
         let (after, attempts) = locate(fault, plan, shortest.saturating_sub(1));
-        let attempts = attempts.into_iter().map(|(from, to)| Attempt { from, to }).collect();
-        Some(Self { fault, after, attempts, text: explain(fault, puzzle) })
+        Some(Self { fault, after, attempts, text: with_names(&fault.to_string(), puzzle.agents().len()) })
     }
 }
 
@@ -51,26 +47,5 @@ fn locate(fault: Fault, plan: &Plan, last: usize) -> (usize, Vec<(Cell, Cell)>) 
         Fault::Jump { step, agent, .. } | Fault::Wall { step, agent, .. } => moves(step, &[agent]),
         Fault::Collision { step, agents, .. } | Fault::Swap { step, agents, .. } => moves(step, &agents),
         Fault::WrongEnd { found, goal, .. } => (last, vec![(found, goal)]),
-    }
-}
-
-/// The referee numbers agents from 0, as pictures of crowds do. Where they have letters, so does the text.
-fn explain(fault: Fault, puzzle: &Puzzle) -> String {
-    let (text, name) = (fault.to_string(), |agent| super::names::name(puzzle, agent));
-    match fault {
-        Fault::PathCount { .. } => text,
-        Fault::Collision { agents: [one, other], .. } | Fault::Swap { agents: [one, other], .. } => text
-            .replacen(
-                &format!("agents {one} and {other}"),
-                &format!("agents {} and {}", name(one), name(other)),
-                1,
-            ),
-        Fault::PathLength { agent, .. }
-        | Fault::WrongStart { agent, .. }
-        | Fault::Jump { agent, .. }
-        | Fault::Wall { agent, .. }
-        | Fault::WrongEnd { agent, .. } => {
-            text.replacen(&format!("agent {agent}"), &format!("agent {}", name(agent)), 1)
-        }
     }
 }

@@ -8,12 +8,12 @@ use serde_json::{Value, json};
 
 use super::data;
 use crate::grouped;
-use crate::page::{BOARD, Page, TooLarge, modules, web};
+use crate::page::{BOARD, Page, modules, web};
 
 const PAGE: Page = Page {
-    kind: "Ghosts · three searches",
-    body: web!("ghosts/lesson.html"),
+    body: &[web!("ghosts/lesson.html")],
     modules: &[BOARD, modules!["ghosts/draw.js", "ghosts/lesson.js"]],
+    main: r#"import "web/ghosts/lesson.js";"#,
 };
 
 // Plain search is hopeless beyond these, and every layer holds a number for each ghost and cell.
@@ -32,10 +32,14 @@ struct Search {
 }
 
 impl<'a> Lesson<'a> {
-    /// Runs each search within `limits`.
-    pub fn run(puzzle: &'a Puzzle, limits: &Limits) -> Result<Self, TooLarge> {
-        TooLarge::check(puzzle.agents().len(), MOST_GHOSTS, "ghosts")?;
-        TooLarge::check(puzzle.maze().size().area(), MOST_CELLS, "cells")?;
+    /// Runs each search within `limits`, unless the puzzle is too large.
+    pub fn run(puzzle: &'a Puzzle, limits: &Limits) -> Result<Self, String> {
+        let (ghosts, cells) = (puzzle.agents().len(), puzzle.maze().size().area());
+        if ghosts > MOST_GHOSTS || cells > MOST_CELLS {
+            return Err(format!(
+                "--search takes at most {MOST_GHOSTS} ghosts and {MOST_CELLS} cells, not {ghosts} and {cells}"
+            ));
+        }
         let searches = [Algorithm::Bfs, Algorithm::Bidirectional, Algorithm::Auto].map(|algorithm| {
             let (outcome, layers) = trace(puzzle, algorithm, limits);
             Search { algorithm, outcome, layers }

@@ -1,42 +1,39 @@
-//! The page for drawing a maze and moving its ghosts, and the answers to its questions.
+//! Mazes as the application opens them, and the answers to its questions about them.
 
 use gridwright_base::text::Reader;
-use gridwright_base::{Cell, Grid, Limits, Outcome, Random, Size};
-use gridwright_ghosts::format::{Cases, contest};
-use gridwright_ghosts::generate::Recipe;
-use gridwright_ghosts::{Agent, Algorithm, Fault, Maze, Plan, Puzzle, solve};
-use serde::Deserialize;
-use serde_json::{Value, json};
-
-use super::data;
-use super::fault::Mishap;
-use crate::page::{BOARD, PLAYING, Page, TooLarge, modules, web};
-use crate::play::{Answers, Opening, Refusal, Source};
-
-const PAGE: Page = Page {
-    kind: "Ghosts · play",
-    body: web!("ghosts/play.html"),
-    modules: &[
-        BOARD,
-        PLAYING,
-        modules!["ghosts/draw.js", "ghosts/state.js", "ghosts/routes.js", "ghosts/editor.js"],
-        modules!["ghosts/advice.js", "ghosts/play.js"],
-    ],
+use gridwright_base::{Cell, Grid, Limits, Outcome, Random, Size, Status, Stop};
+use gridwright_ghosts::format::{Cases, contest, yaml};
+use gridwright_ghosts::generate::{Recipe, Shape};
+use gridwright_ghosts::{
+    Agent, Algorithm, Fault, Maze, Objective, Options, Plan, Puzzle, known_sum_of_costs_bound, solve,
+    solve_with,
 };
+use serde::Deserialize;
+use serde_json::{Value, from_slice, json};
 
+use super::fault::Mishap;
+use super::{GhostsReplay, data};
+use crate::{Opening, Refusal, Work};
+
+/// A larger maze, or one with more ghosts than letters, is not played by hand but opened as a crowd.
 const MOST_CELLS: usize = 10_000;
 
 /// Small enough to solve by hand.
 const FRESH: Recipe = Recipe { size: Size::new(9, 11), ..Recipe::CONTEST };
 const MOST_FRESH_STEPS: i64 = 14;
+const FRESH_CROWD: Recipe = Recipe { shape: Shape::Halls, size: Size::new(24, 32), ghosts: 120 };
 
 type Place = [u16; 2];
 
 #[derive(Deserialize)]
 struct Question {
     maze: PlayedMaze,
+    /// A plan to check.
     #[serde(default)]
     paths: Vec<Vec<Place>>,
+    /// A plan to improve, as `data::replay` gives it.
+    moves: Option<Vec<String>>,
+    objective: Option<String>,
 }
 
 /// A puzzle as a page holds it: the inverse of `data::maze`.
@@ -50,158 +47,189 @@ pub struct PlayedMaze {
 }
 
 impl Opening {
-    /// The puzzle that `seed` gives to someone who names no file.
+    /// A short puzzle in which ghosts must give way: together they take longer than the slowest would alone.
     pub fn fresh_ghosts(seed: u64) -> Self {
+        let optimum = |puzzle: &Puzzle| solve(puzzle, Algorithm::Auto, &Limits::default()).bound;
+        let is_instructive = |puzzle: &Puzzle| {
+            let alone =
+                puzzle.agents().iter().flat_map(|&agent| Puzzle::new(puzzle.maze().clone(), vec![agent]));
+            let slowest = alone.map(|alone| optimum(&alone)).max().unwrap_or(0);
+            (slowest + 1..=MOST_FRESH_STEPS).contains(&optimum(puzzle))
+        };
+        let generate = |seed| FRESH.generate(seed).expect("the maze has room for three ghosts");
+        let (mut puzzle, mut seeds) = (generate(seed), Random::new(seed));
         // Release 0.1 took the seed's first maze, and stored its games under that.
-        let identity = identity(&generate(seed));
-        Self { identity, source: Source::Generated, ..opening("A generated maze", &fresh(seed), None) }
+        let first = data::maze(&puzzle);
+        let origin = Some(json!(["columns", "cells", "starts", "goals"].map(|key| &first[key])));
+        while !is_instructive(&puzzle) {
+            puzzle = generate(seeds.bits());
+        }
+        Self { origin, ..Self::of("A generated maze", Work::ghosts(&puzzle, None)) }
     }
 
-    /// A puzzle at the end of its plan, or before the plan's fault.
-    pub fn ghosts(name: &str, puzzle: &Puzzle, plan: Option<&Plan>) -> Result<Self, TooLarge> {
-        check_size(puzzle).map(|()| opening(name, puzzle, plan))
-    }
-}
-
-fn generate(seed: u64) -> Puzzle {
-    FRESH.generate(seed).expect("the maze has room for three ghosts")
-}
-
-/// A short puzzle in which ghosts must give way: together they take longer than the slowest would alone.
-fn fresh(seed: u64) -> Puzzle {
-    let optimum = |puzzle: &Puzzle| solve(puzzle, Algorithm::Auto, &Limits::default()).bound;
-    let is_instructive = |puzzle: &Puzzle| {
-        let alone = puzzle.agents().iter().flat_map(|&agent| Puzzle::new(puzzle.maze().clone(), vec![agent]));
-        let slowest = alone.map(|alone| optimum(&alone)).max().unwrap_or(0);
-        (slowest + 1..=MOST_FRESH_STEPS).contains(&optimum(puzzle))
-    };
-    let mut seeds = Random::new(seed);
-    let mut puzzle = generate(seed);
-    while !is_instructive(&puzzle) {
-        puzzle = generate(seeds.bits());
-    }
-    puzzle
-}
-
-fn identity(puzzle: &Puzzle) -> Value {
-    let maze = data::maze(puzzle);
-    json!(["columns", "cells", "starts", "goals"].map(|key| &maze[key]))
-}
-
-/// The legal steps of a plan are steps taken. If two ghosts then meet, the rest become routes, to be mended.
-fn opening(name: &str, puzzle: &Puzzle, plan: Option<&Plan>) -> Opening {
-    let mishap = plan.and_then(|plan| mishap_under_way(puzzle, plan));
-    let at = mishap.as_ref().map_or(plan.map_or(0, Plan::makespan), |mishap| mishap.after);
-    let have_met = mishap
-        .as_ref()
-        .is_some_and(|mishap| matches!(mishap.fault, Fault::Collision { .. } | Fault::Swap { .. }));
-    let split = |(index, agent): (usize, &Agent)| {
-        let given = plan.and_then(|plan| plan.paths.get(index)).into_iter().flatten().skip(1);
-        let mut path: Vec<_> = [agent.start].iter().chain(given).copied().map(data::cell).collect();
-        let route = path.split_off(at + 1);
-        (path, if have_met { route } else { Vec::new() })
-    };
-    let (paths, routes): (Vec<_>, Vec<_>) = puzzle.agents().iter().enumerate().map(split).unzip();
-    Opening {
-        kind: "ghosts",
-        name: name.to_owned(),
-        source: if plan.is_some() { Source::Plan } else { Source::Puzzle },
-        state: json!({
-            "maze": data::maze(puzzle),
-            "paths": paths,
-            "at": at,
-            "routes": routes,
-            "routesAt": at,
-            "fault": mishap.as_ref().map(data::mishap),
-            "chosen": 0,
-            "draft": null,
-        }),
-        identity: identity(puzzle),
-        page: &PAGE,
+    pub(crate) fn fresh_crowd(seed: u64) -> Self {
+        let puzzle = FRESH_CROWD.generate(seed).expect("the halls have room for the crowd");
+        Self::of("A generated crowd", Work::ghosts(&puzzle, None))
     }
 }
 
-pub fn answer(route: &str, body: &[u8], answers: &Answers) -> Result<Value, Refusal> {
+impl Work {
+    /// The legal steps of a plan are steps taken. If two ghosts then meet, the rest become routes, to be mended.
+    pub fn ghosts(puzzle: &Puzzle, plan: Option<&Plan>) -> Self {
+        if !is_playable(puzzle) {
+            return Self::crowd(puzzle, None, plan.map(|plan| (puzzle, plan)));
+        }
+        let (at, fault) = plan.map_or((0, None), |plan| check(puzzle, plan));
+        let have_met = fault.as_ref().is_some_and(|fault| fault.get("waits").is_some());
+        let split = |(index, agent): (usize, &Agent)| {
+            let given = plan.and_then(|plan| plan.paths.get(index)).into_iter().flatten().skip(1);
+            let mut path: Vec<_> = [agent.start].iter().chain(given).copied().map(data::cell).collect();
+            let route = path.split_off(at + 1);
+            (path, if have_met { route } else { Vec::new() })
+        };
+        let (paths, routes): (Vec<_>, Vec<_>) = puzzle.agents().iter().enumerate().map(split).unzip();
+        let maze = data::maze(puzzle);
+        let state = json!({ "maze": maze, "paths": paths, "routes": routes, "routesAt": at, "fault": fault, "chosen": 0 });
+        Self { kind: "ghosts", state, at, planned: plan.is_some() }
+    }
+
+    /// The agents of `all`, perhaps with the name of their map's file, and perhaps a plan for the first of them.
+    pub fn crowd(all: &Puzzle, map: Option<&str>, planned: Option<(&Puzzle, &Plan)>) -> Self {
+        let replay = planned.map(|(puzzle, plan)| GhostsReplay::new(puzzle, plan));
+        let at = replay.as_ref().filter(|replay| replay.mishap.is_some()).map_or(0, |replay| replay.steps);
+        let mut state = replay.as_ref().map_or_else(|| json!({}), data::replay);
+        state["agents"] = json!(planned.map_or(all, |(puzzle, _)| puzzle).agents().len());
+        (state["maze"], state["map"]) = (data::maze(all), json!(map));
+        Self { kind: "crowd", state, at, planned: planned.is_some() }
+    }
+}
+
+fn is_playable(puzzle: &Puzzle) -> bool {
+    puzzle.maze().size().area() <= MOST_CELLS && puzzle.agents().len() <= contest::MAX_GHOSTS
+}
+
+pub fn answer(route: &str, body: &[u8], limits: &Limits) -> Result<Value, Refusal> {
+    if route == "read" {
+        return read(&from_slice::<String>(body)?);
+    }
+    let Question { maze, paths, moves, objective } = from_slice(body)?;
+    let puzzle = maze.puzzle();
     match route {
-        "new" => Ok(data::maze(&fresh(serde_json::from_slice(body)?))),
-        "read" => read(&serde_json::from_slice::<String>(body)?),
-        "route" => Ok(way(serde_json::from_slice(body)?)),
-        "write" | "check" | "solve" => answer_about(route, serde_json::from_slice(body)?, answers),
+        "write" => write(&puzzle?),
+        "check" => {
+            let paths = paths.into_iter().map(|path| path.into_iter().map(cell).collect()).collect();
+            let (legal, fault) = check(&puzzle?, &Plan { paths });
+            Ok(json!({ "legal": legal, "fault": fault }))
+        }
+        // One ghost's shortest way, which takes too little time to wait for a search. To a wall there is none.
+        "route" => {
+            let alone = puzzle.ok().filter(|puzzle| puzzle.agents().len() == 1);
+            let plan = alone.and_then(|puzzle| solve(&puzzle, Algorithm::Auto, &Limits::default()).plan);
+            Ok(json!(plan.map(|plan| places(&plan).remove(0))))
+        }
+        "advise" => {
+            let outcome = solve(&puzzle?, Algorithm::Auto, limits);
+            Ok(ending(&outcome, "paths", json!(outcome.plan.as_ref().map(places))))
+        }
+        "solve" => improve(&puzzle?, moves, objective, limits),
         _ => Err(Refusal::no_route()),
     }
 }
 
+/// The first case, and how many there are.
 fn read(text: &str) -> Result<Value, Refusal> {
-    let first = Cases::new(Reader::new(text.as_bytes())).next();
-    let puzzle = first.ok_or_else(|| Refusal::new(400, "the text holds no maze"))??;
-    check_size(&puzzle)?;
-    Ok(data::maze(&puzzle))
-}
-
-/// One ghost's shortest way, which takes too little time to wait for the solver. To a wall there is none.
-fn way(question: Question) -> Value {
-    match question.maze.puzzle().ok().filter(|puzzle| puzzle.agents().len() == 1) {
-        Some(puzzle) => verdict(solve(&puzzle, Algorithm::Auto, &Limits::default())),
-        None => json!({ "paths": null }),
+    let cases = Cases::new(Reader::new(text.as_bytes())).collect::<Result<Vec<_>, _>>()?;
+    match cases.first() {
+        None => Err(Refusal::new(400, "the text holds no maze")),
+        Some(first) if is_playable(first) => Ok(json!({ "maze": data::maze(first), "cases": cases.len() })),
+        Some(_) => Err(Refusal::new(400, "that is too large to draw on, but Paste opens it")),
     }
 }
 
-fn answer_about(route: &str, question: Question, answers: &Answers) -> Result<Value, Refusal> {
-    let puzzle = question.maze.puzzle()?;
-    Ok(match route {
-        "write" => json!(contest::write(&puzzle)? + contest::TERMINATOR),
-        "check" => {
-            let paths = question.paths.into_iter().map(|path| path.into_iter().map(cell).collect()).collect();
-            check(&puzzle, &Plan { paths })
-        }
-        _ => verdict(answers.search(|limits| solve(&puzzle, Algorithm::Auto, limits))),
-    })
-}
-
-/// A game under way need not have reached the goals.
-fn mishap_under_way(puzzle: &Puzzle, plan: &Plan) -> Option<Mishap> {
-    Mishap::find(puzzle, plan).filter(|mishap| !matches!(mishap.fault, Fault::WrongEnd { .. }))
-}
-
-/// How many steps are legal, and why the next is not.
-fn check(puzzle: &Puzzle, plan: &Plan) -> Value {
-    match mishap_under_way(puzzle, plan) {
-        Some(mishap) => json!({ "legal": mishap.after, "fault": data::mishap(&mishap) }),
-        None => json!({ "legal": plan.makespan(), "fault": null }),
+fn write(puzzle: &Puzzle) -> Result<Value, Refusal> {
+    if let Ok(text) = contest::write(puzzle) {
+        return Ok(json!({ "name": "ghosts.maze", "text": text + contest::TERMINATOR }));
     }
+    let mut text = Vec::new();
+    yaml::write_instance(&mut text, puzzle)?;
+    Ok(json!({ "name": "ghosts.yaml", "text": String::from_utf8_lossy(&text) }))
 }
 
-fn verdict(outcome: Outcome<Plan>) -> Value {
-    let path = |path: Vec<Cell>| path.into_iter().map(data::cell).collect::<Vec<_>>();
-    json!({
-        "status": outcome.status.name(),
-        "bound": outcome.bound,
-        "paths": outcome.plan.map(|plan| plan.paths.into_iter().map(path).collect::<Vec<_>>()),
+/// How many steps of a game under way are legal, and why the next is not. It need not have reached the goals.
+fn check(puzzle: &Puzzle, plan: &Plan) -> (usize, Option<Value>) {
+    let found = Mishap::find(puzzle, plan).filter(|mishap| !matches!(mishap.fault, Fault::WrongEnd { .. }));
+    let Some(mishap) = found else { return (plan.makespan(), None) };
+    let mut fault = data::mishap(&mishap);
+    if let Fault::Collision { agents: [one, other], .. } | Fault::Swap { agents: [one, other], .. } =
+        mishap.fault
+    {
+        let rest = |agent: usize| &plan.paths[agent][mishap.after..];
+        let wait = |(agent, passer)| Some((agent, helpful_wait(puzzle.maze(), rest(agent), rest(passer))?));
+        fault["waits"] = json!([(one, other), (other, one)].into_iter().filter_map(wait).collect::<Vec<_>>());
+    }
+    (mishap.after, Some(fault))
+}
+
+/// The shortest wait before `path` with which two ghosts get past each other, to the ends of their paths.
+fn helpful_wait(maze: &Maze, path: &[Cell], other: &[Cell]) -> Option<usize> {
+    let agents = [path, other].map(|path| Agent { start: path[0], goal: path[path.len() - 1] });
+    let pair = Puzzle::new(maze.clone(), agents.to_vec()).ok()?;
+    (1..other.len()).find(|&wait| {
+        let steps = 0..other.len().max(path.len() + wait);
+        let delayed = |path: &[Cell], wait: usize| {
+            steps.clone().map(|step| path[step.saturating_sub(wait).min(path.len() - 1)]).collect()
+        };
+        pair.check(&Plan { paths: vec![delayed(path, wait), delayed(other, 0)] }).is_ok()
     })
+}
+
+/// A plan that is no worse than `moves`, if there is one, and how the search ended.
+fn improve(
+    puzzle: &Puzzle,
+    moves: Option<Vec<String>>,
+    objective: Option<String>,
+    limits: &Limits,
+) -> Result<Value, Refusal> {
+    let named = Objective::ALL.iter().find(|known| Some(known.name()) == objective.as_deref());
+    let objective = named.copied().unwrap_or_default();
+    let path = |(agent, moves): (&Agent, &String)| data::path(agent.start, moves);
+    let start = moves.map(|moves| Plan { paths: puzzle.agents().iter().zip(&moves).map(path).collect() });
+    start.as_ref().map(|plan| puzzle.check(plan)).transpose()?;
+    let (outcome, _) = solve_with(puzzle, &Options { objective, start, ..Options::default() }, limits);
+    let replay = outcome.plan.as_ref().map(|plan| {
+        let makespan = (objective != Objective::SumOfCosts).then_some(outcome.bound);
+        let sum = known_sum_of_costs_bound(puzzle, &outcome) as i64;
+        data::replay(&GhostsReplay::new(puzzle, plan).bounded(makespan, Some(sum)))
+    });
+    Ok(ending(&outcome, "replay", replay.into()))
+}
+
+/// How a search ended, with its `plan` under `key`.
+fn ending(outcome: &Outcome<Plan>, key: &str, plan: Value) -> Value {
+    let reason = (outcome.status == Status::Unsolvable).then_some(&outcome.proof.text);
+    let (status, is_out) = (outcome.status.name(), outcome.stop == Some(Stop::Memory));
+    json!({ key: plan, "status": status, "bound": outcome.bound, "reason": reason, "isOutOfMemory": is_out })
+}
+
+fn places(plan: &Plan) -> Vec<Vec<Place>> {
+    plan.paths.iter().map(|path| path.iter().copied().map(data::cell).collect()).collect()
 }
 
 impl PlayedMaze {
-    pub fn puzzle(self) -> Result<Puzzle, Refusal> {
+    pub fn puzzle(&self) -> Result<Puzzle, Refusal> {
         let size = Size::new(self.rows, self.columns);
         if self.cells.len() != size.area() || self.starts.len() != self.goals.len() {
             return Err(Refusal::new(400, "the parts of the maze do not fit together"));
         }
         let maze = Maze::new(Grid::new(size, self.cells.bytes().map(|cell| cell != b'#').collect()));
-        let ends = self.starts.into_iter().zip(self.goals);
-        let puzzle = Puzzle::new(
+        let ends = self.starts.iter().zip(&self.goals);
+        Ok(Puzzle::new(
             maze,
-            ends.map(|(start, goal)| Agent { start: cell(start), goal: cell(goal) }).collect(),
-        )?;
-        check_size(&puzzle)?;
-        Ok(puzzle)
+            ends.map(|(&start, &goal)| Agent { start: cell(start), goal: cell(goal) }).collect(),
+        )?)
     }
 }
 
 fn cell([row, column]: Place) -> Cell {
     Cell::new(row, column)
-}
-
-fn check_size(puzzle: &Puzzle) -> Result<(), TooLarge> {
-    TooLarge::check(puzzle.maze().size().area(), MOST_CELLS, "cells")?;
-    TooLarge::check(puzzle.agents().len(), contest::MAX_GHOSTS, "ghosts")
 }

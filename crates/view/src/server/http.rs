@@ -12,7 +12,8 @@ use super::Refusal;
 /// Generous, because a browser sends the cookies of every other server on this machine.
 const MOST_HEAD_BYTES: usize = 64 << 10;
 const MOST_HEADERS: usize = 100;
-const MOST_BODY_BYTES: usize = 4 << 20;
+/// The 64 MiB of files that a page opens, in base 64, and the puzzle that it shows.
+const MOST_BODY_BYTES: usize = 128 << 20;
 const PATIENCE: Duration = Duration::from_secs(10);
 
 pub struct Head {

@@ -20,12 +20,6 @@ const RESPITE: Duration = Duration::from_millis(50);
 /// Gives the JSON that answers a question sent to a route.
 type Ask<'a> = &'a (dyn Fn(&str, &[u8]) -> Result<String, Refusal> + Sync);
 
-#[derive(Clone, Copy)]
-struct Site<'a> {
-    page: &'a str,
-    ask: Ask<'a>,
-}
-
 pub struct Server {
     listener: TcpListener,
     port: u16,
@@ -44,11 +38,11 @@ impl Server {
 
     /// Serves until the process ends. Each connection has a thread, so an idle one holds up no other.
     pub fn serve(&self, page: &str, ask: Ask) {
-        let site = Site { page, ask };
         thread::scope(|scope| {
             for stream in self.listener.incoming() {
-                let attend =
-                    |stream| thread::Builder::new().spawn_scoped(scope, move || self.attend(stream, site));
+                let attend = |stream| {
+                    thread::Builder::new().spawn_scoped(scope, move || self.attend(stream, page, ask))
+                };
                 if stream.and_then(attend).is_err() {
                     thread::sleep(RESPITE);
                 }
@@ -56,10 +50,10 @@ impl Server {
         });
     }
 
-    fn attend(&self, stream: TcpStream, site: Site) {
+    fn attend(&self, stream: TcpStream, page: &str, ask: Ask) {
         let mut connection = Connection::new(stream);
         let Some(head) = connection.head() else { return };
-        match head.and_then(|head| self.respond(&head, &mut connection, site)) {
+        match head.and_then(|head| self.respond(&head, &mut connection, page, ask)) {
             Ok((kind, body)) => connection.reply(200, kind, &body),
             Err(Refusal { status, reason }) => connection.reply(status, "text/plain", &reason),
         }
@@ -69,7 +63,8 @@ impl Server {
         &self,
         head: &Head,
         connection: &mut Connection,
-        site: Site,
+        page: &str,
+        ask: Ask,
     ) -> Result<(&str, String), Refusal> {
         // Another name that resolves to this machine would make the answers readable to its site.
         if !is_loopback(&head.host) {
@@ -81,10 +76,10 @@ impl Server {
             (_, Some(false)) | ("POST", None) => {
                 Err(Refusal::new(403, "this server answers only its own page"))
             }
-            ("GET", _) if head.path == "/" => Ok(("text/html", site.page.to_owned())),
+            ("GET", _) if head.path == "/" => Ok(("text/html", page.to_owned())),
             ("POST", _) => {
                 let body = connection.body(head)?;
-                let answer = catch_unwind(AssertUnwindSafe(|| (site.ask)(&head.path, &body)));
+                let answer = catch_unwind(AssertUnwindSafe(|| ask(&head.path, &body)));
                 let failed = |_| Refusal::new(500, "gridwright failed at that; its terminal says why");
                 Ok(("application/json", answer.map_err(failed)??))
             }

@@ -4,6 +4,7 @@
 use gridwright_town::bound::upper_bound;
 use gridwright_town::{Illegal, Level, Move, Position};
 use serde::Serialize;
+use serde_json::{Value, json};
 
 use super::TownReplay;
 
@@ -11,53 +12,30 @@ use super::TownReplay;
 const MOST_CEILINGS: usize = 120;
 const MOST_CEILING_WORK: usize = 20_000_000;
 
-#[derive(Serialize)]
-pub struct History {
-    rows: u16,
-    columns: u16,
-    board: String,
-    queue: String,
-    stars: u32,
-    bombs: u32,
-    bound: i64,
-    steps: Vec<Step>,
-    fault: Option<Fault>,
-}
-
-#[derive(Serialize)]
-pub struct Fault {
-    text: String,
-    cell: Option<[u16; 2]>,
-}
-
 /// The action, the cell, the level built or bombed, the level left standing, the points, the merges, and
 /// perhaps the most that the game can still come to.
 #[derive(Serialize)]
 pub struct Step(u8, usize, u8, u8, i64, Vec<(u8, Vec<usize>)>, Option<i64>);
 
-impl History {
-    pub fn of(replay: &TownReplay) -> Self {
-        let game = replay.game;
-        let digit = |level: Option<Level>| char::from(b'0' + level.map_or(0, Level::get));
-        Self {
-            rows: game.board.size().rows,
-            columns: game.board.size().columns,
-            board: game.board.values().iter().copied().map(digit).collect(),
-            queue: game.queue.iter().map(|&level| digit(Some(level))).collect(),
-            stars: game.stars,
-            bombs: game.bombs,
-            bound: upper_bound(game).score.min(replay.bound.unwrap_or(i64::MAX)),
-            steps: steps(game.start(), replay.moves),
-            fault: Fault::of(replay),
-        }
-    }
+pub fn history(replay: &TownReplay) -> Value {
+    let game = replay.game;
+    let digit = |level: Option<Level>| char::from(b'0' + level.map_or(0, Level::get));
+    json!({
+        "rows": game.board.size().rows,
+        "columns": game.board.size().columns,
+        "board": String::from_iter(game.board.values().iter().copied().map(digit)),
+        "queue": String::from_iter(game.queue.iter().map(|&level| digit(Some(level)))),
+        "stars": game.stars,
+        "bombs": game.bombs,
+        "bound": upper_bound(game).score.min(replay.bound.unwrap_or(i64::MAX)),
+        "steps": steps(game.start(), replay.moves),
+        "fault": fault(replay),
+    })
 }
 
-impl Fault {
-    pub fn of(replay: &TownReplay) -> Option<Self> {
-        let mishap = replay.mishap.as_ref()?;
-        Some(Self { text: mishap.text.clone(), cell: mishap.cell.map(|cell| [cell.row, cell.column]) })
-    }
+pub fn fault(replay: &TownReplay) -> Option<Value> {
+    let mishap = replay.mishap.as_ref()?;
+    Some(json!({ "text": mishap.text, "cell": mishap.cell.map(|cell| [cell.row, cell.column]) }))
 }
 
 /// What `moves` do to `position`, as far as they are legal.

@@ -10,17 +10,14 @@ use serde_json::json;
 
 pub use self::replay::TownReplay;
 use self::review::Review;
-use crate::page::{BOARD, Modules, Page, modules, web};
+use crate::page::{BOARD, Page, TOWN, web};
 use crate::{Replay, Screen, grouped, picture};
 
 const PAGE: Page = Page {
-    kind: "Town · replay",
-    body: web!("town/replay.html"),
-    modules: &[BOARD, MODULES, modules!["town/replay.js"]],
+    body: &[web!("board.html")],
+    modules: &[BOARD, TOWN],
+    main: r#"import { replay } from "web/town/watch.js"; replay();"#,
 };
-
-const MODULES: Modules =
-    modules!["town/timeline.js", "town/draw.js", "town/chart.js", "town/panel.js", "town/commentary.js"];
 
 impl Replay for TownReplay<'_> {
     fn steps(&self) -> usize {
@@ -33,7 +30,7 @@ impl Replay for TownReplay<'_> {
 
     fn html(&self, title: &str) -> String {
         let review = Review::of(self, &self.review_limits);
-        PAGE.render(title, &json!({ "history": data::History::of(self), "review": review }))
+        PAGE.render(title, &json!({ "history": data::history(self), "review": review }))
     }
 
     fn svg(&self, step: usize) -> String {

@@ -8,8 +8,8 @@ use crate::art::{self, Building};
 use crate::grouped;
 use crate::terminal::Glyph;
 
-/// For the search for a plan's losses: up to about a second.
-const REVIEW_NODES: u64 = 20_000_000;
+/// For the search for a plan's losses: up to about two seconds.
+pub(super) const REVIEW_NODES: u64 = 40_000_000;
 
 /// How many tiles of the queue the terminal shows.
 const COMING: usize = 12;

@@ -1,5 +1,5 @@
 // Drawing a maze, its ghosts, their goals and their paths.
-import { ART, label, markFault, mosaic, paint, scaled, shifted, stamp, theme } from "web/art.js";
+import { ART, label, markFault, mosaic, paint, scaled, shifted, stamp, theme, thumbnail } from "web/art.js";
 
 /** @import { Pen, Place, Square } from "web/art.js" */
 /** @import { Viewport } from "web/viewport.js" */
@@ -7,15 +7,16 @@ import { ART, label, markFault, mosaic, paint, scaled, shifted, stamp, theme } f
 /**
  * @typedef {{rows: number, columns: number, cells: string, starts: Place[], goals: Place[]}} Maze
  *   `cells` has `#` for each wall, row by row
- * @typedef {{text: string, attempts: [from: Place, to: Place][], agents: number[]}} Fault
- *   `agents` are those of `attempts`, if two have met
+ * @typedef {{text: string, attempts: [from: Place, to: Place][], waits?: [agent: number, steps: number][]}} Fault
+ *   `waits` is there if two have met, and has those that would get them past each other
  * @typedef {(agent: number, step: number) => Place} Whereabouts
  */
 
 /** The least side of a cell, in pixels, at which shapes and names can be made out. */
 const DETAILED = 12;
+const WALL = "#".charCodeAt(0);
 const SINGLED = 28;
-const LETTERS = 26;
+export const LETTERS = 26;
 
 /**
  * @param {Maze} maze
@@ -32,6 +33,22 @@ export const colourOf = (agent) => ART.agents[agent % ART.agents.length];
  * @param {Place} other
  */
 export const samePlace = (one, other) => one[0] === other[0] && one[1] === other[1];
+
+/**
+ * A maze's size and picture, for the history.
+ * @param {Maze} maze
+ * @param {Place[]} places of its agents
+ */
+export function portray({ rows, columns, cells }, places) {
+  const pixels = new TextEncoder().encode(cells).map((code) => Number(code === WALL));
+  places.forEach(
+    ([row, column], agent) => (pixels[row * columns + column] = 2 + (agent % ART.agents.length)),
+  );
+  return {
+    size: `${rows} × ${columns}`,
+    picture: thumbnail(columns, pixels, ["#ffffff", "#3d4575", ...ART.agents]),
+  };
+}
 
 /**
  * Fills the walls, with their outer corners rounded.
@@ -67,9 +84,8 @@ export function drawWalls(pen, { columns, cells }, board, colour) {
  * @param {Square} at
  */
 export function drawGoal(pen, agent, name, at) {
-  pen.globalAlpha = 0.2;
-  paint(pen, ART.ring, at, colourOf(agent));
-  pen.globalAlpha = 1;
+  paint(pen, ART.ring, at, theme("floor"));
+  paint(pen, ART.ring, at, `${colourOf(agent)}33`);
   paint(pen, ART.ring, at, colourOf(agent), 8);
   writeName(pen, name, at, 0.44, theme("text"));
 }
@@ -95,12 +111,14 @@ export function drawGhost(pen, agent, name, at, [down, right] = [0, 0]) {
  * @param {number} share
  * @param {string} colour
  */
-function writeName(pen, name, at, share, colour) {
+export function writeName(pen, name, at, share, colour) {
   const size = at.side * Math.min(share, 0.9 / name.length);
   if (size >= 6) label(pen, name, at, size, colour);
 }
 
 export class MazeView {
+  /** @type {(pen: Pen, agent: number, at: Square, time: number, heading?: Place) => void} One agent. */
+  figure = (pen, agent, at, _, heading) => drawGhost(pen, agent, nameOf(this.maze, agent), at, heading);
   /** @type {OffscreenCanvas | undefined} */
   #image;
   #imageColour = "";
@@ -124,7 +142,7 @@ export class MazeView {
     // At this scale full-strength walls would drown the agents.
     const colour = theme("pale-wall");
     if (!this.#image || colour !== this.#imageColour) {
-      const cells = new TextEncoder().encode(maze.cells).map((code) => Number(code === "#".charCodeAt(0)));
+      const cells = new TextEncoder().encode(maze.cells).map((code) => Number(code === WALL));
       [this.#image, this.#imageColour] = [mosaic(maze.columns, cells, [theme("floor"), colour]), colour];
     }
     viewport.cover(pen, this.#image);
@@ -132,9 +150,9 @@ export class MazeView {
   }
 
   /** @param {Pen} pen */
-  goals(pen) {
+  goals(pen, goals = this.maze.goals) {
     const { viewport, maze } = this;
-    const squares = maze.goals.map((goal) => viewport.square(...goal));
+    const squares = goals.map((goal) => viewport.square(...goal));
     if (viewport.cell < DETAILED) return this.#dots(pen, squares, false);
     squares.forEach((at, agent) => viewport.shows(at) && drawGoal(pen, agent, nameOf(maze, agent), at));
   }
@@ -151,9 +169,9 @@ export class MazeView {
     const squares = motions.map(({ place }) => viewport.square(...place));
     if (chosen !== null) this.halo(pen, squares[chosen]);
     if (viewport.cell < DETAILED) return this.#dots(pen, squares, true);
-    squares.forEach((at, agent) => {
-      if (viewport.shows(at)) drawGhost(pen, agent, nameOf(maze, agent), at, motions[agent].heading);
-    });
+    squares.forEach(
+      (at, agent) => viewport.shows(at) && this.figure(pen, agent, at, time, motions[agent].heading),
+    );
   }
 
   /**
@@ -173,17 +191,18 @@ export class MazeView {
    * One agent and its goal, large enough to read their name at any zoom.
    * @param {Pen} pen
    * @param {number} agent
-   * @param {Place} place
+   * @param {Place[]} places of its goal, and its own
+   * @param {number} time
    */
-  single(pen, agent, place) {
+  single(pen, agent, places, time) {
     const { viewport, maze } = this;
-    const [goal, at] = [maze.goals[agent], place].map((cell) =>
+    const [goal, at] = places.map((cell) =>
       scaled(viewport.square(...cell), Math.max(1, SINGLED / viewport.cell)),
     );
     this.halo(pen, goal);
     drawGoal(pen, agent, nameOf(maze, agent), goal);
     this.halo(pen, at);
-    drawGhost(pen, agent, nameOf(maze, agent), at);
+    this.figure(pen, agent, at, time);
   }
 
   /**
@@ -215,8 +234,7 @@ export class MazeView {
       lineWidth: width,
       lineJoin: "round",
       lineCap: "round",
-    });
-    pen.stroke();
+    }).stroke();
     return points;
   }
 
@@ -249,12 +267,13 @@ export class MazeView {
     const side = Math.ceil(Math.max(this.viewport.cell * 1.2, squares.length > 200 ? 6 : 10));
     const pixels = Math.ceil(side * devicePixelRatio);
     const stamps = ART.agents.map((colour) => dot(colour, pixels, filled));
-    pen.globalAlpha = filled ? 1 : 0.7;
+    pen.save();
+    if (!filled) pen.globalAlpha *= 0.7;
     squares.forEach((cell, agent) => {
       const at = scaled(cell, side / cell.side);
       if (this.viewport.shows(at)) pen.drawImage(stamps[agent % stamps.length], at.x, at.y, side, side);
     });
-    pen.globalAlpha = 1;
+    pen.restore();
   }
 }
 

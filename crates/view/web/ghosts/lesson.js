@@ -1,10 +1,10 @@
 // Three searches of one maze, as a race: each tick grows one layer of the search that has done least work.
-import { DARK, freshPen, scaled, theme } from "web/art.js";
-import { counted, embedded, find, grouped, make, part, press, say } from "web/dom.js";
-import { Transport } from "web/transport.js";
+import { DARK, freshPen, label, theme } from "web/art.js";
+import { counted, DATA, find, grouped, make, onKeys, part, press, say } from "web/dom.js";
+import { transport } from "web/transport.js";
 import { drawGhost, drawGoal, drawWalls, nameOf } from "web/ghosts/draw.js";
 
-/** @import { Pen, Square } from "web/art.js" */
+/** @import { Square } from "web/art.js" */
 /** @import { Maze } from "web/ghosts/draw.js" */
 
 /**
@@ -16,8 +16,7 @@ import { drawGhost, drawGoal, drawWalls, nameOf } from "web/ghosts/draw.js";
 const RACE_S = 30;
 
 /** @type {{maze: Maze, searches: Search[]}} */
-const { maze, searches } = embedded("data");
-const transport = new Transport();
+const { maze, searches } = DATA;
 /** @type {number | null} The one ghost whose cells are shown. */
 let whose = 0;
 
@@ -50,10 +49,8 @@ function profile(layers) {
   return steps;
 }
 
-const tallest = Math.max(
-  1,
-  ...searches.flatMap(({ layers }) => profile(layers).map(([on, back]) => on + back)),
-);
+const heights = searches.flatMap(({ layers }) => profile(layers).map(([on, back]) => on + back));
+const tallest = Math.max(1, ...heights);
 
 /**
  * In how many of the states a shown ghost stands on each cell.
@@ -101,7 +98,8 @@ function drawMaze(canvas, layers) {
   for (const fromGoals of [false, true]) {
     const cells = heat(frontier(layers, fromGoals));
     const most = Math.max(...cells);
-    eachHot(cells, (at, count) => drawMark(pen, scaled(at, 0.16 + 0.5 * Math.sqrt(count / most)), fromGoals));
+    const [mark, colour] = fromGoals ? ["◇", theme("backward")] : ["●", theme("forward")];
+    eachHot(cells, (at, count) => label(pen, mark, at, side * (0.3 + 0.7 * Math.sqrt(count / most)), colour));
   }
   maze.goals.forEach((goal, agent) => drawGoal(pen, agent, nameOf(maze, agent), square(...goal)));
   maze.starts.forEach((start, agent) => drawGhost(pen, agent, nameOf(maze, agent), square(...start)));
@@ -115,26 +113,6 @@ function drawMaze(canvas, layers) {
 function frontier(layers, fromGoals) {
   const newest = layers.findLast((layer) => layer.fromGoals === fromGoals);
   return newest && String(newest.agents) === String(layers.at(-1)?.agents) ? [newest] : [];
-}
-
-/**
- * A disc, or a hollow diamond for a search from the goals.
- * @param {Pen} pen
- * @param {Square} at
- * @param {boolean} fromGoals
- */
-function drawMark(pen, { x, y, side }, fromGoals) {
-  pen.beginPath();
-  if (!fromGoals) {
-    pen.arc(x + side / 2, y + side / 2, side / 2, 0, 2 * Math.PI);
-    return Object.assign(pen, { fillStyle: theme("forward") }).fill();
-  }
-  for (let corner = 0; corner < 4; corner++) {
-    const angle = (corner * Math.PI) / 2;
-    pen.lineTo(x + side * (0.5 + 0.6 * Math.cos(angle)), y + side * (0.5 + 0.6 * Math.sin(angle)));
-  }
-  pen.closePath();
-  Object.assign(pen, { strokeStyle: theme("backward"), lineWidth: 2 }).stroke();
 }
 
 /**
@@ -174,7 +152,7 @@ function draw() {
     const layers = search.layers.slice(0, ticks.slice(0, tick).filter((own) => own === search).length);
     /** @type {(name: string) => any} */
     const field = (name) => part(search.name).querySelector(`.${name}`);
-    field("headline-figure").textContent = grouped(statesOf(layers));
+    field("figure").textContent = grouped(statesOf(layers));
     field("verdict").textContent = layers.length === search.layers.length ? search.answer : "";
     field("latest").textContent = layers.slice(-1).map(describe).join("");
     drawMaze(field("maze"), layers);
@@ -213,14 +191,14 @@ function begin() {
   });
   part("whose").append(...choices);
   let drawn = -1;
-  transport.onTime = () => {
+  transport.screen.onTime = () => {
     if (drawn !== Math.floor(transport.time)) draw();
     drawn = Math.floor(transport.time);
   };
   new ResizeObserver(draw).observe(part("bfs"));
   DARK.addEventListener("change", draw);
   transport.length = ticks.length;
-  transport.takeKeys();
+  onKeys(() => transport.keys);
   transport.pace(RACE_S);
   transport.jump(0);
 }

@@ -1,6 +1,6 @@
 // The routes that a player gives the ghosts: drawn on the board, listed beside it, and explained when they clash.
 import { ART, freshPen, label, paint } from "web/art.js";
-import { button, make, part, press, show } from "web/dom.js";
+import { button, counted, make, part, press, show } from "web/dom.js";
 import { colourOf, drawGhost, nameOf, samePlace } from "web/ghosts/draw.js";
 
 /** @import { Pen, Place } from "web/art.js" */
@@ -29,56 +29,48 @@ export function drawRoutes(pen, view, places, routes) {
 }
 
 /**
- * Makes a button for each ghost.
- * @param {Maze} maze
- * @param {(agent: number) => void} choose
- */
-export function listGhosts(maze, choose) {
-  part("ghosts").replaceChildren();
-  maze.starts.forEach((_, agent) => {
-    const icon = make("canvas", { className: "icon" });
-    const choice = make("button", { id: `ghost-${agent}`, onclick: () => choose(agent) });
-    choice.dataset.then = "board";
-    choice.append(icon, make("span", { id: `route-${agent}` }));
-    part("ghosts").append(choice);
-    drawGhost(freshPen(icon), agent, "", { x: 0, y: 0, side: 26 });
-  });
-}
-
-/**
+ * A button for each ghost, with the length of its route.
  * @param {Maze} maze
  * @param {Place[][]} routes
  * @param {number} chosen
+ * @param {(agent: number) => void} choose
  */
-export function showLengths(maze, routes, chosen) {
+export function listGhosts(maze, routes, chosen, choose) {
+  const list = part("ghosts");
+  while (list.children.length > routes.length) list.lastChild?.remove();
   routes.forEach(({ length }, agent) => {
+    if (!list.children[agent]) {
+      const icon = make("canvas", { className: "icon" });
+      const choice = list.appendChild(make("button", { id: `ghost-${agent}`, onclick: () => choose(agent) }));
+      choice.append(icon, " ", make("span", { id: `route-${agent}` }));
+      drawGhost(freshPen(icon, 26, 26), agent, "", { x: 0, y: 0, side: 26 });
+    }
     show({ [`route-${agent}`]: nameOf(maze, agent) + (length ? ` ${length}` : "") });
     press(button(`ghost-${agent}`), agent === chosen);
   });
 }
 
 /**
- * A fault in words, with the rule if two ghosts have met.
+ * A fault in words, with what to do if two ghosts have met.
  * @param {Fault} fault
  */
-export function explain({ text, agents }) {
-  if (agents.length < 2) return text;
-  return `${text}. Ghosts cannot share a cell or pass each other: let one wait, or step aside.`;
+export function explain({ text, waits }) {
+  if (!waits) return text;
+  const cure =
+    waits.length > 0 ? "let one wait, or step aside" : "no wait helps here, so one must step aside";
+  return `${text}. Ghosts cannot share a cell or pass each other: ${cure}.`;
 }
 
 /**
- * Offers a wait to each ghost that would move into another.
+ * Offers the waits that would get two ghosts past each other.
  * @param {Maze} maze
  * @param {Fault | null} fault
- * @param {(agent: number) => void} wait
+ * @param {(agent: number, steps: number) => void} wait
  */
 export function offerWaits(maze, fault, wait) {
-  const moving = fault?.agents.filter((_, index) => !samePlace(...fault.attempts[index])) ?? [];
-  const offers = (fault?.agents.length === 2 ? moving : []).map((agent) => {
-    const textContent = `Let ${nameOf(maze, agent)} wait`;
-    const offer = make("button", { id: `wait-${agent}`, textContent, onclick: () => wait(agent) });
-    offer.dataset.then = "board";
-    return offer;
+  const offers = (fault?.waits ?? []).map(([agent, steps]) => {
+    const textContent = `Let ${nameOf(maze, agent)} wait${steps > 1 ? ` ${counted(steps, "step")}` : ""}`;
+    return make("button", { textContent, onclick: () => wait(agent, steps) });
   });
   part("waits").replaceChildren(...offers);
 }

@@ -47,8 +47,6 @@ export class TownView {
   constructor(viewport, timeline) {
     this.viewport = viewport;
     this.timeline = timeline;
-    viewport.drawBackdrop = (pen) => this.#plots(pen);
-    viewport.setBoard(timeline.game);
   }
 
   /** @param {number} cell */
@@ -114,18 +112,13 @@ export class TownView {
   outline(pen, cell, colour, dashes = []) {
     const at = this.square(cell);
     pen.setLineDash(dashes);
-    paint(
-      pen,
-      ART.tile,
-      scaled(at, Math.max(1.02, 10 / at.side)),
-      colour,
-      Math.max(4, Math.min(200 / at.side, 20)),
-    );
+    const width = Math.max(4, Math.min(200 / at.side, 20));
+    paint(pen, ART.tile, scaled(at, Math.max(1.02, 10 / at.side)), colour, width);
     pen.setLineDash([]);
   }
 
   /** @param {Pen} pen */
-  #plots(pen) {
+  plots(pen) {
     const { viewport } = this;
     this.#stamps.clear();
     if (viewport.cell < NUMBERED) return;

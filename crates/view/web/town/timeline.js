@@ -15,9 +15,9 @@
  * @property {Step[]} steps
  * @property {Fault | null} fault
  * @typedef {{text: string, cell: [number, number] | null}} Fault
- * @typedef {{after: number, move: number, points: number, proved: number}} Loss the solver finds `points`
- *   fewer after `move` moves than after `after`, and `proved` of them are certain
- * @typedef {{ceilings: [move: number, ceiling: number][], losses: Loss[], best: number}} Review
+ * @typedef {{move: number, least: number, most: number}} Loss what a move is proved to lose
+ * @typedef {{ceilings: number[][], losses: Loss[], best: number, unplaced: number[], unsettled: number[]}} Review
+ *   as `src/town/review.rs` explains
  */
 
 export const [PUT, STAR, BOMB] = [0, 1, 2];

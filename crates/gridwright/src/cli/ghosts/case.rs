@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::source::PuzzleSource;
+use super::source::{PuzzleSource, Puzzles};
 use crate::Error;
 use crate::ghosts::{Plan, Puzzle};
 
@@ -17,8 +17,14 @@ pub(super) struct CaseSource {
 
 impl CaseSource {
     pub(super) fn load(&self) -> Result<Puzzle, Error> {
-        let missing = || Error::argument(format!("the file has no case {}", self.case));
-        self.pick(self.puzzles.open()?)?.ok_or_else(missing)
+        self.pick(&mut self.puzzles.open()?, drop)
+    }
+
+    /// The cases up to this one, and as many after it as can be read.
+    pub(super) fn load_all(&self) -> Result<Vec<Puzzle>, Error> {
+        let (mut cases, mut all) = (self.puzzles.open()?, Vec::new());
+        let chosen = self.pick(&mut cases, |earlier| all.push(earlier))?;
+        Ok(all.into_iter().chain([chosen]).chain(cases.map_while(Result::ok)).collect())
     }
 
     /// The case, and its plan from the file at `path`, legal or not.
@@ -33,13 +39,10 @@ impl CaseSource {
         Ok((puzzle, plan))
     }
 
-    /// This case's item, unless an error comes first.
-    fn pick<T>(&self, items: impl Iterator<Item = Result<T, Error>>) -> Result<Option<T>, Error> {
-        let mut numbered = items.zip(1..);
-        numbered
-            .find(|(item, number)| item.is_err() || *number == self.case)
-            .map(|(item, _)| item)
-            .transpose()
+    /// This case, unless an error comes first. Those before it go to `pass`.
+    fn pick(&self, cases: &mut Puzzles, mut pass: impl FnMut(Puzzle)) -> Result<Puzzle, Error> {
+        cases.take(self.case as usize - 1).try_for_each(|earlier| earlier.map(&mut pass))?;
+        cases.next().unwrap_or_else(|| Err(Error::argument(format!("the file has no case {}", self.case))))
     }
 
     /// The file that the puzzle goes by.

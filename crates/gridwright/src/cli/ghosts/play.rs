@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use gridwright_view::Opening;
+use gridwright_view::{Opening, Work};
 
 use super::case::CaseSource;
 use crate::Error;
 use crate::cli::play::PlayOptions;
 use crate::cli::{Exit, view};
+use crate::town::Points;
 
 /// The problem's number at the UVa judge.
 const PORT: u16 = 1601;
@@ -35,15 +36,21 @@ impl Args {
                 Some(_) => {
                     Err(Error::argument("--plan needs its maze").with_cure("name the maze's file too"))
                 }
-                None => options.serve(&Opening::fresh_ghosts(options.seed), PORT),
+                None => options.serve(&Opening::fresh_ghosts(options.seed), Points::default(), PORT),
             };
         }
-        let (puzzle, plan) = match plan {
-            Some(path) => source.load_with_plan(&path).map(|(puzzle, plan)| (puzzle, Some(plan)))?,
-            None => (source.load()?, None),
+        let title = view::title(source.name());
+        let opening = match plan {
+            Some(path) => {
+                let (puzzle, plan) = source.load_with_plan(&path)?;
+                Opening::of(title, Work::ghosts(&puzzle.inner, Some(&plan)))
+            }
+            None => {
+                let cases =
+                    source.load_all()?.iter().map(|puzzle| Work::ghosts(&puzzle.inner, None)).collect();
+                Opening { name: Some(title), cases, chosen: source.case as usize - 1, ..Opening::default() }
+            }
         };
-        let plan = plan.as_ref();
-        let opening = Opening::ghosts(&view::title(source.name()), &puzzle.inner, plan);
-        options.serve(&opening.map_err(Error::argument)?, PORT)
+        options.serve(&opening, Points::default(), PORT)
     }
 }

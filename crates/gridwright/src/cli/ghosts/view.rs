@@ -54,11 +54,12 @@ impl Args {
         let solution = puzzle.solve(options, &limits);
         drop(bar);
         match solution.plan() {
-            Some(plan) => stage.show(
-                &GhostsReplay::new(&puzzle.inner, plan)
-                    .bounded(solution.bound().filter(|_| !self.objective.is_sum())),
-                self.source.name(),
-            ),
+            Some(plan) => {
+                let makespan = solution.bound().filter(|_| !self.objective.is_sum());
+                let sum = solution.sum_of_costs_bound(puzzle) as i64;
+                let replay = GhostsReplay::new(&puzzle.inner, plan).bounded(makespan, Some(sum));
+                stage.show(&replay, self.source.name())
+            }
             None => {
                 report::remark(format!(
                     "there is no plan to show; {}: {}",

@@ -3,6 +3,7 @@
 mod check;
 mod generate;
 mod run;
+mod view;
 
 use super::{Exit, output::Output, report};
 use crate::Error;
@@ -24,6 +25,9 @@ pub(super) enum Command {
         after_help = "Example: gridwright lifelong generate --shape warehouse --agents 200 -o depot.json"
     )]
     Generate(generate::Args),
+    /// Replay a result: in the terminal, or as a page, a picture or an animation
+    #[command(after_help = "Example: gridwright lifelong view depot.json --plan result.json -o depot.html")]
+    View(view::Args),
 }
 
 impl Command {
@@ -32,6 +36,7 @@ impl Command {
             Self::Run(args) => args.run(),
             Self::Check(args) => args.run(),
             Self::Generate(args) => args.run(),
+            Self::View(args) => args.run(),
         }
     }
 }

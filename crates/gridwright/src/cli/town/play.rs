@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use gridwright_view::{Opening, TownReplay};
+use gridwright_view::{Opening, TownReplay, Work};
 
 use super::source::GameSource;
 use crate::Error;
@@ -32,13 +32,13 @@ impl Args {
     pub(super) fn run(self) -> Result<Exit, Error> {
         let Self { file, points, plan, options } = self;
         let Some(file) = file else {
-            return options.serve(&Opening::fresh_town(options.seed, points.inner), PORT);
+            return options.serve(&Opening::fresh_town(options.seed, points.inner), points, PORT);
         };
         input::refuse_two_standard(&Vec::from_iter([&file].into_iter().chain(&plan).map(AsRef::as_ref)))?;
         let (title, game) = (view::title(&file), GameSource { file, points }.load()?);
         let plan = plan.map(|path| CheckedPlan::read(input::open(&path)?, &game)).transpose()?;
         let replay =
             plan.as_ref().map_or_else(|| TownReplay::new(&game.inner, &[]), |plan| plan.replay(&game));
-        options.serve(&Opening::town(&title, &replay).map_err(Error::argument)?, PORT)
+        options.serve(&Opening::of(title, Work::town(&replay)), points, PORT)
     }
 }
