@@ -17,13 +17,12 @@ gridwright_base::params! {
         BFS: f64 = 8;
         CIRCULATION: f64 = 3;
         PUSH_AND_ROTATE: f64 = 0.25;
-        DESCENT: f64 = 1;
         /// While there is no plan: the weight of the direct methods, and LaCAM's share of each round.
         PLANLESS_DIRECT: f64 = 1;
         PLANLESS_LACAM_SHARE: f64 = 0.2;
-        /// A plan is poor above this many times the bound, and far off above the second.
+        /// A plan is poor above this many times the bound, and a direct method competes up to so many times the best plan.
         POOR_GAP: f64 = 1.15;
-        FAR_GAP: f64 = 2;
+        COMPETING_GAP: f64 = 2;
         /// The work on bottlenecks before the first round, as a share of it, and how many more each round examines.
         FIRST_BOTTLENECKS: f64 = 0.25;
         BOTTLENECKS_PER_ROUND: usize = 8;
@@ -90,10 +89,14 @@ gridwright_base::params! {
         FIRST_REVIEW_PARTS: usize = 3;
         REVIEW_TURNS_PER_AGENT: usize = 2;
         LEAST_REVIEW_TURNS: usize = 200;
-        /// How far a new path may be from the old one: in cells, and in steps at the first try and at the second.
-        RADIUS: u16 = 10;
-        NARROW_WINDOW: usize = 12;
-        WIDE_WINDOW: usize = 400;
+        /// How many steps a new path may be from the old one, at the first try and at the second. In a maze of
+        /// corridors an agent may have to wait that long for a gap.
+        SHORT_WINDOW: usize = 12;
+        LONG_WINDOW: usize = 400;
+        /// How many cells it may be from it: at those tries, and at a third, which comes with this chance.
+        NARROW_RADIUS: u16 = 3;
+        WIDE_RADIUS: u16 = 10;
+        WIDE_CHANCE: f64 = 0.15;
         /// Each meeting of two agents, past the free ones, adds a surcharge to the history along the other's path.
         FREE_MEETINGS: u16 = 2;
         SURCHARGE: u16 = 64;
@@ -140,12 +143,6 @@ gridwright_base::params! {
         MAIN_WORK_PER_PROBING: u64 = 3;
         /// About the most conflicts that one more step ends.
         CONFLICTS_PER_STEP: usize = 64;
-    }
-    descent {
-        /// The first cut is one part in so many of the gap. A quick cut is doubled next time, and a slow one halved.
-        FIRST_CUT_PARTS: usize = 32;
-        QUICK_CUT_ROUNDS: usize = 1;
-        SLOW_CUT_ROUNDS: usize = 4;
     }
     tidy {
         /// Up to this many agents get a neighbourhood search too, of this effort for each step of their sum.

@@ -18,7 +18,6 @@ use crate::contest::bfs;
 use crate::exact::subsets;
 use crate::graph::{Bridges, DistanceTables, Instance};
 use crate::improve::makespan::Context;
-use crate::improve::makespan::descent::Descent;
 use crate::improve::makespan::horizon::HorizonSearch;
 use crate::improve::tidy;
 use crate::initial::direct::DirectPlans;
@@ -183,7 +182,6 @@ fn improve(
         place: (number, count),
         routers: vec![router.clone(); budget.threads() / count],
         negotiation: Some(HorizonSearch::new(context, number)),
-        descent: Descent::default(),
         direct: direct.clone(),
         bottlenecks: BOTTLENECKS_PER_ROUND.get(),
     };
@@ -219,7 +217,6 @@ struct Worker<'a> {
     routers: Vec<Router<'a>>,
     /// `None` once it has run out of memory.
     negotiation: Option<HorizonSearch<'a>>,
-    descent: Descent<'a>,
     direct: DirectPlans<'a>,
     /// How many of each kind were examined last time.
     bottlenecks: usize,
@@ -228,7 +225,7 @@ struct Worker<'a> {
 impl Worker<'_> {
     fn stages() -> Vec<Stage<Self, Puzzle>> {
         vec![
-            Stage { weight: |it, best| it.weight(None, NEGOTIATION.get(), best), turn: Self::negotiate },
+            Stage { weight: |it, best| it.weight(NEGOTIATION.get(), best), turn: Self::negotiate },
             Stage {
                 weight: |it, best| it.proving_weight(BOTTLENECKS.get(), best),
                 turn: Self::examine_bottlenecks,
@@ -245,25 +242,23 @@ impl Worker<'_> {
                 weight: Self::direct_weight,
                 turn: |it, best, budget| it.direct.run(it.aim, best, budget),
             },
-            Stage { weight: Self::descent_weight, turn: Self::descend },
         ]
     }
 
-    /// The `weight` of a stage that all workers run, or only the one with this number. It then stands for all.
-    fn weight(&self, owner: Option<usize>, weight: f64, incumbent: &Incumbent<Puzzle>) -> f64 {
-        let (number, count) = self.place;
-        match owner {
-            _ if self.aim.is_met(incumbent) => 0.0,
-            None => weight,
-            Some(owner) if owner % count == number => weight * count as f64,
-            Some(_) => 0.0,
-        }
+    fn weight(&self, weight: f64, incumbent: &Incumbent<Puzzle>) -> f64 {
+        if self.aim.is_met(incumbent) { 0.0 } else { weight }
+    }
+
+    /// All workers negotiate. Each other stage falls to the one with this `number`, who then does the work of all.
+    fn sole_weight(&self, number: usize, weight: f64, incumbent: &Incumbent<Puzzle>) -> f64 {
+        let (own, count) = self.place;
+        self.weight(if number % count == own { weight * count as f64 } else { 0.0 }, incumbent)
     }
 
     /// Until a negotiation has failed to end its conflicts, nothing suggests that the bound is too low.
     fn proving_weight(&self, weight: f64, incumbent: &Incumbent<Puzzle>) -> f64 {
         let has_conflicts = self.negotiation.as_ref().is_some_and(|negotiation| negotiation.conflicts() > 0);
-        self.weight(Some(1), if has_conflicts { weight } else { 0.0 }, incumbent)
+        self.sole_weight(1, if has_conflicts { weight } else { 0.0 }, incumbent)
     }
 
     fn subset_weight(&self, weight: f64, incumbent: &Incumbent<Puzzle>) -> f64 {
@@ -281,47 +276,33 @@ impl Worker<'_> {
         self.proving_weight(if is_small { BFS.get() } else { 0.0 }, incumbent)
     }
 
-    /// The stages that start from a poor plan gain little, and wait while the negotiation gains.
-    fn is_stuck_above(&self, gap: f64, incumbent: &Incumbent<Puzzle>) -> bool {
+    /// Whether the best plan is poor. Push and Rotate gains little, so it also waits while the negotiation gains.
+    fn is_stuck(&self, incumbent: &Incumbent<Puzzle>) -> bool {
         let is_progressing = self.negotiation.as_ref().is_some_and(HorizonSearch::is_progressing);
         (self.direct.circulates() || !is_progressing)
-            && incumbent.value().is_some_and(|best| best as f64 > gap * incumbent.bound() as f64)
+            && incumbent.value().is_some_and(|best| best as f64 > POOR_GAP.get() * incumbent.bound() as f64)
     }
 
     fn direct_weight(&self, incumbent: &Incumbent<Puzzle>) -> f64 {
         let Some(best) = incumbent.value() else {
-            return self.weight(Some(1), PLANLESS_DIRECT.get(), incumbent);
+            return self.sole_weight(0, PLANLESS_DIRECT.get(), incumbent);
         };
         let weight = match self.direct.shortest {
-            _ if !self.is_stuck_above(POOR_GAP.get(), incumbent) => 0.0,
+            _ if !self.is_stuck(incumbent) => 0.0,
             Some(own) if self.direct.circulates() && own as i64 <= best => CIRCULATION.get(),
-            Some(own) if own as f64 <= FAR_GAP.get() * best as f64 => PUSH_AND_ROTATE.get(),
+            Some(own) if own as f64 <= COMPETING_GAP.get() * best as f64 => PUSH_AND_ROTATE.get(),
             _ if self.direct.circulates() => PUSH_AND_ROTATE.get(),
             _ => 0.0,
         };
-        self.weight(Some(1), weight, incumbent)
-    }
-
-    /// Descent suits a puzzle that needed a direct method, and has more conflicts at the bound than agents.
-    fn descent_weight(&self, incumbent: &Incumbent<Puzzle>) -> f64 {
-        let conflicts = self.negotiation.as_ref().map_or(0, HorizonSearch::conflicts);
-        let suits = self.direct.shortest.is_some()
-            && conflicts > self.instance.agent_count()
-            && self.is_stuck_above(FAR_GAP.get(), incumbent);
-        self.weight(None, if suits { DESCENT.get() } else { 0.0 }, incumbent)
+        self.sole_weight(0, weight, incumbent)
     }
 
     fn negotiate(&mut self, incumbent: &mut Incumbent<Puzzle>, budget: &mut Budget) {
         let Some(negotiation) = &mut self.negotiation else { return };
-        budget.with_memory(0.7, |budget| negotiation.run(self.aim, &mut self.routers, incumbent, budget));
+        budget.with_memory(0.8, |budget| negotiation.run(self.aim, &mut self.routers, incumbent, budget));
         if budget.stop() == Some(Stop::Memory) {
             self.negotiation = None;
         }
-    }
-
-    fn descend(&mut self, incumbent: &mut Incumbent<Puzzle>, budget: &mut Budget) {
-        budget
-            .with_memory(0.3, |budget| self.descent.run(self.context, &mut self.routers, incumbent, budget));
     }
 
     fn examine_bottlenecks(&mut self, incumbent: &mut Incumbent<Puzzle>, budget: &mut Budget) {

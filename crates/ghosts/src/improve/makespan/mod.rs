@@ -5,7 +5,6 @@
 //! those who have another way take it.
 
 mod conflict_graph;
-pub(crate) mod descent;
 mod flow;
 pub(crate) mod horizon;
 mod negotiation;

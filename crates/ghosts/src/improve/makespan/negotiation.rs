@@ -345,8 +345,8 @@ fn timeline_bytes(agents: usize, horizon: usize) -> u64 {
     ((size_of::<Path>() + size_of::<Vertex>() * agents) * (horizon + 1)) as u64
 }
 
-/// Replaces `path` by the cheapest one near it, and returns the work. A narrow window is swept far sooner than a wide
-/// one, and often holds a path without a conflict.
+/// Replaces `path` by the cheapest one near it, and returns the work. A small band is swept far sooner than a large
+/// one, so a longer one is tried only for a path that is still in conflict, and a wider one only now and then.
 fn route(
     router: &mut Router,
     model: &WithFlow,
@@ -355,25 +355,34 @@ fn route(
     path: &mut Path,
     random: &mut Random,
 ) -> u64 {
-    router.near(agent, &path.clone(), RADIUS.get(), is_frequent, |router| {
-        if is_frequent {
-            // Which router has the agent's table already depends on the threads' timing.
-            router.take_work();
-        }
-        router.price_goal(model, agent);
-        let most_delay = model.horizon - router.distance(agent);
-        for window in [NARROW_WINDOW.get(), WIDE_WINDOW.get()]
-            .into_iter()
-            .filter(|&window| window == WIDE_WINDOW.get() || (1..most_delay / 4).contains(&window))
-        {
-            let limit = saturated(router.path_cost(model, agent, 0, path) + 1);
-            router.route(model, Query { most_delay, window, ..Query::exact(agent, 0, limit) }, path, random);
-            if window == WIDE_WINDOW.get() || model.congestion.reservations.is_clear(path) {
-                break;
+    let mut work = 0;
+    for radius in [NARROW_RADIUS.get(), WIDE_RADIUS.get()] {
+        router.near(agent, &path.clone(), radius, is_frequent, |router| {
+            // Which router has a frequent agent's table already depends on the threads' timing.
+            work += router.take_work() * u64::from(!is_frequent);
+            router.price_goal(model, agent);
+            let most_delay = model.horizon - router.distance(agent);
+            let mut search = |window: usize, path: &mut Path| {
+                let limit = saturated(router.path_cost(model, agent, 0, path) + 1);
+                router.route(
+                    model,
+                    Query { most_delay, window, ..Query::exact(agent, 0, limit) },
+                    path,
+                    random,
+                )
+            };
+            let is_roomy = radius == NARROW_RADIUS.get() && most_delay > 4 * SHORT_WINDOW.get();
+            if !(is_roomy && search(SHORT_WINDOW.get(), path) && model.congestion.reservations.is_clear(path))
+            {
+                search(LONG_WINDOW.get(), path);
             }
+        });
+        work += router.take_work() + path.len() as u64 / 2;
+        if !random.chance(WIDE_CHANCE.get()) || model.congestion.reservations.is_clear(path) {
+            break;
         }
-    });
-    router.take_work() + path.len() as u64 / 2
+    }
+    work
 }
 
 /// Cuts the last waits out of `path` until it ends by `horizon`, or else replaces it by `shortest`.

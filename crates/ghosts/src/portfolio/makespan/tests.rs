@@ -118,20 +118,6 @@ fn a_share_of_the_budget_does_not_cut_the_first_plan_short() {
 }
 
 #[test]
-fn a_loose_plan_is_shortened_from_above() {
-    let (puzzle, limits) = (generated(Shape::Halls, Size::new(20, 20), 60, 1), Limits::of_nodes(1_000_000));
-    let (instance, budget) = (&Instance::new(&puzzle), &mut Budget::new(&limits));
-    let incumbent = &mut Incumbent::new(&puzzle, 0, Proof::default());
-    let (bridges, mut tables) = analyse(instance, incumbent, budget).unwrap();
-    DirectPlans::new(instance, &bridges, tables.lengths()).run(Aim::AnyPlan, incumbent, budget);
-    assert!(!incumbent.is_settled());
-    let context = &Context::new(instance, &mut tables, budget).unwrap();
-    let routers = &mut [Router::new(&context.space, Vectors::detect(), budget.memory())];
-    Descent::default().run(context, routers, incumbent, budget);
-    assert!(incumbent.is_settled(), "{:?}", incumbent.value());
-}
-
-#[test]
 fn a_poor_plan_to_start_from_switches_no_stage_off() {
     let (top, arm) = (".".repeat(21), format!("{0}.{0}", "#".repeat(10)));
     let rows: Vec<&str> = std::iter::once(&top[..]).chain([&arm[..]; 10]).collect();
