@@ -168,7 +168,7 @@ gridwright_base::params! {
         /// for the method that suits a large delay, and for the one that does not.
         CLOSING: f64 = 3;
         SMALL: f64 = 0.4;
-        LEADING: f64 = 0.25;
+        LEADING: f64 = 0.2;
         TRAILING: f64 = 0.02;
         /// A delay below this is small: it is worth trying to prove, and several annealings beat a single one.
         SMALL_DELAY: u32 = 200;
@@ -180,7 +180,7 @@ gridwright_base::params! {
         /// Efforts are nodes for each step of the distances. The rounds before the last get a share of the budget.
         FIRST_ROUND_EFFORT: u64 = 16;
         GROWTH: u64 = 4;
-        EARLY_SHARE: f64 = 0.06;
+        EARLY_SHARE: f64 = 0.04;
         SHORT_ANNEALING: u64 = 100;
         /// The most of a turn that goes to legalising an annealing that was cut short.
         FINISHING_SHARE: f64 = 0.3;

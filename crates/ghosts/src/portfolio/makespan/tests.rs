@@ -65,7 +65,7 @@ fn a_node_limit_is_kept_and_gives_the_same_plan_each_time() {
 fn any_shortage_of_memory_ends_the_search_with_what_it_has() {
     let puzzle = generated(Shape::Halls, Size::new(40, 40), 500, 3);
     let outcomes =
-        [0, 200 << 10, 3 << 19].map(|memory| crowd(&puzzle, &Limits { memory, ..Limits::default() }));
+        [0, 200 << 10, 800 << 10].map(|memory| crowd(&puzzle, &Limits { memory, ..Limits::default() }));
     assert_eq!(outcomes.each_ref().map(|outcome| outcome.stop), [Some(Stop::Memory); 3]);
     assert_eq!(outcomes.map(|outcome| outcome.status), [Status::Unknown, Status::Unknown, Status::Feasible]);
 }

@@ -4,6 +4,9 @@
 //! staying on its goal ever after. Costs are swept forward a step at a time, a tile of cells to a vector. A cell
 //! is dropped once its cost, with the delay that it has made certain, reaches the limit; a tile without a cell
 //! left takes no part. So the sweep visits what A* would, with no queue, and is exact below the limit.
+//!
+//! A negotiation for the makespan puts no price on delay, so little is dropped, and it keeps to a band near the old
+//! path. There, keeping track of the live tiles takes about a third of the time, which a loop of its own could save.
 
 mod advance;
 mod log;
