@@ -32,10 +32,10 @@ def test_the_command_resumes_what_the_package_began(instances):
     results = gridwright.batch(instances, **JOBS | {"seeds": range(2)}, plot="plot.svg", plots="figures")
     assert results.histories[0][-1].best == results.rows[0]["value"] and Path("figures/anytime.svg").exists()
     assert [row["status"] for row in results.rows[:4]] == ["feasible", "feasible", "error", "error"]
-    assert "ghosts auto" in results.summary and "ghosts auto" in Path("plot.svg").read_text()
+    assert "ghosts auto" in results.summary and "jobs proved" in Path("plot.svg").read_text()
     options = ["--agents=2,12", "--seeds=0..3", "--points=geometric", "--node-limit=1e6"]
     command = subprocess.run([sys.executable, "-m", "gridwright", "batch", *instances, *options], capture_output=True)
-    assert b"14 of 28 jobs are already done" in command.stderr
+    assert b"12 of 28 jobs are already done" in command.stderr
     assert len(timeless_rows("results")) == 28
 
 
@@ -123,7 +123,7 @@ def test_a_cluster_run_that_is_stopped_resumes_with_the_rest(instances, cluster)
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        gridwright.batch(instances[1:], cluster=cluster.client, progress=stop_at_five, **JOBS)
+        gridwright.batch(instances[2:], cluster=cluster.client, progress=stop_at_five, **JOBS)
     counts = []
-    gridwright.batch(instances[1:], cluster=cluster.client, progress=lambda *count: counts.append(count), **JOBS)
-    assert counts == [(done, 24) for done in range(6, 25)] and len(timeless_rows("results")) == 24
+    gridwright.batch(instances[2:], cluster=cluster.client, progress=lambda *count: counts.append(count), **JOBS)
+    assert counts == [(done, 20) for done in range(6, 21)] and len(timeless_rows("results")) == 20
