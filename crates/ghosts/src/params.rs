@@ -103,9 +103,6 @@ gridwright_base::params! {
         MAX_SURCHARGE: u16 = 1024;
         /// How many of the latest conflicts are remembered, to choose agents for the exact searches.
         REMEMBERED_CONFLICTS: usize = 2048;
-        /// Threads reroute one in so many of the waiting agents at once, and at most so many for each further thread.
-        WAITING_PER_BATCHED: usize = 64;
-        BATCH_PER_THREAD: usize = 7;
     }
     flow {
         /// For a cell that one agent enters at every step, the costs of waiting on it, going against it and crossing it.
@@ -168,7 +165,7 @@ gridwright_base::params! {
         /// for the method that suits a large delay, and for the one that does not.
         CLOSING: f64 = 3;
         SMALL: f64 = 0.4;
-        LEADING: f64 = 0.2;
+        LEADING: f64 = 0.25;
         TRAILING: f64 = 0.02;
         /// A delay below this is small: it is worth trying to prove, and several annealings beat a single one.
         SMALL_DELAY: u32 = 200;
@@ -180,7 +177,7 @@ gridwright_base::params! {
         /// Efforts are nodes for each step of the distances. The rounds before the last get a share of the budget.
         FIRST_ROUND_EFFORT: u64 = 16;
         GROWTH: u64 = 4;
-        EARLY_SHARE: f64 = 0.04;
+        EARLY_SHARE: f64 = 0.06;
         SHORT_ANNEALING: u64 = 100;
         /// The most of a turn that goes to legalising an annealing that was cut short.
         FINISHING_SHARE: f64 = 0.3;

@@ -149,11 +149,8 @@ impl<'a> Negotiation<'a> {
     }
 
     /// The next agents to be rerouted, with their paths, which are not reserved. Those of a batch cannot see one
-    /// another and may all take the same gap, so it is small beside the number that wait.
-    fn next_batch(&mut self, turns: usize, threads: usize) -> Vec<(usize, Path)> {
-        let waiting = self.unplaced.len() + self.conflicts.queued();
-        let size =
-            (waiting / WAITING_PER_BATCHED.get()).clamp(threads, 1 + (threads - 1) * BATCH_PER_THREAD.get());
+    /// another and may all take the same gap, so it has one agent for each thread and no more.
+    fn next_batch(&mut self, turns: usize, size: usize) -> Vec<(usize, Path)> {
         let mut batch = Vec::new();
         while batch.len() < size
             && let Some(agent) = self.unplaced.pop()
