@@ -33,8 +33,7 @@ fn every_algorithm_keeps_to_its_memory() {
     }
     for (side, queue, mebibytes) in [(5, 400, 4), (24, 4000, 8)] {
         let game = town::Generator::new().size(side, side).queue(queue).generate(1).unwrap();
-        // The backward search, which `auto` runs too, does not keep to limits this small yet.
-        for algorithm in town::Algorithm::all().filter(|it| !["auto", "backward"].contains(&it.name())) {
+        for algorithm in town::Algorithm::all() {
             let options = town::Options::new().algorithm(algorithm);
             let name = format!("{algorithm}, {queue} tiles on a board of side {side}");
             failures.extend(excess(name, mebibytes, 4_000_000, |limits| drop(game.solve(&options, limits))));

@@ -8,9 +8,6 @@ use properties::{comparisons, is_cliff, recipe};
 
 use crate::arena::town::families::describe;
 
-/// The games that have a cliff under the default options.
-const KNOWN: [u64; 0] = [];
-
 #[derive(clap::Args)]
 pub struct Args {
     #[arg(long, default_value_t = 50)]
@@ -19,10 +16,10 @@ pub struct Args {
     #[arg(long, default_value_t = 0)]
     seed: u64,
     /// The work that `auto` gets for a game
-    #[arg(long, default_value_t = 5_000_000)]
+    #[arg(long, default_value_t = 20_000_000)]
     nodes: u64,
     /// The seeds of the games that are known to have a cliff with that work. Each is still printed
-    #[arg(long, value_delimiter = ',', default_values_t = KNOWN)]
+    #[arg(long, value_delimiter = ',')]
     known: Vec<u64>,
 }
 
