@@ -50,8 +50,6 @@ function blundered(at, ...recipe) {
   const plan = [...moves, `BOMBER ${Math.floor(top / 6) + 1} ${(top % 6) + 1}`, ...ending].join("\n");
   const lost = best.score - run("town", "check", file("t.game", game), "--plan", file("t.plan", plan));
   return {
-    game,
-    plan,
     verdict: new RegExp(`^Move ${at + 1} loses (at least )?${lost.toLocaleString("en")} points`),
   };
 }
@@ -79,8 +77,10 @@ test("view: a blunder in the middle of a long game is placed at the default limi
 onBothPages(
   "a blunder is placed, a hurried review blames no other move, and a weak plan gets no tick",
   async (page) => {
-    const { game, plan, verdict } = blundered(900, "--seed=3");
-    await give(page, { "t.game": game, "t.plan": plan });
+    await give(page, {
+      "t.game": "1 4\n0 1\n44..\n2\n1 4\n",
+      "t.plan": "PUT 1 4\nBOMBER 1 1\nPUT 1 3\nEND\n",
+    });
     await sees(page, { message: /^The game ends at .* below the bound/ });
     assert.equal(await page.getAttribute("#message", "data-tone"), "plain");
     await page.locator("#seconds").evaluate((select) => select.add(new Option("0", "0", true, true)));
@@ -89,7 +89,7 @@ onBothPages(
     assert.equal(await page.getAttribute("#message", "data-tone"), "plain");
     await page.selectOption("#seconds", "60");
     await press(page, "next-loss");
-    await sees(page, { message: verdict, verdict: /in 1 move\./ });
+    await sees(page, { message: /^Move 2 loses 1,750 points/, verdict: /in 1 move\./ });
   },
 );
 
