@@ -3,6 +3,7 @@
 //! One puzzle's result is mostly noise. Versions solve the same puzzles, so that their differences are paired.
 
 pub mod ghosts;
+pub mod lifelong;
 pub mod town;
 mod trial;
 
@@ -12,6 +13,8 @@ use std::io;
 pub enum Arena {
     /// Solve crowds of ghosts
     Ghosts(ghosts::Args),
+    /// Run lifelong fleets
+    Lifelong(lifelong::Args),
     /// Play town games
     Town(town::Args),
 }
@@ -20,6 +23,7 @@ impl Arena {
     pub fn run(&self) -> io::Result<()> {
         match self {
             Self::Ghosts(ghosts) => ghosts.run(),
+            Self::Lifelong(lifelong) => lifelong.run(),
             Self::Town(town) => town.run(),
         }
     }

@@ -227,6 +227,8 @@ pub enum Invalid {
     Empty,
     #[error("the map has room for only {0} agents that can all reach one another's cells")]
     NoRoom(usize),
+    #[error("planning on this map takes at least {} MiB, which is above the memory limit", .0.div_ceil(1 << 20))]
+    LittleMemory(u64),
     #[error("agent {agent} stands on a wall or off the map, at {}", place(*cell))]
     OnWall { agent: usize, cell: Cell },
     #[error("agents {} and {} both stand on {}", agents[0], agents[1], place(*cell))]

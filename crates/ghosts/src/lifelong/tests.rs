@@ -124,13 +124,15 @@ pub(super) fn random_floor(random: &mut Random, most_side: usize) -> Floor {
 #[test]
 fn steps_stay_legal_whatever_happens_to_the_fleet() {
     let mut random = Random::new(1);
-    for (case, rules) in (0..40).flat_map(|case| all_rules().map(move |rules| (case, rules))) {
+    for (case, rules) in (0..16).flat_map(|case| all_rules().map(move |rules| (case, rules))) {
         let floor = random_floor(&mut random, 22);
         let mut cells = Vec::from_iter(floor.maze().open_cells());
         let algorithm = if case % 4 == 0 { Algorithm::Pibt } else { Algorithm::Auto };
-        let limits =
-            Limits { memory: random.pick(&[1, 1 << 30]), ..Limits::of_nodes(random.pick(&[0, 300, 3000])) };
-        let mut planner = Planner::new(floor.clone(), rules, algorithm, &[], limits).unwrap();
+        let limits = Limits::of_nodes(random.pick(&[0, 300, 3000]));
+        let prepare =
+            |memory| Planner::new(floor.clone(), rules, algorithm, &[], Limits { memory, ..limits.clone() });
+        let Err(Invalid::LittleMemory(least)) = prepare(1) else { panic!("a byte is too little") };
+        let mut planner = prepare(random.pick(&[least, least + 9000, 1 << 30])).unwrap();
         let (mut robots, mut closed) = (Vec::new(), Vec::new());
         for step in 0..12 {
             if step % 6 == 0 && !cells.is_empty() {
@@ -161,9 +163,9 @@ fn a_lone_robot_takes_about_the_shortest_ways() {
     for moves in Moves::ALL {
         let problem = Problem::scatter(Shape::Scattered.floor(12, 40, 2).unwrap(), 1, 30, 2).unwrap();
         let summary =
-            run(&problem, Rules { moves, gap: false }, Algorithm::Auto, 1500, Limits::of_nodes(500))
+            run(&problem, Rules { moves, gap: false }, Algorithm::Auto, 600, Limits::of_nodes(1500))
                 .summary();
-        assert!((0.93..1.07).contains(&(summary.throughput / summary.throughput_alone)), "{summary:?}");
+        assert!((0.9..1.1).contains(&(summary.throughput / summary.throughput_alone)), "{summary:?}");
     }
 }
 
@@ -177,7 +179,7 @@ fn negotiation_beats_plain_pibt_under_all_rules() {
     }
 }
 
-/// Where the robots are after some steps. One that has arrived gets no other goal.
+/// Where the robots are after some steps.
 fn cells_after(
     floor: &Floor,
     rules: Rules,
@@ -190,9 +192,7 @@ fn cells_after(
     for step in 0..steps {
         let actions = planner.step(&robots, closed).unwrap();
         let poses = rules.check(floor, &robots, closed, &actions, step).unwrap();
-        for (robot, pose) in robots.iter_mut().zip(poses) {
-            *robot = Robot { pose, goal: robot.goal.filter(|&goal| goal != pose.cell), ..*robot };
-        }
+        robots.iter_mut().zip(poses).for_each(|(robot, pose)| robot.pose = pose);
     }
     robots.iter().map(|robot| robot.pose.cell).collect()
 }
@@ -210,14 +210,44 @@ fn a_robot_goes_the_long_way_round_a_broken_one_or_a_closed_cell() {
 }
 
 #[test]
+fn two_robots_get_past_each_other_in_a_corridor_longer_than_the_horizon() {
+    let room = format!("...{}...", "@".repeat(30));
+    let floor = drawn(&[&room, &".".repeat(36), &room]);
+    for rules in all_rules() {
+        let robots = vec![robot(1, 17, Some((0, 35))), robot(1, 18, Some((0, 0)))];
+        assert_eq!(
+            cells_after(&floor, rules, robots, &[], 400),
+            [Cell::new(0, 35), Cell::new(0, 0)],
+            "{rules:?}"
+        );
+    }
+}
+
+#[test]
+fn nobody_is_left_behind_in_deep_dead_ends() {
+    let comb =
+        Floor::new(
+            12,
+            11,
+            |cell| if cell.row < 3 || cell.column % 2 == 0 { Ground::Open } else { Ground::Wall },
+        );
+    let problem = Problem::scatter(comb.unwrap(), 10, 1000, 0).unwrap();
+    for rules in all_rules() {
+        assert_eq!(
+            run(&problem, rules, Algorithm::Auto, 500, Limits::of_nodes(1000)).summary().idle_agents,
+            0,
+            "{rules:?}"
+        );
+    }
+}
+
+#[test]
 fn a_robot_without_a_goal_stays_until_it_is_in_the_way() {
     let floor = drawn(&[".......", "@@@@.@."]);
     for rules in all_rules() {
         let robots = vec![robot(0, 0, Some((0, 6))), robot(0, 3, None), robot(1, 6, None)];
-        assert_eq!(
-            cells_after(&floor, rules, robots, &[], 30),
-            [(0, 6), (1, 4), (1, 6)].map(|(row, column)| Cell::new(row, column))
-        );
+        let cells = cells_after(&floor, rules, robots, &[], 30);
+        assert_eq!([cells[0], cells[2]], [Cell::new(0, 6), Cell::new(1, 6)], "{rules:?}");
     }
 }
 

@@ -5,9 +5,9 @@
 
 use gridwright_base::{Budget, Cell};
 
-use super::Traveller;
 use super::guidance::Guidance;
 use super::params::admission::*;
+use super::{Role, Traveller};
 
 #[derive(Clone, Default)]
 struct Booking {
@@ -29,7 +29,7 @@ impl Admission {
         Self { bookings: Vec::new(), booked: vec![0; area], step: 0 }
     }
 
-    /// Takes the goals from those who must wait. `order` has the oldest trip first.
+    /// Holds those who must wait. `order` has the oldest trip first.
     pub fn hold(
         &mut self,
         guidance: &Guidance,
@@ -46,8 +46,11 @@ impl Admission {
             }
         }
         for (traveller, booking) in travellers.iter_mut().zip(&self.bookings) {
-            if booking.is_held && booking.goal == traveller.goal.map(|(goal, _)| goal) {
-                traveller.is_held = true;
+            if booking.is_held
+                && booking.goal == traveller.goal.map(|(goal, _)| goal)
+                && traveller.role == Role::Travelling
+            {
+                traveller.role = Role::Held;
             }
         }
     }
@@ -64,7 +67,7 @@ impl Admission {
             booking.goal = Some(goal);
             booking.way.clear();
             let mut pose = traveller.pose;
-            for _ in 0..DEPTH.get() {
+            for _ in 0..BOOKED_STEPS.get() {
                 let from = pose.cell;
                 pose = table.descend(guidance, pose);
                 booking.way.extend((pose.cell != from).then(|| guidance.layout.index(pose.cell) as u32));
@@ -77,8 +80,7 @@ impl Admission {
         let queue = |(ahead, &index): (usize, &u32)| {
             f32::from(self.booked[index as usize]) - FLOW.get() * ahead as f32
         };
-        booking.is_held = !traveller.is_leaving
-            && booking.way.iter().enumerate().map(queue).any(|queue| queue > LONGEST_QUEUE.get());
+        booking.is_held = booking.way.iter().enumerate().map(queue).any(|queue| queue > LONGEST_QUEUE.get());
         if !booking.is_held {
             booking.way.iter().for_each(|&index| self.booked[index as usize] += 1);
         }

@@ -27,8 +27,8 @@ impl Demand {
         let mut counts = vec![0f32; area];
         shown.iter().for_each(|&index| counts[index] += 1.0);
         let (cell_count, mean) = (cells.len() as f32, shown.len() as f32 / cells.len() as f32);
-        let variance = cells.iter().map(|&index| (counts[index] - mean).powi(2)).sum::<f32>() / cell_count;
-        let trust = if variance > mean { 1.0 - (mean / variance).powi(2) } else { 0.0 };
+        let variance = cells.iter().map(|&index| squared(counts[index] - mean)).sum::<f32>() / cell_count;
+        let trust = if variance > mean { 1.0 - squared(mean / variance) } else { 0.0 };
         for &index in &cells {
             counts[index] = trust * counts[index] / shown.len().max(1) as f32 + (1.0 - trust) / cell_count;
         }
@@ -106,8 +106,8 @@ pub(super) fn learn(guidance: &mut Guidance, demand: &Demand, robots: usize, bud
         let spent = budget.spent() as f32;
         let by_budget = budget.nodes_left().map_or(0.0, |left| spent / (spent + left as f32));
         let progress = by_budget.max(round as f32 / ROUNDS.get() as f32);
-        let rate =
-            (1.0 / (round + 1) as f32).max(LAST_RATE.get() + FIRST_RATE.get() * (1.0 - progress).powi(3));
+        let fall = (FIRST_RATE.get() - LAST_RATE.get()) * squared(1.0 - progress) * (1.0 - progress);
+        let rate = (LAST_RATE.get() + fall).max(1.0 / (round + 1) as f32);
         let scale = (robots as f64 / total) as f32;
         for &index in &demand.cells {
             for (kind, flow) in average[index].iter_mut().enumerate() {
@@ -122,21 +122,14 @@ pub(super) fn learn(guidance: &mut Guidance, demand: &Demand, robots: usize, bud
 /// Sets the costs for `traffic`, scaled so that its moves cost a step on average. `noise` breaks ties.
 fn price(guidance: &mut Guidance, cells: &[usize], traffic: &Traffic, noise: f32, random: &mut Random) {
     let offsets = guidance.layout.offsets();
-    let crowding = |index: usize| {
-        let [east, south, west, north, _] = traffic[index];
-        let load = traffic[index].iter().sum::<f32>();
-        (1.0 + LOAD.get() * load * load + LINEAR.get() * load, [east + west, south + north])
-    };
+    let crowding = |index: usize| 1.0 + LOAD.get() * squared(traffic[index].iter().sum());
     let mut costs = Vec::with_capacity(4 * cells.len());
     let (mut paid, mut moved) = (0.0, f64::MIN_POSITIVE);
     for &index in cells {
         for side in (0..4).filter(|&side| guidance.leave[side][index] != BLOCKED) {
             let next = index.wrapping_add(offsets[side]);
-            let (crowded, axes) = crowding(next);
-            let cost = crowded
-                + ONCOMING.get() * traffic[next][side ^ 2]
-                + CROSSING.get() * axes[1 - side % 2]
-                + noise * random.fraction() as f32;
+            let cost =
+                crowding(next) + ONCOMING.get() * traffic[next][side ^ 2] + noise * random.fraction() as f32;
             paid += f64::from(cost * traffic[index][side]);
             moved += f64::from(traffic[index][side]);
             costs.push((index, side, cost));
@@ -148,7 +141,10 @@ fn price(guidance: &mut Guidance, cells: &[usize], traffic: &Traffic, noise: f32
         guidance.set(index, side, rounded(cost * scale));
     }
     for &index in cells {
-        guidance.stand[index] =
-            rounded(STAND.get() * (1.0 + STANDING_BY_LOAD.get() * (crowding(index).0 * scale - 1.0)));
+        guidance.stand[index] = rounded(1.0 + STANDING_BY_LOAD.get() * (crowding(index) * scale - 1.0));
     }
+}
+
+fn squared(value: f32) -> f32 {
+    value * value
 }

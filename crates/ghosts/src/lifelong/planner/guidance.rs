@@ -2,7 +2,7 @@
 
 use gridwright_base::{Cell, Size};
 
-use super::router::COLUMNS;
+use super::frame::COLUMNS;
 use crate::lifelong::{Action, Floor, Heading, Moves, Pose};
 
 /// What a step costs on average.
@@ -42,7 +42,6 @@ impl Layout {
     }
 }
 
-#[derive(Clone)]
 pub(super) struct Guidance {
     pub layout: Layout,
     pub moves: Moves,

@@ -1,33 +1,43 @@
 //! Chooses each step of a fleet.
 //!
 //! Before the first step it learns the *guidance*, a cost for each move under which traffic forms lanes. In each
-//! step it makes the tables of the cost to go to new goals, negotiates everybody's next few steps, and lets PIBT
-//! make the first of them legal. All that it keeps between steps is advice: the step follows from what it is shown.
+//! step it makes the tables of the cost to go to new goals, gives each robot a [`Role`], negotiates everybody's next
+//! few steps, and lets PIBT make the first of them legal. All that it keeps between steps is advice, so any fleet may
+//! be shown to it next.
+//!
+//! The sweep and the reservation table are not those of `routing`, which follow a whole path to a goal where it stays,
+//! over tiles, with no headings and one cost for every move. Here a path is a few steps within one small frame.
 
 mod admission;
+mod dead_ends;
 mod dijkstra;
 mod equilibrium;
 mod estimate;
+mod frame;
 mod guidance;
 mod negotiation;
 pub mod params;
 mod pibt;
 mod priority;
+mod round;
 mod router;
+mod schedule;
 mod tables;
 mod window;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use gridwright_base::{Budget, Cell, Limits};
+use gridwright_base::{Budget, Cell, Limits, Random};
 
+use self::admission::Admission;
+use self::dead_ends::DeadEnds;
 use self::equilibrium::Demand;
 pub(super) use self::estimate::steps_alone;
-use self::guidance::{BLOCKED, Guidance};
+use self::guidance::{BLOCKED, Guidance, Layout};
 use self::negotiation::Negotiation;
 use self::params::planner::*;
-use self::pibt::Pibt;
+
 use self::priority::Priorities;
 use self::tables::{Table, Tables};
 use self::window::Window;
@@ -35,6 +45,10 @@ use super::{Action, Floor, Invalid, Pose, Robot, Rules};
 
 /// What is left of a step's time for making it legal and checking it.
 const CLOSING_TIME_PER_ROBOT: Duration = Duration::from_nanos(500);
+
+/// About what the planner holds beside its tables, and what each thread adds to that.
+const BYTES_PER_CELL: u64 = 100;
+const THREAD_BYTES_PER_CELL: u64 = 50;
 
 /// How a fleet's steps are chosen.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -68,19 +82,49 @@ impl Algorithm {
     }
 }
 
+/// What a robot is doing in this step. PIBT serves robots in this order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Role {
+    /// It is on its way out of a dead end.
+    Leaving,
+    Travelling,
+    /// It moves away from its goal for a while.
+    BackingOff,
+    /// It waits for its turn, and keeps off the lanes.
+    Held,
+    /// It has no goal that it can reach, and moves only to make way.
+    Idle,
+    Broken,
+}
+
 /// A robot as the parts of the planner know it.
 #[derive(Clone, Copy)]
 struct Traveller<'a> {
     pose: Pose,
     /// Its goal with its table, unless that is not ready or shows no way.
     goal: Option<(Cell, &'a Table)>,
-    is_broken: bool,
-    /// Whether it is on its way out of a dead end.
-    is_leaving: bool,
-    /// Whether it waits for its turn at a bottleneck.
-    is_held: bool,
-    /// How much its time counts, beside another robot's 1.
-    weight: f32,
+    role: Role,
+}
+
+impl<'a> Traveller<'a> {
+    fn of(&Robot { pose, goal, is_broken }: &Robot, tables: &'a Tables) -> Self {
+        match goal.and_then(|goal| Some((goal, tables.get(goal)?))) {
+            _ if is_broken => Self { pose, goal: None, role: Role::Broken },
+            Some((goal, table)) if table.reaches(pose) => {
+                Self { pose, goal: Some((goal, table)), role: Role::Travelling }
+            }
+            _ => Self { pose, goal: None, role: Role::Idle },
+        }
+    }
+
+    fn cost_to_go(&self) -> u32 {
+        self.goal.map_or(0, |(_, table)| table.cost(self.pose))
+    }
+
+    /// Its goal, if it is making for it now.
+    fn aim(&self) -> Option<(Cell, &'a Table)> {
+        self.goal.filter(|_| self.role <= Role::Travelling)
+    }
 }
 
 pub struct Planner {
@@ -92,10 +136,11 @@ pub struct Planner {
     /// The cells that nobody may enter, with what it cost to enter them before.
     blocked: BTreeMap<Cell, [u16; 4]>,
     tables: Tables,
-    admission: Option<admission::Admission>,
+    dead_ends: DeadEnds,
+    admission: Admission,
     priorities: Priorities,
     negotiation: Option<Negotiation>,
-    pibt: Pibt,
+    random: Random,
     last_step_time: Duration,
 }
 
@@ -106,9 +151,12 @@ impl Planner {
         rules: Rules,
         algorithm: Algorithm,
         robots: &[Robot],
-        limits: Limits,
+        mut limits: Limits,
     ) -> Result<Self, Invalid> {
         floor.admit(robots)?;
+        let area = Layout::of(floor.maze().size()).area() as u64;
+        let fixed = area * (BYTES_PER_CELL + THREAD_BYTES_PER_CELL * limits.threads as u64);
+        limits.memory = limits.memory.checked_sub(fixed).ok_or(Invalid::LittleMemory(fixed))?;
         let preparation = Limits {
             time: limits.time.map(|time| time.saturating_mul(PREPARATION_STEPS.get())),
             nodes: limits.nodes.map(|nodes| nodes.saturating_mul(PREPARATION_STEPS.get().into())),
@@ -132,24 +180,20 @@ impl Planner {
         }
         let mut tables = Tables::default();
         tables.provide(&guidance, goals, budget);
-        let (priorities, pibt) = (Priorities::new(floor.maze()), Pibt::new(layout.area(), budget.random()));
         Ok(Self {
-            admission: negotiation.as_ref().map(|_| admission::Admission::new(layout.area())),
+            dead_ends: DeadEnds::new(floor.maze()),
+            admission: Admission::new(layout.area()),
             floor,
             rules,
             limits,
             guidance,
             blocked: BTreeMap::new(),
             tables,
-            priorities,
+            priorities: Priorities::new(budget.random()),
             negotiation,
-            pibt,
+            random: budget.random(),
             last_step_time: Duration::ZERO,
         })
-    }
-
-    pub fn stats(&self) -> [f64; 6] {
-        self.negotiation.as_ref().map_or([0.0; 6], |n| n.stats)
     }
 
     /// A legal action for each of `robots`, by which none enters a `closed` cell.
@@ -160,37 +204,19 @@ impl Planner {
         self.block(robots.iter().filter(|robot| robot.is_broken).map(|robot| &robot.pose.cell).chain(closed));
         let goals = robots.iter().filter(|robot| !robot.is_broken).filter_map(|robot| robot.goal);
         budget.portion(TABLES_SHARE.get(), |budget| self.tables.provide(&self.guidance, goals, budget));
-        let traveller = |&Robot { pose, goal, is_broken }: &Robot| {
-            let goal = goal.and_then(|goal| Some((goal, self.tables.get(goal)?)));
-            Traveller {
-                pose,
-                goal: goal.filter(|(_, table)| table.reaches(pose) && !is_broken),
-                is_broken,
-                is_leaving: false,
-                is_held: false,
-                weight: 1.0,
-            }
-        };
-        let mut travellers = Vec::from_iter(robots.iter().map(traveller));
-        let mut order = self.priorities.rank(&mut travellers);
-        if let Some(admission) = &mut self.admission {
-            admission.hold(&self.guidance, &mut travellers, &order, budget);
-            order.sort_by_key(|&robot| travellers[robot].is_held);
-        }
-        self.priorities.weigh(&mut travellers);
-        travellers.iter_mut().filter(|t| t.is_held).for_each(|t| t.goal = None);
+        let mut travellers = Vec::from_iter(robots.iter().map(|robot| Traveller::of(robot, &self.tables)));
+        let mut order = self.priorities.by_age(&travellers);
+        self.dead_ends.give_way(&mut travellers);
         budget.keep_back(CLOSING_TIME_PER_ROBOT * robots.len() as u32);
-        let planned = self
-            .negotiation
-            .as_mut()
-            .map(|negotiation| negotiation.plan(&self.guidance, &travellers, budget));
-        let actions = self.pibt.step(&self.guidance, self.rules.gap, &travellers, planned.as_deref(), &order);
-        let poses =
-            self.rules.check(&self.floor, robots, closed, &actions, 1).expect("PIBT makes only legal steps");
-        if let (Some(n), Some(planned)) = (&mut self.negotiation, planned) {
-            n.stats[4] += poses.iter().zip(&planned).filter(|(a, b)| a != b).count() as f64;
-            n.stats[5] += budget.spent() as f64;
-        }
+        let planned = self.negotiation.as_mut().map_or(Vec::new(), |negotiation| {
+            self.admission.hold(&self.guidance, &mut travellers, &order, budget);
+            self.priorities.back_off(&mut travellers);
+            negotiation.plan(&self.guidance, &travellers, budget)
+        });
+        order.sort_by_key(|&robot| travellers[robot].role);
+        let actions =
+            pibt::step(&self.guidance, self.rules.gap, &travellers, &planned, &order, &mut self.random);
+        self.rules.check(&self.floor, robots, closed, &actions, 1).expect("PIBT makes only legal steps");
         self.last_step_time = budget.elapsed();
         Ok(actions)
     }

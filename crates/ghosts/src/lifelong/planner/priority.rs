@@ -2,80 +2,82 @@
 
 use std::cmp::Reverse;
 
-use gridwright_base::{Cell, Grid};
+use gridwright_base::{Cell, Random};
 
-use super::Traveller;
 use super::guidance::STEP;
 use super::params::priority::*;
-use crate::Maze;
+use super::{Role, Traveller};
 
 #[derive(Clone, Copy, Default)]
 struct Trip {
     goal: Option<Cell>,
     steps: u32,
     /// The least cost to go so far, and the steps since.
-    nearest: u32,
+    nearest: Option<u32>,
     stuck: u32,
+    /// The steps for which it still backs off.
+    backing_off: usize,
 }
 
 pub(super) struct Priorities {
     trips: Vec<Trip>,
-    /// For each cell of a dead end, the next cell on the way out.
-    exits: Grid<Option<Cell>>,
+    random: Random,
 }
 
 impl Priorities {
-    pub fn new(maze: &Maze) -> Self {
-        let mut exits = Grid::filled(maze.size(), None);
-        for mut cell in maze.open_cells() {
-            while exits[cell].is_none() {
-                let [exit] = Vec::from_iter(maze.neighbours(cell).filter(|&side| exits[side].is_none()))[..]
-                else {
-                    break;
-                };
-                exits[cell] = Some(exit);
-                cell = exit;
-            }
-        }
-        Self { trips: Vec::new(), exits }
+    pub fn new(random: Random) -> Self {
+        Self { trips: Vec::new(), random }
     }
 
-    /// Says who is leaving a dead end, and gives the order of the robots: those first, and then the oldest trip.
-    pub fn rank(&mut self, travellers: &mut [Traveller]) -> Vec<usize> {
+    /// The robots, with the oldest trip first.
+    pub fn by_age(&mut self, travellers: &[Traveller]) -> Vec<usize> {
         self.trips.resize(travellers.len(), Trip::default());
-        for (traveller, trip) in travellers.iter_mut().zip(&mut self.trips) {
-            let (goal, cell) = (traveller.goal.map(|(goal, _)| goal), traveller.pose.cell);
-            if trip.goal != goal || goal.is_none_or(|goal| goal == cell) {
-                *trip = Trip { goal, steps: 0, nearest: u32::MAX, stuck: 0 };
+        for (traveller, trip) in travellers.iter().zip(&mut self.trips) {
+            let goal = traveller.goal.map(|(goal, _)| goal);
+            if trip.goal != goal || goal.is_none_or(|goal| goal == traveller.pose.cell) {
+                *trip = Trip { goal, ..Trip::default() };
             }
             trip.steps += 1;
-            let mut way_in = std::iter::successors(goal, |&inner| self.exits[inner]);
-            traveller.is_leaving =
-                goal.is_some() && self.exits[cell].is_some() && !way_in.any(|inner| inner == cell);
         }
         let mut order = Vec::from_iter(0..travellers.len());
-        order.sort_by_cached_key(|&robot| Reverse((travellers[robot].is_leaving, self.trips[robot].steps)));
+        order.sort_by_key(|&robot| Reverse(self.trips[robot].steps));
         order
     }
 
-    /// Sets how much each robot's time counts. It grows while a robot gets no nearer, which breaks deadlocks.
-    pub fn weigh(&mut self, travellers: &mut [Traveller]) {
-        let rest = |traveller: &Traveller| traveller.goal.map_or(0, |(_, table)| table.cost(traveller.pose));
-        let mean =
-            travellers.iter().map(|traveller| rest(traveller) as f32).sum::<f32>() / travellers.len() as f32;
+    /// Makes a robot that has long got no nearer back off for a while, which ends a deadlock.
+    pub fn back_off(&mut self, travellers: &mut [Traveller]) {
         for (traveller, trip) in travellers.iter_mut().zip(&mut self.trips) {
-            if traveller.goal.is_none() || traveller.is_held {
-                (trip.nearest, traveller.weight) = (u32::MAX, AIMLESS.get());
-                continue;
+            let to_go = Some(traveller.cost_to_go());
+            if traveller.role != Role::Travelling
+                || trip.backing_off > 0
+                || trip.nearest.is_none()
+                || to_go < trip.nearest
+            {
+                (trip.nearest, trip.stuck) = (to_go, 0);
             }
-            let rest = rest(traveller);
-            trip.stuck = if rest < trip.nearest { 0 } else { trip.stuck + 1 };
-            trip.nearest = trip.nearest.min(rest);
-            let near = 8.0 * f32::from(STEP);
-            let favour = ((mean + near) / (rest as f32 + near)).powf(NEAR.get())
-                * if traveller.is_leaving { LEAVING.get() } else { 1.0 };
-            let age = 1.0 + AGEING.get() * (trip.stuck as f32 - PATIENCE.get()).max(0.0);
-            traveller.weight = favour * age.min(HEAVIEST.get());
+            trip.stuck += 1;
+            if trip.stuck > PATIENCE.get() {
+                trip.backing_off = self.random.between(1, LONGEST_BACK_OFF.get());
+            }
+            if trip.backing_off > 0 && traveller.role == Role::Travelling {
+                traveller.role = Role::BackingOff;
+            }
+            trip.backing_off = trip.backing_off.saturating_sub(1);
         }
     }
+}
+
+/// How much each robot's time counts, beside an average robot's 1.
+pub(super) fn weights(travellers: &[Traveller]) -> Vec<f32> {
+    let to_go =
+        |traveller: &Traveller| traveller.cost_to_go() as f32 / f32::from(STEP) + NEARNESS_STEPS.get();
+    let mean = (travellers.iter().map(|traveller| f64::from(to_go(traveller))).sum::<f64>()
+        / travellers.len() as f64) as f32;
+    let weight = |traveller: &Traveller| match traveller.role {
+        Role::Leaving => LEAVING.get(),
+        // Serving those near their goals first gets more of them done.
+        Role::Travelling => (mean / to_go(traveller)).sqrt(),
+        Role::BackingOff | Role::Held | Role::Idle | Role::Broken => YIELDING.get(),
+    };
+    travellers.iter().map(weight).collect()
 }

@@ -10,7 +10,6 @@ use crate::lifelong::Pose;
 /// Tables that nobody needs are kept for later goals, while all tables together take less than this.
 const SPARE_BYTES: u64 = 512 << 20;
 
-#[derive(Clone)]
 pub(super) struct Table {
     layout: Layout,
     headings: usize,
@@ -20,13 +19,13 @@ pub(super) struct Table {
 }
 
 impl Table {
-    pub fn zero(guidance: &Guidance) -> Self {
+    fn zero(guidance: &Guidance) -> Self {
         let (layout, headings) = (guidance.layout, guidance.headings());
         Self { layout, headings, costs: vec![0; layout.area() * headings], shift: 0 }
     }
 
     /// Takes a cost for each state, of which none that is reached is above `largest`.
-    pub fn fill(&mut self, costs: &[u32], largest: u32) {
+    fn fill(&mut self, costs: &[u32], largest: u32) {
         self.shift = (largest + 1).ilog2().saturating_sub(15);
         self.shift += u32::from(largest >> self.shift >= BLOCKED.into());
         let (shift, stride) = (self.shift, self.layout.stride);

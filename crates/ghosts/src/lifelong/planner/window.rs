@@ -7,48 +7,106 @@ use gridwright_base::{Cell, Vectors};
 use super::guidance::Layout;
 use crate::lifelong::{Heading, Pose};
 
-/// The most steps that are planned ahead.
-pub(super) const MAX_HORIZON: usize = 24;
+/// The most steps that are planned ahead. More gain nothing.
+pub(super) const MAX_HORIZON: usize = 11;
 
-const TIMES: usize = MAX_HORIZON + 1;
+pub(super) const TIMES: usize = MAX_HORIZON + 1;
 
 /// A robot's pose now and after each step of the horizon.
 pub(super) type Path = [Pose; TIMES];
 
 /// A count holds the robots on a cell in its low bits, then in three bits for each heading those that are about to
 /// enter it that way. A field that overflows only misprices a cell: steps are made legal elsewhere.
-pub(super) const PRESENT: u16 = 0b1111;
+const PRESENT: u16 = 0b1111;
 
 const fn entering(heading: usize) -> u16 {
     1 << (4 + 3 * heading)
 }
 
+/// So many units of history add one to the price of a cell,
+pub(super) const HISTORY_UNITS: u16 = 16;
+
+/// and this to the price of each conflict on it.
+const HISTORY_PER_CONFLICT: u16 = 3;
+
+/// A conflict's price before history is at most this, so that three conflicts fit in a cost.
+pub(super) const DEAREST_CONFLICT: u16 = u16::MAX / 8;
+
+const RECORDS_PER_NODE: usize = 200;
+
+/// The price of each conflict on a cell, where it is `base` without a history.
+#[inline(always)]
+pub(super) fn conflict_price(base: u16, history: u16) -> u16 {
+    base.wrapping_add(history / HISTORY_UNITS * HISTORY_PER_CONFLICT)
+}
+
+/// The price of being on a cell.
+#[inline(always)]
+pub(super) fn presence_price(base: u16, count: u16, history: u16) -> u16 {
+    (count & PRESENT).min(3).wrapping_mul(conflict_price(base, history)).wrapping_add(history / HISTORY_UNITS)
+}
+
 pub(super) struct Window {
     layout: Layout,
     gap: bool,
+    horizon: usize,
     /// For each row and time, a row of counts and then a row of history.
     records: Vec<u16>,
 }
 
 impl Window {
     pub fn new(layout: Layout, gap: bool) -> Self {
-        Self { layout, gap, records: vec![0; 2 * TIMES * layout.area()] }
+        Self { layout, gap, horizon: 1, records: vec![0; 2 * TIMES * layout.area()] }
     }
 
-    /// Lets a step pass, and changes the horizon. The history moves along with its time, and all paths are withdrawn.
-    pub fn advance(&mut self, old_horizon: usize, horizon: usize) {
-        let stride = self.layout.stride;
-        for row in self.records.chunks_mut(2 * TIMES * stride) {
+    /// Lets a step pass, and withdraws all paths. The history moves along with its time, and each new time up to
+    /// `horizon` gets the share `carried` of the one before. Returns the nodes that it took.
+    pub fn advance(&mut self, horizon: usize, carried: f32) -> u64 {
+        let (stride, old_horizon) = (self.layout.stride, std::mem::replace(&mut self.horizon, horizon));
+        for row in self.records.chunks_exact_mut(2 * TIMES * stride) {
             row.copy_within(2 * stride..2 * (old_horizon + 1) * stride, 0);
-            for (time, records) in row.chunks_mut(2 * stride).take(horizon + 1).enumerate() {
-                records[..if time < old_horizon { stride } else { 2 * stride }].fill(0);
+            for time in 0..=horizon {
+                let (earlier, records) = row.split_at_mut(2 * time * stride);
+                let (counts, histories) = records[..2 * stride].split_at_mut(stride);
+                counts.fill(0);
+                if time >= old_horizon {
+                    let before = &earlier[earlier.len() - stride..];
+                    histories
+                        .iter_mut()
+                        .zip(before)
+                        .for_each(|(new, &old)| *new = scaled(old, share(carried)));
+                }
             }
         }
+        3 * self.nodes_for_all_records()
+    }
+
+    /// Keeps the share `kept` of the history where nobody plans to be. Returns the nodes that it took.
+    pub fn fade(&mut self, kept: f32) -> u64 {
+        let (stride, horizon, kept) = (self.layout.stride, self.horizon, share(kept));
+        Vectors::detect().run(
+            #[inline(always)]
+            || {
+                for row in self.records.chunks_exact_mut(2 * TIMES * stride) {
+                    for records in row[..2 * (horizon + 1) * stride].chunks_exact_mut(2 * stride) {
+                        let (counts, histories) = records.split_at_mut(stride);
+                        for (history, count) in histories.iter_mut().zip(counts) {
+                            *history = if *count & PRESENT == 0 { scaled(*history, kept) } else { *history };
+                        }
+                    }
+                }
+            },
+        );
+        self.nodes_for_all_records()
+    }
+
+    fn nodes_for_all_records(&self) -> u64 {
+        (self.layout.area() * self.horizon).div_ceil(RECORDS_PER_NODE) as u64
     }
 
     /// The rows before the first of `cuts`, those up to the next, and so on.
-    pub fn bands(&mut self, cuts: &[usize], horizon: usize) -> Vec<Band<'_>> {
-        let (stride, gap) = (self.layout.stride, self.gap);
+    pub fn bands(&mut self, cuts: &[usize]) -> Vec<Band<'_>> {
+        let (stride, gap, horizon) = (self.layout.stride, self.gap, self.horizon);
         let (mut rest, mut first_row) = (&mut self.records[..], 0);
         let band = |&end: &usize| {
             let records =
@@ -58,8 +116,8 @@ impl Window {
         cuts.iter().chain([&self.layout.rows]).map(band).collect()
     }
 
-    pub fn whole(&mut self, horizon: usize) -> Band<'_> {
-        Band { records: &mut self.records, first_row: 0, stride: self.layout.stride, gap: self.gap, horizon }
+    pub fn whole(&mut self) -> Band<'_> {
+        self.bands(&[]).remove(0)
     }
 }
 
@@ -139,11 +197,11 @@ impl Band<'_> {
         self.records[index] = self.records[index].wrapping_add(amount);
     }
 
-    /// The first of the first `steps` steps in which `path`, which is entered, has a conflict. Each conflict adds
-    /// `bumps[time]` to the history of its place and time.
+    /// Whether `path`, which is entered, has a conflict in its first `steps` steps. Each adds `gains[time]` to the
+    /// history of its place and time.
     #[inline]
-    pub fn first_conflict(&mut self, path: &Path, steps: usize, bumps: &[u16; TIMES]) -> Option<usize> {
-        let mut first = None;
+    pub fn record_conflicts(&mut self, path: &Path, steps: usize, gains: &[u16; TIMES]) -> bool {
+        let mut has_conflict = false;
         let mut here = self.index_of(0, path[0].cell);
         for (time, &[from, to]) in path[..=steps].array_windows().enumerate() {
             let next = self.index_of(time + 1, to.cell);
@@ -151,38 +209,17 @@ impl Band<'_> {
             let is_shared = self.records[next] & PRESENT > 1;
             if is_opposed | is_shared {
                 let history = &mut self.records[if is_shared { next } else { here } + self.stride];
-                *history = history.saturating_add(bumps[time + 1]);
-                first = first.or(Some(time + 1));
+                *history = history.saturating_add(gains[time + 1]);
+                has_conflict = true;
             }
             here = next;
         }
-        first
-    }
-
-    /// Keeps a share of the history, in 65536ths: `vacant` where nobody plans to be, and `taken` elsewhere.
-    /// Returns the cells that it went over.
-    pub fn fade(&mut self, vacant: u16, taken: u16) -> usize {
-        let (stride, horizon) = (self.stride, self.horizon);
-        Vectors::detect().run(
-            #[inline(always)]
-            || {
-                for row in self.records.chunks_exact_mut(2 * TIMES * stride) {
-                    for records in row.chunks_exact_mut(2 * stride).take(horizon + 1).skip(1) {
-                        let (counts, histories) = records.split_at_mut(stride);
-                        fade_row(counts, histories, vacant, taken);
-                    }
-                }
-            },
-        );
-        self.records.len() / (2 * TIMES) * horizon
+        has_conflict
     }
 }
 
-#[inline(always)]
-fn fade_row(counts: &[u16], histories: &mut [u16], vacant: u16, taken: u16) {
-    for (history, &count) in histories.iter_mut().zip(counts) {
-        *history = scaled(*history, if count & PRESENT == 0 { vacant } else { taken });
-    }
+fn share(fraction: f32) -> u16 {
+    (fraction * 65536.0) as u16
 }
 
 /// `value` times `share`, which is in 65536ths.

@@ -8,139 +8,39 @@ use std::ops::Range;
 
 use gridwright_base::{Cell, Random, Vectors};
 
-use super::guidance::{BLOCKED, Guidance, Layout, STEP};
-use super::params::router::*;
+use super::frame::{COLUMNS, Frame, Plane, ROWS, Row, add, each, min, row_from};
+use super::guidance::{BLOCKED, Guidance, STEP};
 use super::tables::Table;
-use super::window::{Band, MAX_HORIZON, PRESENT, Path};
+use super::window::{Band, Path, TIMES, conflict_price, presence_price};
+use super::{Role, Traveller};
 use crate::lifelong::{Action, Heading, Moves, Pose};
 
-/// The size of a frame.
-pub(super) const COLUMNS: usize = 16;
-const ROWS: usize = 30;
-
-/// So many units of history add one to the price of a cell,
-pub(super) const HISTORY_UNITS: u16 = 16;
-
-/// and this to the price of each conflict on it.
-const HISTORY_PER_CONFLICT: u16 = 3;
-
 /// A weight of 1, and the most that a robot may have.
-pub(super) const WEIGHT_UNITS: u16 = 16;
-pub(super) const MOST_WEIGHT: u16 = 4 * WEIGHT_UNITS;
+const WEIGHT_UNITS: u16 = 16;
+const MOST_WEIGHT: u16 = 4 * WEIGHT_UNITS;
 
 /// A cost to go is counted from the robot's present one less this, and is capped at three times this.
 const REACH: u16 = 4096;
 
-/// A conflict's price before history is at most this, so that three conflicts fit in a cost.
-pub(super) const DEAREST_CONFLICT: u16 = u16::MAX / 8;
+/// What sweeping a row takes, in sixtieths of a node, is this plus the number of headings.
+const ROW_WORK: u64 = 7;
 
-const ROWS_PER_NODE: u64 = 10;
-
-type Row = [u16; COLUMNS];
-
-/// A frame's rows, with one of [`BLOCKED`] above and below.
-#[derive(Clone, Copy)]
-#[repr(align(32))]
-struct Plane([Row; ROWS + 2]);
-
-impl Plane {
-    const BLOCKED: Self = Self([[BLOCKED; COLUMNS]; ROWS + 2]);
-
-    /// The values one move to `side` of the cells of `row`. Those past the frame's edge are meaningless.
-    #[inline(always)]
-    fn beside(&self, row: usize, side: usize) -> Row {
-        let start = (row * COLUMNS).wrapping_add([1, COLUMNS, usize::MAX, COLUMNS.wrapping_neg()][side]);
-        row_from(&self.0.as_flattened()[start..])
-    }
-}
-
-#[inline(always)]
-fn row_from(values: &[u16]) -> Row {
-    *values.first_chunk().expect("the frame lies within the layout")
-}
-
-#[inline(always)]
-fn each(a: Row, b: Row, operation: impl Fn(u16, u16) -> u16) -> Row {
-    let mut result = a;
-    for lane in 0..COLUMNS {
-        result[lane] = operation(a[lane], b[lane]);
-    }
-    result
-}
-
-#[inline(always)]
-fn add(a: Row, b: Row) -> Row {
-    each(a, b, u16::saturating_add)
-}
-
-#[inline(always)]
-fn min(a: Row, b: Row) -> Row {
-    each(a, b, u16::min)
-}
-
-/// The cells that a new path may use.
-#[derive(Clone)]
-pub(super) struct Frame {
-    pub rows: Range<usize>,
-    left: usize,
-}
-
-impl Frame {
-    pub fn around(path: &[Pose], layout: Layout) -> Self {
-        let (mut least, mut most) = (path[0].cell, path[0].cell);
-        for Pose { cell, .. } in path {
-            least = Cell::new(least.row.min(cell.row), least.column.min(cell.column));
-            most = Cell::new(most.row.max(cell.row), most.column.max(cell.column));
-        }
-        let top = usize::from(least.row).saturating_sub(MARGIN.get());
-        let bottom = (usize::from(most.row) + MARGIN.get() + 1).min(layout.rows).min(top + ROWS);
-        let (middle, own) =
-            (usize::from(least.column + most.column) / 2 + 1, usize::from(path[0].cell.column));
-        let left = middle
-            .saturating_sub(COLUMNS / 2)
-            .clamp((own + 2).saturating_sub(COLUMNS), own.saturating_sub(1));
-        Self { rows: top..bottom, left: left.min(layout.stride - COLUMNS) }
-    }
-
-    /// The row of a [`Plane`] and the lane that hold `cell`.
-    #[inline(always)]
-    fn place(&self, cell: Cell) -> (usize, usize) {
-        (usize::from(cell.row) + 1 - self.rows.start, usize::from(cell.column) - self.left)
-    }
-
-    fn contains(&self, cell: Cell) -> bool {
-        self.rows.contains(&cell.row.into()) && (self.left..self.left + COLUMNS).contains(&cell.column.into())
-    }
-
-    /// Its rows within `radius` of `cell`.
-    #[inline(always)]
-    fn rows_near(&self, cell: Cell, radius: usize) -> Range<usize> {
-        let row = usize::from(cell.row);
-        row.saturating_sub(radius).max(self.rows.start)..(row + radius + 1).min(self.rows.end)
-    }
-}
-
-/// The price of each conflict on a cell, where it is `base` without a history.
-#[inline(always)]
-fn conflict_price(base: u16, history: u16) -> u16 {
-    base.wrapping_add(history / HISTORY_UNITS * HISTORY_PER_CONFLICT)
-}
-
-#[inline(always)]
-fn presence_price(base: u16, count: u16, history: u16) -> u16 {
-    (count & PRESENT).min(3).wrapping_mul(conflict_price(base, history)).wrapping_add(history / HISTORY_UNITS)
-}
-
+/// Whose path is sought, and where.
 pub(super) struct Request<'a> {
-    pub guidance: &'a Guidance,
-    pub frame: Frame,
-    /// The price of a conflict at each time, before history.
-    pub prices: &'a [u16; MAX_HORIZON + 1],
+    pub traveller: Traveller<'a>,
     /// What the robot's own costs are multiplied by, in [`WEIGHT_UNITS`].
-    pub weight: u16,
-    /// The goal and its table.
-    pub goal: Option<(Cell, &'a Table)>,
-    pub is_held: bool,
+    weight: u16,
+    pub frame: Frame,
+}
+
+impl<'a> Request<'a> {
+    pub fn new(traveller: Traveller<'a>, weight: f32, frame: Frame) -> Self {
+        Self {
+            traveller,
+            weight: ((weight * f32::from(WEIGHT_UNITS) + 0.5) as u16).clamp(1, MOST_WEIGHT),
+            frame,
+        }
+    }
 }
 
 /// `cost` times `weight`, in two parts so that it does not overflow.
@@ -151,14 +51,16 @@ fn weighted(cost: u16, weight: u16) -> u16 {
 }
 
 /// For each time and heading, the least cost of the rest of a path from each cell.
-type Values = [[Plane; 4]; MAX_HORIZON + 1];
+type Values = [[Plane; 4]; TIMES];
 
 pub(super) struct Router {
     /// The guidance within the frame: for leaving to each side, and for standing before the goal and after it.
     costs: Box<[Plane; 6]>,
     /// Before the goal is reached, and after.
     values: Box<[Values; 2]>,
-    random: Random,
+    /// The price of a conflict at each time, before history.
+    prices: [u16; TIMES],
+    vectors: Vectors,
     rows_swept: u64,
 }
 
@@ -166,34 +68,55 @@ const STAND: usize = 4;
 const BEFORE: usize = 0;
 const AFTER: usize = 1;
 
-impl Router {
-    pub fn new(random: Random) -> Self {
-        let values = vec![[[Plane::BLOCKED; 4]; MAX_HORIZON + 1]; 2].try_into().ok().expect("there are two");
-        Self { costs: Box::new([Plane::BLOCKED; 6]), values, random, rows_swept: 0 }
+impl Default for Router {
+    fn default() -> Self {
+        let (costs, values) = (Box::new([Plane::BLOCKED; _]), Box::new([[[Plane::BLOCKED; _]; _]; _]));
+        Self { costs, values, prices: [0; _], vectors: Vectors::detect(), rows_swept: 0 }
     }
+}
 
+impl Router {
     /// Replaces `path`, which is not entered in `band`, by the cheapest. Returns the nodes that this took.
-    pub fn route(&mut self, band: &Band, request: &Request, path: &mut Path) -> u64 {
-        self.rows_swept = 0;
-        Vectors::detect().run(
+    pub fn route(
+        &mut self,
+        guidance: &Guidance,
+        band: &Band,
+        prices: &[u16; TIMES],
+        request: &Request,
+        path: &mut Path,
+        random: &mut Random,
+    ) -> u64 {
+        (self.rows_swept, self.prices) = (0, *prices);
+        let lots = random.bits() as usize;
+        self.vectors.run(
             #[inline(always)]
-            || match request.guidance.moves {
-                Moves::Turning => self.route_with::<4>(band, request, path),
-                Moves::Plain => self.route_with::<1>(band, request, path),
+            || {
+                self.load_costs(guidance, request);
+                match guidance.moves {
+                    Moves::Turning => self.route_with::<4>(band, request, path, lots),
+                    Moves::Plain => self.route_with::<1>(band, request, path, lots),
+                }
             },
         );
-        self.rows_swept * (request.guidance.headings() as u64 + 5) / (6 * ROWS_PER_NODE)
-            + band.horizon as u64 / 2
+        self.rows_swept * (ROW_WORK + guidance.headings() as u64) / 60 + band.horizon as u64
     }
 
     #[inline(always)]
-    fn route_with<const HEADINGS: usize>(&mut self, band: &Band, request: &Request, path: &mut Path) {
+    fn route_with<const HEADINGS: usize>(
+        &mut self,
+        band: &Band,
+        request: &Request,
+        path: &mut Path,
+        lots: usize,
+    ) {
         let (frame, horizon, start) = (&request.frame, band.horizon, path[0]);
-        self.load_costs(request);
-        let goal = request.goal.filter(|&(goal, _)| frame.contains(goal));
+        let goal = request.traveller.aim().filter(|&(goal, _)| frame.contains(goal));
         for time in (1..=horizon).rev() {
             self.sweep::<HEADINGS>(BEFORE, band, request, frame.rows_near(start.cell, time), time);
-            if let (Some((_, table)), true) = (request.goal, time == horizon) {
+            if let Some((_, table)) = request.traveller.goal
+                && time == horizon
+                && request.traveller.role != Role::Held
+            {
                 self.add_cost_to_go::<HEADINGS>(request, table, start, horizon);
             }
             let Some((goal, table)) = goal else { continue };
@@ -209,16 +132,16 @@ impl Router {
                     after.saturating_add(left).saturating_sub(refund);
             }
         }
-        self.trace::<HEADINGS>(band, request, path, goal.map(|(goal, _)| goal));
+        self.trace::<HEADINGS>(band, request, path, goal.map(|(goal, _)| goal), lots);
     }
 
     /// Copies the guidance of the frame, and forbids the moves that leave it.
     #[inline(always)]
-    fn load_costs(&mut self, request: &Request) {
-        let (Request { guidance, frame, goal, .. }, weight, costs) =
-            (request, request.weight, &mut *self.costs);
+    fn load_costs(&mut self, guidance: &Guidance, request: &Request) {
+        let (Request { frame, traveller, .. }, weight, costs) = (request, request.weight, &mut *self.costs);
+        // Only a forbidden move has its highest bit set, and stays forbidden.
         let weighted = |cost: u16, edge: u16| {
-            (cost.wrapping_mul(weight) / WEIGHT_UNITS) | edge | ((cost as i16 >> 15) as u16)
+            (cost.wrapping_mul(weight) / WEIGHT_UNITS).max(1) | edge | ((cost as i16 >> 15) as u16)
         };
         const EDGES: [Row; 4] = {
             let mut edges = [[0; COLUMNS]; 4];
@@ -233,7 +156,7 @@ impl Router {
             }
             costs[STAND + AFTER].0[place] = each([STEP; _], [0; _], weighted);
             // A robot without a goal moves only to make way.
-            costs[STAND + BEFORE].0[place] = if goal.is_some() || request.is_held {
+            costs[STAND + BEFORE].0[place] = if traveller.role != Role::Idle {
                 each(row_from(&guidance.stand[index..]), [0; _], weighted)
             } else {
                 [0; _]
@@ -255,7 +178,9 @@ impl Router {
     ) {
         let (Request { frame, .. }, origin, shift) = (request, table.stored(start), table.shift);
         let (most_gained, most_lost, weight) = (REACH >> shift, (2 * REACH) >> shift, request.weight);
+        let is_backing_off = request.traveller.role == Role::BackingOff;
         let to_go = |value: u16, cost: u16| {
+            let (origin, cost) = if is_backing_off { (cost, origin) } else { (origin, cost) };
             let gained = origin.saturating_sub(cost).min(most_gained);
             let lost = cost.saturating_sub(origin).min(most_lost);
             value.saturating_add(weighted(REACH.wrapping_add(lost.wrapping_sub(gained) << shift), weight))
@@ -279,7 +204,7 @@ impl Router {
         rows: Range<usize>,
         time: usize,
     ) {
-        let (frame, base, costs) = (&request.frame, request.prices[time], &*self.costs);
+        let (frame, base, costs) = (&request.frame, self.prices[time], &*self.costs);
         let opposing = Heading::ALL.map(|heading| band.opposing(heading));
         self.rows_swept += rows.len() as u64;
         let places = (rows.start - frame.rows.start).min(ROWS)..(rows.end - frame.rows.start).min(ROWS);
@@ -332,18 +257,17 @@ impl Router {
         request: &Request,
         path: &mut Path,
         goal: Option<Cell>,
+        lots: usize,
     ) {
-        let (mut pose, mut leg, lot) = (path[0], BEFORE, self.random.bits() as usize);
+        let (mut pose, mut leg) = (path[0], BEFORE);
         for time in 0..band.horizon {
             let (row, lane) = request.frame.place(pose.cell);
             let [count, history] = band.record(time, pose.cell);
-            let conflict = conflict_price(request.prices[time], history);
+            let conflict = conflict_price(self.prices[time], history);
             let later = &self.values[leg][time + 1];
             let moved = |side: usize| {
                 let opposed = if count & band.opposing(Heading::ALL[side]) == 0 { 0 } else { conflict };
-                let index = (row * COLUMNS + lane)
-                    .wrapping_add([1, COLUMNS, usize::MAX, COLUMNS.wrapping_neg()][side]);
-                let onward = later[side % HEADINGS].0.as_flattened()[index];
+                let onward = later[side % HEADINGS].0.as_flattened()[Plane::index_beside(row, side) + lane];
                 u32::from(self.costs[side].0[row][lane].saturating_add(opposed).saturating_add(onward))
             };
             let stood = |heading: usize| {
@@ -352,8 +276,8 @@ impl Router {
                         .saturating_add(later[heading % HEADINGS].0[row][lane]),
                 )
             };
-            // A forbidden move is never cheaper than waiting, whose key is even.
-            let (heading, lot) = (pose.heading as usize, lot >> (2 * time) & 3);
+            // Each key is a cost with the choice in its low bits.
+            let (heading, lot) = (pose.heading as usize, lots >> (2 * time) & 3);
             pose = if HEADINGS == 1 {
                 let best = (0..4).map(|side| moved(side) << 3 | (side ^ lot) as u32).min().unwrap_or(0);
                 let goes = best >> 3 <= stood(0).min(u32::from(BLOCKED) - 1);
@@ -374,3 +298,6 @@ impl Router {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

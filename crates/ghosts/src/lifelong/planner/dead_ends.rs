@@ -1,0 +1,56 @@
+//! Right of way in dead ends, where robots cannot pass: whoever is coming out goes first.
+
+use gridwright_base::{Cell, Grid};
+
+use super::params::priority::YIELDING_DISTANCE;
+use super::{Role, Traveller};
+use crate::Maze;
+
+pub(super) struct DeadEnds {
+    /// For each cell of a dead end, the next cell on the way out.
+    exits: Grid<Option<Cell>>,
+    /// The last step in which a robot's way out led over each cell.
+    needed: Grid<u32>,
+    step: u32,
+}
+
+impl DeadEnds {
+    pub fn new(maze: &Maze) -> Self {
+        let mut exits = Grid::filled(maze.size(), None);
+        for mut cell in maze.open_cells() {
+            while exits[cell].is_none() {
+                let ways = Vec::from_iter(maze.neighbours(cell).filter(|&side| exits[side].is_none()));
+                let [exit] = ways[..] else { break };
+                exits[cell] = Some(exit);
+                cell = exit;
+            }
+        }
+        Self { exits, needed: Grid::filled(maze.size(), 0), step: 0 }
+    }
+
+    /// Marks those who are coming out, and holds those who are about to go in against them.
+    pub fn give_way(&mut self, travellers: &mut [Traveller]) {
+        self.step += 1;
+        let exits = &self.exits;
+        let outwards = |from: Cell| std::iter::successors(Some(from), |&cell| exits[cell]);
+        for traveller in travellers.iter_mut().filter(|traveller| exits[traveller.pose.cell].is_some()) {
+            let Some((goal, _)) = traveller.goal else { continue };
+            let ways = [traveller.pose.cell, goal].map(|end| Vec::from_iter(outwards(end)));
+            let shared = ways[0].iter().rev().zip(ways[1].iter().rev()).take_while(|(a, b)| a == b).count();
+            let way_out = &ways[0][..ways[0].len() - shared];
+            if !way_out.is_empty() {
+                traveller.role = Role::Leaving;
+                way_out.iter().for_each(|&cell| self.needed[cell] = self.step);
+            }
+        }
+        for traveller in travellers.iter_mut().filter(|traveller| traveller.role == Role::Travelling) {
+            let (Some((goal, _)), here) = (traveller.goal, traveller.pose.cell) else { continue };
+            let mut ahead = outwards(goal).take_while(|&cell| cell != here && exits[cell].is_some());
+            if ahead
+                .any(|cell| self.needed[cell] == self.step && cell.distance(here) <= YIELDING_DISTANCE.get())
+            {
+                traveller.role = Role::Held;
+            }
+        }
+    }
+}
