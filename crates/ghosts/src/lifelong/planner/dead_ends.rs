@@ -2,7 +2,7 @@
 
 use gridwright_base::{Cell, Grid};
 
-use super::params::priority::YIELDING_DISTANCE;
+use super::params::priority::*;
 use super::{Role, Traveller};
 use crate::Maze;
 
@@ -12,6 +12,9 @@ pub(super) struct DeadEnds {
     /// The last step in which a robot's way out led over each cell.
     needed: Grid<u32>,
     step: u32,
+    /// For each robot, the steps that it has spent deep in a dead end that it would leave.
+    waited: Vec<u32>,
+    open_cells: usize,
 }
 
 impl DeadEnds {
@@ -25,7 +28,13 @@ impl DeadEnds {
                 cell = exit;
             }
         }
-        Self { exits, needed: Grid::filled(maze.size(), 0), step: 0 }
+        Self {
+            exits,
+            needed: Grid::filled(maze.size(), 0),
+            step: 0,
+            waited: Vec::new(),
+            open_cells: maze.open_cells().count(),
+        }
     }
 
     /// Marks those who are coming out, and holds those who are about to go in against them.
@@ -33,13 +42,19 @@ impl DeadEnds {
         self.step += 1;
         let exits = &self.exits;
         let outwards = |from: Cell| std::iter::successors(Some(from), |&cell| exits[cell]);
-        for traveller in travellers.iter_mut().filter(|traveller| exits[traveller.pose.cell].is_some()) {
-            let Some((goal, _)) = traveller.goal else { continue };
+        let has_room = travellers.len() as f32 <= FULLEST.get() * self.open_cells as f32;
+        self.waited.resize(travellers.len(), 0);
+        for (robot, traveller) in travellers.iter_mut().enumerate() {
+            let before = std::mem::take(&mut self.waited[robot]);
+            let (Some((goal, _)), Some(_)) = (traveller.goal, exits[traveller.pose.cell]) else { continue };
             let ways = [traveller.pose.cell, goal].map(|end| Vec::from_iter(outwards(end)));
             let shared = ways[0].iter().rev().zip(ways[1].iter().rev()).take_while(|(a, b)| a == b).count();
             let way_out = &ways[0][..ways[0].len() - shared];
             if !way_out.is_empty() {
-                traveller.role = Role::Leaving;
+                let (waited, is_deep) = (&mut self.waited[robot], way_out.len() >= DEEP.get());
+                *waited = before + u32::from(is_deep && has_room);
+                traveller.role =
+                    if *waited > LEAVING_PATIENCE.get() { Role::Insisting } else { Role::Leaving };
                 way_out.iter().for_each(|&cell| self.needed[cell] = self.step);
             }
         }

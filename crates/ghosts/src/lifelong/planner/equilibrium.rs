@@ -115,21 +115,38 @@ pub(super) fn learn(guidance: &mut Guidance, demand: &Demand, robots: usize, bud
                 *flow += rate * (sampled * scale - *flow);
             }
         }
-        price(guidance, &demand.cells, &average, NOISE.get() * (1.0 - 2.0 * progress).max(0.0), &mut random);
+        price(
+            guidance,
+            &demand.cells,
+            robots,
+            &average,
+            NOISE.get() * (1.0 - 2.0 * progress).max(0.0),
+            &mut random,
+        );
     }
 }
 
 /// Sets the costs for `traffic`, scaled so that its moves cost a step on average. `noise` breaks ties.
-fn price(guidance: &mut Guidance, cells: &[usize], traffic: &Traffic, noise: f32, random: &mut Random) {
+fn price(
+    guidance: &mut Guidance,
+    cells: &[usize],
+    robots: usize,
+    traffic: &Traffic,
+    noise: f32,
+    random: &mut Random,
+) {
     let offsets = guidance.layout.offsets();
-    let crowding = |index: usize| 1.0 + LOAD.get() * squared(traffic[index].iter().sum());
+    // The fuller the floor, the harder it is to pass an oncoming robot, and the less there is any emptier way.
+    let density = robots as f32 / cells.len() as f32;
+    let (oncoming, load) =
+        (ONCOMING.get() + ONCOMING_BY_DENSITY.get() * density, LOAD.get() * (1.0 - density));
+    let crowding = |index: usize| 1.0 + load * squared(traffic[index].iter().sum());
     let mut costs = Vec::with_capacity(4 * cells.len());
     let (mut paid, mut moved) = (0.0, f64::MIN_POSITIVE);
     for &index in cells {
         for side in (0..4).filter(|&side| guidance.leave[side][index] != BLOCKED) {
             let next = index.wrapping_add(offsets[side]);
-            let cost =
-                crowding(next) + ONCOMING.get() * traffic[next][side ^ 2] + noise * random.fraction() as f32;
+            let cost = crowding(next) + oncoming * traffic[next][side ^ 2] + noise * random.fraction() as f32;
             paid += f64::from(cost * traffic[index][side]);
             moved += f64::from(traffic[index][side]);
             costs.push((index, side, cost));

@@ -85,6 +85,8 @@ impl Algorithm {
 /// What a robot is doing in this step. PIBT serves robots in this order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Role {
+    /// It has long been deep in a dead end. Negotiation fails at so long a push, so PIBT alone does it.
+    Insisting,
     /// It is on its way out of a dead end.
     Leaving,
     Travelling,

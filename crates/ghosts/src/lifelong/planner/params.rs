@@ -7,7 +7,7 @@ gridwright_base::params! {
         /// of which the guidance gets this share. The tables of the first goals get the rest.
         GUIDANCE_SHARE: f64 = 0.5;
         /// The most of a step that goes to tables.
-        TABLES_SHARE: f64 = 0.5;
+        TABLES_SHARE: f64 = 0.75;
     }
     guidance {
         /// With 0 rounds, every move costs the same.
@@ -18,10 +18,11 @@ gridwright_base::params! {
         LAST_RATE: f32 = 0.015;
         /// The most that chance adds to a move at first, in steps.
         NOISE: f32 = 0.1;
-        /// What a move costs more for each robot a step that comes the other way,
-        ONCOMING: f32 = 3.5;
-        /// and for the square of the robots a step on the cell that it enters.
-        LOAD: f32 = 1.0;
+        /// What a move costs more for each robot a step that comes the other way, and what a full floor adds to that.
+        ONCOMING: f32 = 1.5;
+        ONCOMING_BY_DENSITY: f32 = 5.0;
+        /// What it costs more on an empty floor for the square of the robots a step on the cell that it enters.
+        LOAD: f32 = 1.6;
         /// How far the cost of standing follows the load, which makes robots wait off the lanes.
         STANDING_BY_LOAD: f32 = 0.8;
     }
@@ -38,15 +39,24 @@ gridwright_base::params! {
     }
     priority {
         /// The weight of a robot that leaves a dead end, and of one that makes way.
-        LEAVING: f32 = 2.5;
+        LEAVING: f32 = 3.0;
         YIELDING: f32 = 0.15;
+        /// The most steps that a move costs one that makes way, before that weight.
+        DEAREST_YIELDING: u16 = 1;
         /// A robot is held this near to a cell that another needs to leave a dead end. With 0, nobody is.
         YIELDING_DISTANCE: u32 = 2;
+        /// A robot insists on leaving after so many steps at least so many cells deep in a dead end,
+        LEAVING_PATIENCE: u32 = 15;
+        DEEP: usize = 4;
+        /// unless more than this share of the floor is taken: then its push would upset the whole fleet.
+        FULLEST: f32 = 0.45;
  /// Added to each cost to go before they are compared. A large number makes all weights equal.
         NEARNESS_STEPS: f32 = 8.0;
         /// A robot backs off after so many steps without progress, for at most so many.
-        PATIENCE: u32 = 60;
-        LONGEST_BACK_OFF: usize = 40;
+         PATIENCE: u32 = 40;
+        LONGEST_BACK_OFF: usize = 30;
+        /// It then stands by for up to so many steps for each earlier time on its trip.
+        STANDING_BY: usize = 200;
     }
     schedule {
         /// The price of a conflict at the horizon and in the next step, in steps, at a pressure of 1.
@@ -66,7 +76,7 @@ gridwright_base::params! {
     }
     negotiation {
         /// The share of its price that a conflict adds to the history,
-        HISTORY_GAIN: f32 = 0.08;
+        HISTORY_GAIN: f32 = 0.09;
         /// and the same while the next step alone is settled, which gets this share of the time.
         SETTLING_HISTORY_GAIN: f32 = 0.3;
         SETTLING_SHARE: f64 = 0.06;

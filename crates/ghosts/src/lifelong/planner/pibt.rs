@@ -100,7 +100,7 @@ impl Pibt<'_> {
     fn ranked_choices(&mut self, robot: usize) -> [Option<Pose>; 5] {
         let (guidance, traveller, planned) =
             (self.guidance, self.travellers[robot], self.planned.get(robot).copied());
-        let here = traveller.pose;
+        let (here, planned) = (traveller.pose, planned.filter(|_| traveller.role != Role::Insisting));
         let to_go = |pose: Pose| traveller.aim().map_or(0, |(_, table)| u64::from(table.cost(pose)));
         let stand = u64::from(guidance.cost(here, Action::Wait));
         let stay = planned.filter(|planned| planned.cell == here.cell).unwrap_or(here);

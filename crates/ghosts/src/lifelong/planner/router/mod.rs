@@ -10,6 +10,7 @@ use gridwright_base::{Cell, Random, Vectors};
 
 use super::frame::{COLUMNS, Frame, Plane, ROWS, Row, add, each, min, row_from};
 use super::guidance::{BLOCKED, Guidance, STEP};
+use super::params::priority::DEAREST_YIELDING;
 use super::tables::Table;
 use super::window::{Band, Path, TIMES, conflict_price, presence_price};
 use super::{Role, Traveller};
@@ -139,9 +140,13 @@ impl Router {
     #[inline(always)]
     fn load_costs(&mut self, guidance: &Guidance, request: &Request) {
         let (Request { frame, traveller, .. }, weight, costs) = (request, request.weight, &mut *self.costs);
+        // Making way must stay cheap even against a lane, or nobody could afford to push.
+        let dearest = if traveller.role >= Role::Held { DEAREST_YIELDING.get() * STEP } else { BLOCKED };
         // Only a forbidden move has its highest bit set, and stays forbidden.
         let weighted = |cost: u16, edge: u16| {
-            (cost.wrapping_mul(weight) / WEIGHT_UNITS).max(1) | edge | ((cost as i16 >> 15) as u16)
+            (cost.min(dearest).wrapping_mul(weight) / WEIGHT_UNITS).max(1)
+                | edge
+                | ((cost as i16 >> 15) as u16)
         };
         const EDGES: [Row; 4] = {
             let mut edges = [[0; COLUMNS]; 4];
