@@ -9,13 +9,14 @@ use regex_lite::Regex;
 use crate::support::{Scratch, repository};
 
 /// What the clock, the machine or a race of threads decides. Only the first group of each is compared.
-const MEASURED: [&str; 8] = [
+const MEASURED: [&str; 9] = [
     r"( )[\d.]+ (?:s of CPU|MiB at its)",
     r"((?:optimal|feasible) by ).*",
     // Under the makespan, the sum is that of whichever plan came first.
     r"^(sum of costs )\d+ \(",
     r#"("(?:seconds|algorithm|nodes|threads)":)[^,]+"#,
     r"^(comp_time=)\d+$",
+    r"(slowest step: )[\d.]+",
     // A batch's summary ends in seconds, and so does its table.
     r"(%| -) +[\d.]+$",
     r"(\|) +[\d.]+ ± [\d.]+ \|$",

@@ -210,7 +210,9 @@ class Simulation:
         Raises:
             IllegalPlan: If the step breaks a rule. Then nothing has changed.
         """
-        reached = self._native.step(np.asarray(actions).tolist(), np.flatnonzero(late).tolist(), _cells(closed), seconds)
+        reached = self._native.step(
+            np.asarray(actions).tolist(), np.flatnonzero(late).tolist(), _cells(closed), seconds
+        )
         self._robots = np.array(self._native.robots())
         return reached
 
