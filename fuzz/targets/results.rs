@@ -11,5 +11,5 @@ libfuzzer_sys::fuzz_target!(|file: &[u8]| {
     let name = if file.starts_with(b"{") { "journal/results.jsonl" } else { "results.csv" };
     std::fs::create_dir(folder.path().join("journal")).unwrap();
     std::fs::write(folder.path().join(name), file).unwrap();
-    let _ = Batch::new([PUZZLE]).open(folder.path()).map(|run| run.summary());
+    let _ = Batch::new([PUZZLE]).open(folder.path()).map(|run| run.report().summary());
 });
