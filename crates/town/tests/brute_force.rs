@@ -68,3 +68,8 @@ fn each_argument_brings_some_bound_down_to_the_optimum() {
         assert!(bound.score == oracle::optimum(&game) && bound.reason.contains(fact), "{text}: {bound:?}");
     }
 }
+
+#[test]
+fn a_small_crowded_board_is_proved_though_that_looks_dear() {
+    oracle::check(&oracle::small_game(&mut Random::new(1336)), &mut Random::new(0)).unwrap();
+}

@@ -18,6 +18,9 @@ params! {
         LEAST_CLEARED: usize = 25;
         /// On up to this many cells `exact` has most of the time before any other stage starts.
         MOST_CELLS_OF_EXACT_FIRST: usize = 4;
+        /// On up to this many cells that are no walls, it has at least this weight.
+        MOST_CELLS_OF_EXACT_TRIED: usize = 25;
+        EXACT_TRIED: f64 = 0.1;
     }
     stages {
         /// Each of these six multiplies the stage's weights in `shape.rs`. A stage with a 0 is switched off.

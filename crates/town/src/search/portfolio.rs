@@ -177,6 +177,9 @@ fn stages<'a>(
     let size = game.board.size();
     let Weights { exact, regions, line, beam, descent, episodes } = Shape::of(game, nodes).weights();
     let when = |holds: bool, weight: f64| if holds { weight } else { 0.0 };
+    // The estimate of a proof's work can be far too high, so a small board of any shape gets a try.
+    let is_small = game.room() as usize <= params::MOST_CELLS_OF_EXACT_TRIED.get();
+    let exact = exact.max(when(is_small, params::EXACT_TRIED.get() * stages::EXACT.get()));
     let under = |name: Algorithm, weight: f64| when(algorithm == name || algorithm == Auto, weight);
     let has_time_for_beams =
         algorithm != Auto || !is_large(game) || BEAM_NODES_A_TILE * game.queue.len() as u64 <= nodes;

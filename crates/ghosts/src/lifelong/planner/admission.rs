@@ -9,6 +9,9 @@ use super::guidance::Guidance;
 use super::params::admission::*;
 use super::{Role, Traveller};
 
+const BOOKED_CELLS_PER_NODE: u64 = 24;
+const FOLLOWED_CELLS_PER_NODE: u64 = 2;
+
 #[derive(Clone, Default)]
 struct Booking {
     goal: Option<Cell>,
@@ -62,7 +65,7 @@ impl Admission {
             *booking = Booking::default();
             return 0;
         };
-        let mut work = booking.way.len() as u64 / 24;
+        let mut work = booking.way.len() as u64 / BOOKED_CELLS_PER_NODE;
         if booking.goal != Some(goal) || (self.step / PERIOD.get() + robot).is_multiple_of(RENEWAL.get()) {
             booking.goal = Some(goal);
             booking.way.clear();
@@ -75,7 +78,7 @@ impl Admission {
                     break;
                 }
             }
-            work += booking.way.len() as u64 / 2;
+            work += booking.way.len() as u64 / FOLLOWED_CELLS_PER_NODE;
         }
         let queue = |(ahead, &index): (usize, &u32)| {
             f32::from(self.booked[index as usize]) - FLOW.get() * ahead as f32

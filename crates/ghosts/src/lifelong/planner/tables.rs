@@ -10,6 +10,8 @@ use crate::lifelong::Pose;
 /// Tables that nobody needs are kept for later goals, while all tables together take less than this.
 const SPARE_BYTES: u64 = 512 << 20;
 
+const COSTS_PER_NODE: u64 = 32;
+
 pub(super) struct Table {
     layout: Layout,
     headings: usize,
@@ -126,10 +128,13 @@ impl Tables {
 
         self.workers.resize_with(budget.threads(), Worker::default);
         for worker in &mut self.workers {
+            // A paused search goes on only while its goal is wanted, and nobody else starts on that goal.
             let place =
-                worker.paused.and_then(|(goal, _)| wanted.iter().position(|&(_, other)| other == goal));
-            worker.paused =
-                place.and_then(|place| worker.paused.map(|paused| (wanted.remove(place), paused).1));
+                wanted.iter().position(|&(_, goal)| worker.paused.is_some_and(|(own, _)| own == goal));
+            match place {
+                Some(place) => _ = wanted.remove(place),
+                None => worker.paused = None,
+            }
         }
         let count = self.workers.len();
         let jobs = self.workers.iter_mut().enumerate().map(|(number, worker)| {
@@ -187,7 +192,7 @@ impl Worker {
             let Dijkstra { costs, settled, .. } = &self.search;
             let mut table = room.pop().unwrap_or_else(|| Table::zero(guidance));
             table.fill(costs, settled.last().map_or(0, |&state| costs[state as usize]));
-            budget.spend(costs.len() as u64 / 32);
+            budget.spend(costs.len() as u64 / COSTS_PER_NODE);
             made.push((goal, version, table));
         }
     }
