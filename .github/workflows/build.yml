@@ -68,7 +68,7 @@ jobs:
           cp -R "target/$TARGET/release/gridwright$ENDING" README*.md LICENSE-* docs examples "$name"
           test "$("$name/gridwright" ghosts solve examples/corridor.maze)" = 5
           if [ -n "$ENDING" ]; then 7z a "dist/$name.zip" "$name"; else tar -czf "dist/$name.tar.gz" "$name"; fi
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: dist-binary-${{ matrix.target }}
           path: dist
@@ -94,7 +94,7 @@ jobs:
         run: |
           python -m pip install dist/*.whl
           test "$(python -m gridwright ghosts solve examples/corridor.maze)" = 5
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: dist-wheel-${{ matrix.system }}
           path: dist
@@ -107,7 +107,7 @@ jobs:
       - uses: actions/checkout@v5
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target wasm32-unknown-unknown
       - run: mkdir dist && cargo xtask page -o "dist/gridwright-$GITHUB_REF_NAME.html"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: dist-page
           path: dist
@@ -118,7 +118,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v7
         with:
           pattern: dist-*
           merge-multiple: true

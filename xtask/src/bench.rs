@@ -50,7 +50,7 @@ impl Args {
             "vs bidirectional"
         );
         let mut signature = 0;
-        for (side, shape) in SIDES.into_iter().flat_map(|side| Shape::ALL.map(|shape| (side, shape))) {
+        for (side, shape) in SIDES.into_iter().flat_map(|side| Shape::all().map(move |shape| (side, shape))) {
             let name = format!("{} {side}×{side}", shape.name());
             let recipe = Recipe { shape, size: Size::new(side, side), ghosts: 3 };
             let generate =

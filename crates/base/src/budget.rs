@@ -143,11 +143,6 @@ impl<'a> Budget<'a> {
         self.threads
     }
 
-    /// How many jobs of [`Self::parallel`] are sure to run at the same time, and so may wait for one another.
-    pub fn concurrent_jobs(&self) -> usize {
-        if self.threads > 1 && self.pool.threads().is_some() { self.threads } else { 1 }
-    }
-
     /// Whether the run must repeat exactly, so that nothing may depend on which thread is quicker.
     pub fn must_repeat(&self) -> bool {
         self.is_paced_by_nodes
@@ -205,7 +200,7 @@ impl<'a> Budget<'a> {
     }
 
     /// Runs `work` on each of `jobs`, a thread each, with equal shares of the nodes and memory.
-    /// The results keep the jobs' order. Jobs for which there is no thread run one after another.
+    /// The results keep the jobs' order. Up to [`Self::threads`] of them run at once, and so may wait for one another.
     pub fn parallel<Job: Send, T: Send>(
         &mut self,
         jobs: impl IntoIterator<Item = Job>,

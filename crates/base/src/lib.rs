@@ -31,3 +31,5 @@ pub use portfolio::{Portfolio, Rounds, Turn};
 pub use proof::{Proof, ProofKind};
 pub use random::Random;
 pub use vectors::Vectors;
+
+named!(ProofKind: "kind of proof", Status: "status", Stop: "limit");

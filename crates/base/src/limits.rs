@@ -46,7 +46,10 @@ impl Limits {
 }
 
 /// The limit that ended a search.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, strum::EnumMessage, strum::IntoStaticStr, strum::VariantArray,
+)]
+#[strum(serialize_all = "kebab-case", const_into_str)]
 pub enum Stop {
     /// The time limit.
     Time,
@@ -58,19 +61,6 @@ pub enum Stop {
     Cancelled,
     /// The plan came as close to the bound as was asked.
     Gap,
-}
-
-impl Stop {
-    /// Its name in JSON and CSV.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Time => "time",
-            Self::Nodes => "nodes",
-            Self::Memory => "memory",
-            Self::Cancelled => "cancelled",
-            Self::Gap => "gap",
-        }
-    }
 }
 
 /// A switch that makes every search holding a clone of it return its best plan so far.

@@ -9,14 +9,28 @@ pub struct UnknownName {
     pub known: Vec<&'static str>,
 }
 
-/// Lets each enum, which has `ALL` and `name()`, be listed, shown and parsed. The text says what it chooses.
+/// Gives each enum what it derives from `strum` as methods of its own, so that our users need not know that crate.
+/// The text says what it chooses.
 #[macro_export]
 macro_rules! named {
     ($($type:ty: $what:literal),* $(,)?) => {$(
         impl $type {
             /// Every choice there is.
-            pub fn all() -> impl Iterator<Item = Self> {
+            pub const ALL: &[Self] = <Self as strum::VariantArray>::VARIANTS;
+
+            /// Every choice there is, in turn.
+            pub fn all() -> impl Iterator<Item = Self> + Clone {
                 Self::ALL.iter().copied()
+            }
+
+            /// Its name on the command line, and in JSON and CSV.
+            pub const fn name(self) -> &'static str {
+                self.into_str()
+            }
+
+            /// One line on what it is, for a list of choices.
+            pub fn summary(self) -> &'static str {
+                strum::EnumMessage::get_documentation(&self).unwrap_or_default()
             }
         }
 

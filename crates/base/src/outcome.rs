@@ -5,7 +5,10 @@ use std::time::Duration;
 use crate::{Milestone, Proof, Stop};
 
 /// What is known of a puzzle when its search ends.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, strum::EnumMessage, strum::IntoStaticStr, strum::VariantArray,
+)]
+#[strum(serialize_all = "kebab-case", const_into_str)]
 pub enum Status {
     /// A plan, and a proof that none is better.
     Optimal,
@@ -15,17 +18,6 @@ pub enum Status {
     Unsolvable,
     /// A limit came before any plan.
     Unknown,
-}
-
-impl Status {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Optimal => "optimal",
-            Self::Feasible => "feasible",
-            Self::Unsolvable => "unsolvable",
-            Self::Unknown => "unknown",
-        }
-    }
 }
 
 #[derive(Clone, Debug)]

@@ -8,8 +8,7 @@ use rayon_core::{ThreadPool, ThreadPoolBuilder};
 pub(crate) struct Pool {
     /// How many threads there may be beside the caller's.
     helpers: usize,
-    /// `None` if the system refuses them.
-    threads: Arc<OnceLock<Option<ThreadPool>>>,
+    threads: Arc<OnceLock<ThreadPool>>,
 }
 
 impl Pool {
@@ -19,10 +18,11 @@ impl Pool {
 
     /// Runs `work` on each of `jobs`, the first on the caller's thread, and gives the results in their order.
     pub fn map<Job: Send, T: Send>(&self, jobs: Vec<Job>, work: impl Fn(Job) -> T + Sync) -> Vec<T> {
-        let threads = if jobs.len() > 1 { self.threads() } else { None };
-        let Some(threads) = threads else { return jobs.into_iter().map(work).collect() };
+        if jobs.len() < 2 || self.helpers == 0 {
+            return jobs.into_iter().map(work).collect();
+        }
         let mut results: Vec<Option<T>> = jobs.iter().map(|_| None).collect();
-        threads.in_place_scope(|scope| {
+        self.threads().in_place_scope(|scope| {
             let work = &work;
             let mut pairs = jobs.into_iter().zip(&mut results);
             let own = pairs.next();
@@ -32,9 +32,9 @@ impl Pool {
         results.into_iter().flatten().collect()
     }
 
-    pub fn threads(&self) -> Option<&ThreadPool> {
-        let start = || ThreadPoolBuilder::new().num_threads(self.helpers).build().ok();
-        self.threads.get_or_init(|| if self.helpers > 0 { start() } else { None }).as_ref()
+    fn threads(&self) -> &ThreadPool {
+        let start = || ThreadPoolBuilder::new().num_threads(self.helpers).build();
+        self.threads.get_or_init(|| start().expect("the system refused the threads; ask for fewer"))
     }
 }
 

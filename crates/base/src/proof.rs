@@ -5,7 +5,19 @@ use std::fmt;
 use crate::Cell;
 
 /// The argument of a proof. Each says what the proof's agents and cells are; otherwise it has none.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    strum::EnumMessage,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[strum(serialize_all = "kebab-case", const_into_str)]
 #[non_exhaustive]
 pub enum ProofKind {
     /// Nothing has been proved but what holds of any puzzle.
@@ -39,25 +51,6 @@ pub enum ProofKind {
 }
 
 impl ProofKind {
-    /// Its name in JSON.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Trivial => "trivial",
-            Self::Distance => "distance",
-            Self::Subset => "subset",
-            Self::Cut => "cut",
-            Self::Corridor => "corridor",
-            Self::WalledOff => "walled-off",
-            Self::Confined => "confined",
-            Self::RingOrder => "ring-order",
-            Self::Exhaustion => "exhaustion",
-            Self::Counting => "counting",
-            Self::Lagrangian => "lagrangian",
-            Self::Distances => "distances",
-            Self::Cores => "cores",
-        }
-    }
-
     /// A proof of this kind, shown to people as `text`.
     #[doc(hidden)]
     pub fn because(self, text: impl Into<String>) -> Proof {

@@ -33,4 +33,5 @@ gridwright_base::named! {
     generate::Shape: "shape",
     lifelong::Algorithm: "lifelong algorithm",
     lifelong::Moves: "kind of moves",
+    lifelong::Shape: "shape",
 }

@@ -114,6 +114,12 @@ impl From<crate::UnknownName> for Error {
     }
 }
 
+impl From<crate::town::InvalidPoints> for Error {
+    fn from(invalid: crate::town::InvalidPoints) -> Self {
+        Self::argument(invalid)
+    }
+}
+
 /// The first rule that a plan breaks.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fault {

@@ -48,8 +48,7 @@ pub(crate) fn run<Job>(
     };
     thread::scope(|scope| {
         for _ in 1..threads {
-            // With fewer threads than asked for, the same jobs are done.
-            let _ = thread::Builder::new().spawn_scoped(scope, worker);
+            scope.spawn(worker);
         }
         worker();
     });

@@ -1,10 +1,6 @@
 //! What the machine has to offer. Asking costs more than a small puzzle does, so it is asked late and once.
 
-use std::path::Path;
 use std::sync::LazyLock;
-
-/// All that WebAssembly can address.
-const ASSUMED_MEMORY: u64 = 4 << 30;
 
 pub(crate) fn cores() -> usize {
     static CORES: LazyLock<usize> =
@@ -14,26 +10,27 @@ pub(crate) fn cores() -> usize {
 
 /// The bytes of memory installed, or what a container, a cluster's job or `ulimit` allows if that is less.
 pub(crate) fn memory() -> u64 {
-    static MEMORY: LazyLock<u64> = LazyLock::new(|| {
-        let groups = std::fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
-        let allowed = group_limit(Path::new("/sys/fs/cgroup"), &groups);
-        allowed
-            .into_iter()
-            .chain(address_space_left())
-            .fold(installed_memory().unwrap_or(ASSUMED_MEMORY), u64::min)
-    });
+    static MEMORY: LazyLock<u64> =
+        LazyLock::new(|| granted_memory().min(address_space_left().unwrap_or(u64::MAX)));
     *MEMORY
 }
 
-fn installed_memory() -> Option<u64> {
-    cfg_select! {
-        target_family = "wasm" => None,
-        _ => {
-            let mut system = sysinfo::System::new().ok()?;
-            system.refresh_memory_specifics(sysinfo::MemoryRefreshKind::nothing().with_ram());
-            Some(system.total_memory()).filter(|&bytes| bytes > 0)
-        }
-    }
+#[cfg(not(target_family = "wasm"))]
+fn granted_memory() -> u64 {
+    use sysinfo::{MemoryRefreshKind, Pid, ProcessRefreshKind, ProcessesToUpdate, System};
+
+    let mut system = System::new().expect("every system that we build for tells its memory");
+    let (own, nothing) = (Pid::from_u32(std::process::id()), ProcessRefreshKind::nothing().without_tasks());
+    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[own]), false, nothing);
+    let group = system.process(own).and_then(|process| process.cgroup_limits());
+    group.map_or(system.total_memory(), |group| group.total_memory)
+}
+
+/// All that WebAssembly can address.
+#[cfg(target_family = "wasm")]
+fn granted_memory() -> u64 {
+    4 << 30
 }
 
 /// What `ulimit -v` and `ulimit -d` leave beyond what the process has mapped already.
@@ -65,38 +62,4 @@ pub(crate) fn spare_address_space() {
 #[cfg(not(target_os = "linux"))]
 fn address_space_left() -> Option<u64> {
     None
-}
-
-/// The tightest memory limit on the Linux control groups in `groups`, or on any group above them.
-fn group_limit(root: &Path, groups: &str) -> Option<u64> {
-    let limits = groups.lines().filter_map(|line| {
-        let (controllers, group) = line.split_once(':')?.1.split_once(":/")?;
-        let files: &[&str] = match controllers {
-            // Above `memory.high` a process is not killed, but slowed to a crawl.
-            "" => &["memory.max", "memory.high"],
-            "memory" => &["memory.limit_in_bytes"],
-            _ => return None,
-        };
-        let folders = Path::new(group).ancestors().map(|group| root.join(controllers).join(group));
-        let paths = folders.flat_map(|folder| files.iter().map(move |file| folder.join(file)));
-        paths.filter_map(|path| std::fs::read_to_string(path).ok()?.trim().parse().ok()).min()
-    });
-    limits.min()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_limit_on_a_group_above_binds() {
-        let root = tempfile::tempdir().unwrap();
-        std::fs::create_dir_all(root.path().join("job/step")).unwrap();
-        std::fs::write(root.path().join("job/step/memory.max"), "max\n").unwrap();
-        assert_eq!(group_limit(root.path(), "0::/job/step\n"), None);
-        std::fs::write(root.path().join("job/memory.max"), "4096\n").unwrap();
-        assert_eq!(group_limit(root.path(), "3:cpu:/\n0::/job/step\n"), Some(4096));
-        std::fs::write(root.path().join("job/step/memory.high"), "1024\n").unwrap();
-        assert_eq!(group_limit(root.path(), "0::/job/step\n"), Some(1024));
-    }
 }

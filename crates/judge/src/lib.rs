@@ -15,3 +15,5 @@ pub use shrink::Shrunk;
 fn printable(text: &str) -> String {
     text.chars().map(|mark| if mark.is_control() { char::REPLACEMENT_CHARACTER } else { mark }).collect()
 }
+
+gridwright_base::named!(checker::Judge: "judge");

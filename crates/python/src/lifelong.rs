@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use gridwright::lifelong::{self, Action, Algorithm, Floor, Heading, Moves, Pose, Robot, Rules, Shape};
+use gridwright::lifelong::{self, Action, Floor, Heading, Moves, Pose, Robot, Rules, Shape};
 use gridwright::{Cancel, Cell, Error, Input};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-use crate::convert::{IllegalPlan, OrRaise, cell, pair, text};
+use crate::convert::{IllegalPlan, OrRaise, cell, named, pair, text};
 use crate::search::{LimitValues, watch};
 
 type Cells = Vec<[i64; 2]>;
@@ -25,15 +25,8 @@ fn numbered(moves: Moves) -> &'static [Action] {
     }
 }
 
-fn chosen<T: Copy>(choices: &[T], name_of: fn(T) -> &'static str, name: &str) -> PyResult<T> {
-    choices.iter().copied().find(|&choice| name_of(choice) == name).ok_or_else(|| {
-        let names = Vec::from_iter(choices.iter().copied().map(name_of)).join(", ");
-        PyValueError::new_err(format!("`{name}` is none of {names}"))
-    })
-}
-
 fn rules(moves: &str, gap: bool) -> PyResult<Rules> {
-    Ok(Rules { moves: chosen(&Moves::ALL, Moves::name, moves)?, gap })
+    Ok(Rules { moves: named(moves)?, gap })
 }
 
 fn cells(cells: Cells) -> PyResult<Vec<Cell>> {
@@ -93,7 +86,7 @@ impl Problem {
         tasks: u32,
         seed: u64,
     ) -> PyResult<Self> {
-        let floor = chosen(&Shape::ALL, Shape::name, shape)?.floor(rows, columns, seed);
+        let floor = named::<Shape>(shape)?.floor(rows, columns, seed);
         let problem = floor.and_then(|floor| lifelong::Problem::scatter(floor, agents, tasks as usize, seed));
         problem.map(Self).map_err(Error::from).or_raise()
     }
@@ -181,8 +174,7 @@ impl Planner {
     ) -> PyResult<Self> {
         let (floor, rules, robots, cancel) =
             (floor(&rows)?, rules(moves, gap)?, robots(fleet)?, Cancel::default());
-        let (algorithm, limits) =
-            (chosen(&Algorithm::ALL, Algorithm::name, algorithm)?, limits.limits(&cancel)?);
+        let (algorithm, limits) = (named(algorithm)?, limits.limits(&cancel)?);
         let prepare = || lifelong::Planner::new(floor, rules, algorithm, &robots, &limits);
         let (planner, exception) = watch(py, &cancel, |_| Ok(()), prepare)?;
         Ok(Self { planner: exception.map_or(planner.or_raise(), Err)?, moves: rules.moves })

@@ -10,8 +10,8 @@ mod rules;
 mod search;
 
 pub use rules::{
-    Action, Board, Effect, Fault, Game, Illegal, Level, MAX_ITEMS, MAX_POINTS, MAX_SIDE, Merge, Move, Points,
-    Position,
+    Action, Board, Effect, Fault, Game, Illegal, InvalidPoints, Level, MAX_ITEMS, MAX_POINTS, MAX_SIDE,
+    Merge, Move, Points, Position,
 };
 pub use search::{Algorithm, Evaluation, Options, params, solve};
 

@@ -94,7 +94,7 @@ fn odd_games_get_legal_plans() {
             filled_weights,
             walls: random.pick(&[0.0, 0.3]),
         };
-        let odd = Points::custom(std::array::from_fn(|_| random.below(100) as u32)).unwrap();
+        let odd = Points::new(std::array::from_fn(|_| random.below(100) as u32)).unwrap();
         let game = Game { points: random.pick(&[Points::CONTEST, odd]), ..recipe.generate(seed) };
         for (algorithm, nodes) in [(Algorithm::Backward, 600_000), (Algorithm::Beam, 40_000)] {
             let outcome = solve(&game, &options(algorithm), &Limits::of_nodes(nodes));

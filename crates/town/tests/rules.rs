@@ -63,7 +63,7 @@ fn moves_give_these_boards_and_points() {
 
 #[test]
 fn the_point_table_decides_the_score() {
-    let odd = Points::custom([1, 1, 1, 7, 0, 1, 1, 1, 1]).unwrap();
+    let odd = Points::new([1, 1, 1, 7, 0, 1, 1, 1, 1]).unwrap();
     for (points, plan, score) in
         [(Points::GEOMETRIC, "PUT 1 3", 3000), (odd, "PUT 1 3", 7), (odd, "BOMBER 1 1", -3)]
     {

@@ -127,10 +127,7 @@ pub(super) fn draw(random: &mut Random) -> (Vec<Cell>, Vec<Agent>) {
             size.cells().filter(|_| random.chance(0.8)).collect()
         } else {
             let size = Size::new(size.rows + 2, size.columns + 2);
-            Recipe { shape: random.pick(&Shape::ALL), size, ghosts }
-                .maze(random.bits())
-                .open_cells()
-                .collect()
+            Recipe { shape: random.pick(Shape::ALL), size, ghosts }.maze(random.bits()).open_cells().collect()
         };
         let has_junction = |cell: &Cell| cells.iter().filter(|&&other| cell.distance(other) == 1).count() > 2;
         if (ghosts..=CROWDS[ghosts - 1].1).contains(&cells.len())

@@ -14,7 +14,7 @@ fn small_puzzles(count: usize) -> impl Iterator<Item = Puzzle> {
         let framed = Size::new(size.rows + 2, size.columns + 2);
         let maze = match random.chance(0.5) {
             true => Maze::new(Grid::from_fn(size, |_| random.chance(0.7))),
-            false => Recipe { shape: random.pick(&Shape::ALL), size: framed, ghosts: 3 }.maze(random.bits()),
+            false => Recipe { shape: random.pick(Shape::ALL), size: framed, ghosts: 3 }.maze(random.bits()),
         };
         let mut starts: Vec<Cell> = maze.open_cells().collect();
         let mut goals = starts.clone();

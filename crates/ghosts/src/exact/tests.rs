@@ -68,7 +68,7 @@ fn cores_and_prices_keep_to_the_optimum_of_the_joint_search() {
     for seed in 0..200 {
         let puzzle = match seed % 2 {
             0 => cramped(random.between(7, 16), random.between(2, 3), &mut random),
-            _ => generated(random.pick(&Shape::ALL), Size::new(7, 9), random.between(2, 4), seed),
+            _ => generated(random.pick(Shape::ALL), Size::new(7, 9), random.between(2, 4), seed),
         };
         let Some(plan) = solve(&puzzle, Algorithm::Auto, &Limits::of_nodes(100_000)).plan else { continue };
         let instance = &Instance::new(&puzzle);

@@ -5,42 +5,26 @@ use gridwright_base::Size;
 use crate::Invalid;
 
 /// A kind of maze. Each has a border of wall and connected corridors.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, strum::EnumMessage, strum::IntoStaticStr, strum::VariantArray,
+)]
+#[strum(serialize_all = "kebab-case", const_into_str)]
 pub enum Shape {
+    /// Branching corridors, as in the contest
     Tree,
+    /// One winding corridor with few passing places
     Corridor,
+    /// A corridor that runs to and fro, with few passing places
     Snake,
+    /// Corridors with loops
     Loops,
+    /// Open floor with pillars
     Halls,
+    /// A room with hardly more cells than letters; often unsolvable
     Crowded,
 }
 
 impl Shape {
-    pub const ALL: [Self; 6] =
-        [Self::Tree, Self::Corridor, Self::Snake, Self::Loops, Self::Halls, Self::Crowded];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Tree => "tree",
-            Self::Corridor => "corridor",
-            Self::Snake => "snake",
-            Self::Loops => "loops",
-            Self::Halls => "halls",
-            Self::Crowded => "crowded",
-        }
-    }
-
-    pub fn summary(self) -> &'static str {
-        match self {
-            Self::Tree => "branching corridors, as in the contest",
-            Self::Corridor => "one winding corridor with few passing places",
-            Self::Snake => "a corridor that runs to and fro, with few passing places",
-            Self::Loops => "corridors with loops",
-            Self::Halls => "open floor with pillars",
-            Self::Crowded => "a room with hardly more cells than letters; often unsolvable",
-        }
-    }
-
     /// Whether its puzzles are solvable and their walls as the contest promises.
     pub(super) fn keeps_promises(self) -> bool {
         matches!(self, Self::Tree | Self::Corridor | Self::Snake)

@@ -47,7 +47,7 @@ fn the_other_shapes_break_only_the_promises_that_they_mean_to() {
 
 #[test]
 fn any_size_gives_a_puzzle_or_a_reason() {
-    for shape in Shape::ALL {
+    for shape in Shape::all() {
         for size in Size::new(6, 6).cells().map(|cell| Size::new(cell.row, cell.column)) {
             let made = [0, 1, 9].map(|ghosts| Recipe { shape, size, ghosts }.generate(0).is_ok());
             assert!(!made[0] && !made[2] && (made[1] || size.area() < 16 || size.rows.min(size.columns) < 3));

@@ -17,44 +17,24 @@ const APRON: u16 = 3;
 const SHELF_LENGTH: u16 = 4;
 
 /// A kind of floor.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, strum::EnumMessage, strum::IntoStaticStr, strum::VariantArray,
+)]
+#[strum(serialize_all = "kebab-case", const_into_str)]
 #[non_exhaustive]
 pub enum Shape {
-    /// Shelves between aisles one cell wide, with stations at the left and right.
+    /// Shelves between narrow aisles, with stations at the left and right
     #[default]
     Warehouse,
-    /// Square rooms, joined by doors one cell wide.
+    /// Square rooms, joined by narrow doors
     Rooms,
-    /// A fifth of the cells are walls, at random.
+    /// A fifth of the cells are walls
     Scattered,
-    /// No walls.
+    /// No walls
     Empty,
 }
 
 impl Shape {
-    /// Every kind.
-    pub const ALL: [Self; 4] = [Self::Warehouse, Self::Rooms, Self::Scattered, Self::Empty];
-
-    /// Its name on the command line.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Warehouse => "warehouse",
-            Self::Rooms => "rooms",
-            Self::Scattered => "scattered",
-            Self::Empty => "empty",
-        }
-    }
-
-    /// One line on what it is.
-    pub fn summary(self) -> &'static str {
-        match self {
-            Self::Warehouse => "shelves between narrow aisles, with stations at the left and right",
-            Self::Rooms => "square rooms, joined by narrow doors",
-            Self::Scattered => "a fifth of the cells are walls",
-            Self::Empty => "no walls",
-        }
-    }
-
     /// A floor of this kind.
     pub fn floor(self, rows: usize, columns: usize, seed: u64) -> Result<Floor, Invalid> {
         let (size, mut random) = (Size::new(rows as u16, columns as u16), Random::new(seed));

@@ -77,35 +77,19 @@ impl Pose {
 }
 
 /// How robots move.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, strum::EnumMessage, strum::IntoStaticStr, strum::VariantArray,
+)]
+#[strum(serialize_all = "kebab-case", const_into_str)]
 pub enum Moves {
-    /// A robot goes forward, or takes a step to turn a quarter.
+    /// A robot goes forward, or takes a step to turn a quarter
     #[default]
     Turning,
-    /// A robot goes to any side.
+    /// A robot goes to any side
     Plain,
 }
 
 impl Moves {
-    /// Every kind.
-    pub const ALL: [Self; 2] = [Self::Turning, Self::Plain];
-
-    /// Its name on the command line.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Turning => "turning",
-            Self::Plain => "plain",
-        }
-    }
-
-    /// One line on what it is.
-    pub fn summary(self) -> &'static str {
-        match self {
-            Self::Turning => "a robot goes forward, or takes a step to turn a quarter",
-            Self::Plain => "a robot goes to any side",
-        }
-    }
-
     /// What a robot may do in a step. Waiting comes first.
     #[inline]
     pub fn actions(self) -> &'static [Action] {

@@ -24,7 +24,7 @@ fn robot(row: u16, column: u16, goal: Option<(u16, u16)>) -> Robot {
 }
 
 fn all_rules() -> impl Iterator<Item = Rules> {
-    Moves::ALL.into_iter().flat_map(|moves| [false, true].map(|gap| Rules { moves, gap }))
+    Moves::all().flat_map(|moves| [false, true].map(|gap| Rules { moves, gap }))
 }
 
 fn run(problem: &Problem, rules: Rules, algorithm: Algorithm, steps: usize, limits: Limits) -> Simulation {
@@ -160,7 +160,7 @@ fn steps_stay_legal_whatever_happens_to_the_fleet() {
 
 #[test]
 fn a_lone_robot_takes_about_the_shortest_ways() {
-    for moves in Moves::ALL {
+    for moves in Moves::all() {
         let problem = Problem::scatter(Shape::Scattered.floor(12, 40, 2).unwrap(), 1, 30, 2).unwrap();
         let summary =
             run(&problem, Rules { moves, gap: false }, Algorithm::Auto, 600, Limits::of_nodes(1500))
@@ -173,7 +173,7 @@ fn a_lone_robot_takes_about_the_shortest_ways() {
 fn negotiation_beats_plain_pibt_under_all_rules() {
     let problem = Problem::scatter(Shape::Scattered.floor(12, 12, 3).unwrap(), 35, 1000, 3).unwrap();
     for rules in all_rules() {
-        let [auto, pibt] = Algorithm::ALL
+        let [auto, pibt] = [Algorithm::Auto, Algorithm::Pibt]
             .map(|algorithm| run(&problem, rules, algorithm, 80, Limits::of_nodes(5000)).goals());
         assert!(auto > pibt && pibt > 0, "{rules:?}: {auto} and {pibt}");
     }

@@ -9,36 +9,21 @@ use crate::contest;
 use crate::contest::bfs;
 use crate::{Plan, Puzzle};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, strum::EnumMessage, strum::IntoStaticStr, strum::VariantArray,
+)]
+#[strum(serialize_all = "kebab-case", const_into_str)]
 #[non_exhaustive]
 pub enum Algorithm {
+    /// The fastest method for the maze and the number of ghosts
     #[default]
     Auto,
+    /// Negotiated routing with proved bounds: what `auto` uses above three ghosts
     Crowd,
+    /// Breadth-first search from both ends: the usual contest solution
     Bidirectional,
+    /// Breadth-first search from the starts: the plain reference
     Bfs,
-}
-
-impl Algorithm {
-    pub const ALL: &[Self] = &[Self::Auto, Self::Crowd, Self::Bidirectional, Self::Bfs];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Auto => "auto",
-            Self::Crowd => "crowd",
-            Self::Bidirectional => "bidirectional",
-            Self::Bfs => "bfs",
-        }
-    }
-
-    pub fn summary(self) -> &'static str {
-        match self {
-            Self::Auto => "the fastest method for the maze and the number of ghosts",
-            Self::Crowd => "negotiated routing with proved bounds: what `auto` uses above three ghosts",
-            Self::Bidirectional => "breadth-first search from both ends: the usual contest solution",
-            Self::Bfs => "breadth-first search from the starts: the plain reference",
-        }
-    }
 }
 
 /// Searches for a plan of the least makespan until it is proved, or a limit comes.

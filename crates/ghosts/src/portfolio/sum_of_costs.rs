@@ -97,7 +97,7 @@ impl<'a> Search<'a> {
     fn new(task: Task, space: &'a Space, incumbent: &mut Results, budget: &mut Budget) -> Option<Self> {
         let agents = space.agent_count();
         let useful_threads = agents / AGENTS_PER_THREAD.get();
-        let threads = if useful_threads > 1 { useful_threads.min(budget.concurrent_jobs()) } else { 1 };
+        let threads = if useful_threads > 1 { useful_threads.min(budget.threads()) } else { 1 };
         let shares = budget.parallel(0..threads, |thread, budget| {
             let (mut router, mut random) =
                 (Router::new(space, Vectors::detect(), budget.memory() / 4), budget.random());

@@ -37,7 +37,7 @@ fn plain_cost(space: &Space, model: &impl CostModel, agent: usize, shortest: usi
 
 #[test]
 fn the_sweep_finds_the_cheapest_path_with_every_set_of_instructions() {
-    for (seed, shape) in (0..).zip(Shape::ALL) {
+    for (seed, shape) in (0..).zip(Shape::all()) {
         let (space, mut random) =
             (&space_of(&generated(shape, Size::new(11, 19), 14, seed)), Random::new(seed));
         let paths = shortest_paths(&mut Router::new(space, Vectors::Portable, MEMORY), space, &mut random);
@@ -81,7 +81,7 @@ fn the_sweep_finds_the_cheapest_path_with_every_set_of_instructions() {
 
 #[test]
 fn distances_are_exact_within_the_detour_even_when_they_are_not_kept() {
-    for (seed, shape) in (0..).zip(Shape::ALL) {
+    for (seed, shape) in (0..).zip(Shape::all()) {
         let instance = Instance::new(&generated(shape, Size::new(60, 70), 6, seed));
         let (graph, space) = (&instance.graph, &Space::new(&instance, MAX_HORIZON));
         let mut distances = Router::new(space, Vectors::detect(), [0, MEMORY][seed as usize % 2]).distances;
@@ -138,7 +138,7 @@ fn replacing_a_path_leaves_the_counts_of_withdrawing_and_entering() {
 
 #[test]
 fn a_band_always_holds_its_own_path_and_leaves_nothing_behind() {
-    for (seed, shape) in (0..).zip(Shape::ALL) {
+    for (seed, shape) in (0..).zip(Shape::all()) {
         let space = &space_of(&generated(shape, Size::new(50, 60), 12, seed));
         let (whole, random) = (&mut Router::new(space, Vectors::detect(), MEMORY), &mut Random::new(seed));
         let paths = shortest_paths(whole, space, random);

@@ -4,33 +4,19 @@ use gridwright_base::{Goal, Referee};
 
 use super::{Fault, Plan, Puzzle};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, strum::EnumMessage, strum::IntoStaticStr, strum::VariantArray,
+)]
+#[strum(serialize_all = "kebab-case", const_into_str)]
 #[non_exhaustive]
 pub enum Objective {
+    /// The fewest steps until all agents are on their goals
     #[default]
     Makespan,
+    /// The least sum of the times from which the agents stay on their goals
     SumOfCosts,
+    /// The least makespan, and then the least sum of costs within it
     MakespanThenCosts,
-}
-
-impl Objective {
-    pub const ALL: &[Self] = &[Self::Makespan, Self::SumOfCosts, Self::MakespanThenCosts];
-
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Makespan => "makespan",
-            Self::SumOfCosts => "sum-of-costs",
-            Self::MakespanThenCosts => "makespan-then-costs",
-        }
-    }
-
-    pub fn summary(self) -> &'static str {
-        match self {
-            Self::Makespan => "the fewest steps until all agents are on their goals",
-            Self::SumOfCosts => "the least sum of the times from which the agents stay on their goals",
-            Self::MakespanThenCosts => "the least makespan, and then the least sum of costs within it",
-        }
-    }
 }
 
 /// A puzzle whose plans are judged by their sum of costs. One judged by its makespan is the [`Puzzle`] itself.

@@ -9,7 +9,7 @@ use super::fleet::Fleet;
 use crate::ghosts::{self, Format, Maze, Objective, Plan, Plans, Puzzle};
 use crate::keeper::Merit;
 use crate::town::{self, Game, Points};
-use crate::{Error, Input};
+use crate::{Error, Input, lifelong};
 
 /// The most compact format for a kept plan, at a letter a step.
 pub(super) const KEPT_FORMAT: Format = Format::Moves;
@@ -34,7 +34,7 @@ impl Kind {
         match self {
             Self::Ghosts => ghosts::Algorithm::all().map(ghosts::Algorithm::name).collect(),
             Self::Town => town::Algorithm::all().map(town::Algorithm::name).collect(),
-            Self::Lifelong => crate::lifelong::Algorithm::ALL.map(|algorithm| algorithm.name()).to_vec(),
+            Self::Lifelong => lifelong::Algorithm::all().map(lifelong::Algorithm::name).collect(),
         }
     }
 }

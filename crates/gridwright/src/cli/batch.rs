@@ -54,7 +54,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", default_value_t = 100)]
     steps: u32,
     /// How the robots of lifelong problems move
-    #[arg(long, value_name = "KIND", default_value = "turning", value_parser = one_of(Moves::ALL, |moves| (moves.name(), moves.summary())))]
+    #[arg(long, value_name = "KIND", default_value = "turning", value_parser = one_of(Moves::all(), |moves| (moves.name(), moves.summary())))]
     moves: Moves,
     /// Time for one lifelong step; --node-limit is for one step too [default: its share of --time-limit, or 0.1]
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]

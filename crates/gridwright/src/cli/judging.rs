@@ -39,15 +39,7 @@ impl Protocol {
     /// The judging system that was named.
     pub(super) fn judge(&self) -> Result<Option<Judge>, Error> {
         let Some([name, ..]) = self.judge.as_deref() else { return Ok(None) };
-        let unknown = || {
-            Error::argument(format!("there is no judge called `{}`", name.display()))
-                .with_cure(format!("the judges are {}", Judge::ALL.map(Judge::name).join(", ")))
-        };
-        Judge::ALL
-            .into_iter()
-            .find(|judge| name.eq_ignore_ascii_case(judge.name()))
-            .map(Some)
-            .ok_or_else(unknown)
+        Ok(Some(name.to_string_lossy().to_lowercase().parse()?))
     }
 
     /// Runs `check` under the protocol that was chosen.

@@ -52,7 +52,7 @@ impl PlayOptions {
             open_browser(server.url());
         }
         let site = Site::new(self.memory_limit.into_iter().fold(Limits::new(), Limits::memory));
-        let page = served_page(opening, self.time_limit, points.inner);
+        let page = served_page(opening, self.time_limit, points);
         server.serve(&page, &|route, body| site.ask(route, body));
         Ok(Exit::ANSWERED)
     }
@@ -65,7 +65,7 @@ fn open_browser(url: String) {
         "windows" => "explorer",
         _ => "xdg-open",
     };
-    let _ = std::thread::Builder::new().spawn(move || {
+    std::thread::spawn(move || {
         Command::new(opener)
             .arg(url)
             .stdin(Stdio::null())

@@ -90,7 +90,7 @@ impl Bar {
                 painted.finish_and_clear();
             }
         };
-        Self(std::thread::Builder::new().spawn(paint).ok().map(|painter| Running { bar, stop, painter }))
+        Self(Some(Running { bar, stop, painter: std::thread::spawn(paint) }))
     }
 }
 

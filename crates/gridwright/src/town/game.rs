@@ -27,7 +27,7 @@ impl Game {
         let building = |&number: &u8| (number != 0).then(|| level(number)).transpose();
         let cells = board.iter().flat_map(AsRef::as_ref).map(building).collect::<Result<_, _>>()?;
         let queue = queue.iter().copied().map(level).collect::<Result<_, _>>()?;
-        let points = inner::Points::CONTEST;
+        let points = Points::CONTEST;
         Ok(Self { inner: inner::Game { board: Grid::new(size, cells), stars, bombs, queue, points } })
     }
 
@@ -44,13 +44,13 @@ impl Game {
     /// The same game under another point table.
     #[must_use]
     pub fn with_points(mut self, points: Points) -> Self {
-        self.inner.points = points.inner;
+        self.inner.points = points;
         self
     }
 
     /// The point table.
     pub fn points(&self) -> Points {
-        Points { inner: self.inner.points }
+        self.inner.points
     }
 
     /// The position before any move, which shows the board, the queue and the items.

@@ -17,15 +17,13 @@ mod game;
 mod generator;
 mod plan;
 mod plan_file;
-mod points;
 mod position;
 
 pub use checked::CheckedPlan;
 pub use game::{Game, Options};
 pub use generator::Generator;
-pub use gridwright_town::{Action, Algorithm, Evaluation, Move};
+pub use gridwright_town::{Action, Algorithm, Evaluation, InvalidPoints, Move, Points};
 pub use plan::{Solution, read_plan, write_plan};
 #[cfg(feature = "pages")]
 pub(crate) use plan_file::read_plan_file;
-pub use points::Points;
 pub use position::{Effect, Merge, Position};

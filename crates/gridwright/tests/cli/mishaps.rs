@@ -89,25 +89,6 @@ fn the_default_memory_limit_heeds_ulimit() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
-fn a_search_that_is_refused_its_threads_gives_the_same_plan() {
-    let scratch = Scratch::new();
-    // No thread can have such a stack.
-    scratch.write("game", endless_game());
-    let solve = "gridwright town solve game --algorithm anneal --threads 3 --node-limit 1e5";
-    assert_eq!(
-        scratch.ok(&format!("ulimit -v 900000; RUST_MIN_STACK=1000000000 {solve}")),
-        scratch.ok(solve)
-    );
-    let improve =
-        "gridwright town improve game --threads 3 --node-limit 1e5 >&2 && cat game.out && rm game.*";
-    assert_eq!(
-        scratch.ok(&format!("ulimit -v 900000; RUST_MIN_STACK=1000000000 {improve}")),
-        scratch.ok(improve)
-    );
-}
-
-#[test]
 fn a_link_to_a_new_file_is_followed_but_not_in_a_circle() {
     let scratch = Scratch::new();
     scratch.ok("mkdir a b && ln -s ../b/new a/link && ln -s a/link link && ln -s circle circle");

@@ -6,7 +6,10 @@ use gridwright_base::text::Reader;
 
 use super::{Ending, Test, Verdict, kattis, lemon, testlib};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, strum::EnumMessage, strum::IntoStaticStr, strum::VariantArray,
+)]
+#[strum(serialize_all = "lowercase", const_into_str)]
 pub enum Judge {
     /// Gives the test's worth, and reads the score from a file.
     Lemon,
@@ -23,20 +26,6 @@ pub enum Judge {
 }
 
 impl Judge {
-    pub const ALL: [Self; 6] =
-        [Self::Lemon, Self::LemonLime, Self::Loj, Self::Hydro, Self::Domjudge, Self::Kattis];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Lemon => "lemon",
-            Self::LemonLime => "lemonlime",
-            Self::Loj => "loj",
-            Self::Hydro => "hydro",
-            Self::Domjudge => "domjudge",
-            Self::Kattis => "kattis",
-        }
-    }
-
     /// The points that stand for full marks, unless the problem's author chooses them.
     pub fn full_marks(self) -> Option<u32> {
         match self {

@@ -323,7 +323,7 @@ mod tests {
                 stars: random.between(1, 150) as u32,
                 ..Recipe::CLASSIC
             };
-            let odd = Points::custom(std::array::from_fn(|_| random.below(100) as u32)).unwrap();
+            let odd = Points::new(std::array::from_fn(|_| random.below(100) as u32)).unwrap();
             let game = Game { points: random.pick(&[Points::CONTEST, odd]), ..recipe.generate(seed) };
             let count =
                 |most_lots| Counting { most_lots, ..Counting::new(&game) }.future(&Tally::of(&game.start()));

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::num::NonZeroU8;
+use std::str::FromStr;
 
 /// A building's level, from 1 to 9.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -51,7 +52,9 @@ impl fmt::Display for Level {
 /// The most that a level may be worth. It keeps any score within an `i64`.
 pub const MAX_POINTS: u32 = 1_000_000_000;
 
-/// The points of each level. They need not rise with the level.
+/// What a building of each level earns. The points need not rise with the level.
+///
+/// It parses from `contest`, `geometric`, or nine numbers with commas between them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Points([u32; 9]);
 
@@ -59,9 +62,12 @@ impl Points {
     pub const CONTEST: Self = Self([4, 20, 100, 500, 1_500, 5_000, 20_000, 100_000, 500_000]);
     pub const GEOMETRIC: Self = Self([4, 20, 100, 500, 2_500, 12_500, 62_500, 312_500, 1_562_500]);
 
-    /// A table for levels 1 to 9, or `None` if an entry is above [`MAX_POINTS`].
-    pub fn custom(table: [u32; 9]) -> Option<Self> {
-        table.iter().all(|&points| points <= MAX_POINTS).then_some(Self(table))
+    /// A table for levels 1 to 9.
+    pub fn new(table: [u32; 9]) -> Result<Self, InvalidPoints> {
+        if table.iter().any(|&points| points > MAX_POINTS) {
+            return Err(InvalidPoints::TooMany);
+        }
+        Ok(Self(table))
     }
 
     pub fn table(self) -> [u32; 9] {
@@ -83,5 +89,37 @@ impl Points {
 impl Default for Points {
     fn default() -> Self {
         Self::CONTEST
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum InvalidPoints {
+    #[error("a level's points are above the limit of {MAX_POINTS}")]
+    TooMany,
+    #[error("points are `contest`, `geometric`, or nine whole numbers with commas between")]
+    Unreadable,
+}
+
+impl fmt::Display for Points {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.0.map(|points| points.to_string()).join(","))
+    }
+}
+
+impl FromStr for Points {
+    type Err = InvalidPoints;
+
+    fn from_str(text: &str) -> Result<Self, InvalidPoints> {
+        match text {
+            "contest" => Ok(Self::CONTEST),
+            "geometric" => Ok(Self::GEOMETRIC),
+            _ => {
+                let numbers: Option<Vec<u64>> =
+                    text.split(',').map(|number| number.trim().parse().ok()).collect();
+                let table: [u64; 9] =
+                    numbers.and_then(|it| it.try_into().ok()).ok_or(InvalidPoints::Unreadable)?;
+                Self::new(table.map(|points| points.try_into().unwrap_or(u32::MAX)))
+            }
+        }
     }
 }

@@ -7,7 +7,7 @@ mod position;
 mod referee;
 
 pub use game::{Board, Game, MAX_ITEMS, MAX_SIDE};
-pub use level::{Level, MAX_POINTS, Points};
+pub use level::{InvalidPoints, Level, MAX_POINTS, Points};
 pub use moves::{Action, Effect, Illegal, Merge, Move};
 pub use position::Position;
 pub use referee::Fault;

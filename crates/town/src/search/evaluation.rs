@@ -1,10 +1,25 @@
 //! The ways to judge a position that a user can choose between.
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    strum::EnumMessage,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[strum(serialize_all = "kebab-case", const_into_str)]
 pub enum Evaluation {
+    /// A small neural network, which sees where the buildings stand
     #[default]
     Learned,
+    /// The score, plus 4^level for each building
     Basic,
+    /// 8^level for each building, and more for a level that is near a merge
     Advanced,
 }
 
@@ -12,25 +27,6 @@ pub enum Evaluation {
 pub(crate) type Formula = fn(i64, &[u32; 10]) -> i64;
 
 impl Evaluation {
-    pub const ALL: &[Self] = &[Self::Learned, Self::Basic, Self::Advanced];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Learned => "learned",
-            Self::Basic => "basic",
-            Self::Advanced => "advanced",
-        }
-    }
-
-    /// One line, for a list of choices.
-    pub fn summary(self) -> &'static str {
-        match self {
-            Self::Learned => "gridwright's own, which sees where the buildings stand",
-            Self::Basic => "the score, plus 4^level for each building",
-            Self::Advanced => "8^level for each building, and more for a level that is near a merge",
-        }
-    }
-
     /// `None` for the evaluation that needs the board itself.
     pub(crate) fn formula(self) -> Option<Formula> {
         match self {

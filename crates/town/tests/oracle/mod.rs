@@ -76,8 +76,8 @@ fn any_points(random: &mut Random) -> Points {
     match random.below(4) {
         0 => Points::CONTEST,
         1 => Points::GEOMETRIC,
-        2 => Points::custom([(); 9].map(|()| random.below(10) as u32)).unwrap(),
-        _ => Points::custom([(); 9].map(|()| random.pick(&[0, 1, 7, 1000, 1_000_000_000]))).unwrap(),
+        2 => Points::new([(); 9].map(|()| random.below(10) as u32)).unwrap(),
+        _ => Points::new([(); 9].map(|()| random.pick(&[0, 1, 7, 1000, 1_000_000_000]))).unwrap(),
     }
 }
 

@@ -190,8 +190,7 @@ fn improve(
     objective: Option<String>,
     limits: &Limits,
 ) -> Result<Value, Refusal> {
-    let named = Objective::ALL.iter().find(|known| Some(known.name()) == objective.as_deref());
-    let objective = named.copied().unwrap_or_default();
+    let objective: Objective = objective.and_then(|name| name.parse().ok()).unwrap_or_default();
     let path = |(agent, moves): (&Agent, &String)| data::path(agent.start, moves);
     let start = moves.map(|moves| Plan { paths: puzzle.agents().iter().zip(&moves).map(path).collect() });
     start.as_ref().map(|plan| puzzle.check(plan)).transpose()?;

@@ -132,7 +132,7 @@ impl Preview {
 }
 
 pub fn table(points: [u32; 9]) -> Result<Points, Refusal> {
-    Points::custom(points).ok_or_else(|| Refusal::new(400, "a level has too many points"))
+    Ok(Points::new(points)?)
 }
 
 fn decode(game: &Game, (action, cell): Pair) -> Result<Move, Refusal> {

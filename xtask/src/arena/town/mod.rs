@@ -16,15 +16,11 @@ use losses::{CAUSES, losses};
 pub struct Args {
     #[command(flatten)]
     trial: Trial,
-    #[arg(long, default_value = "auto", value_parser = algorithm)]
+    #[arg(long, default_value = "auto")]
     algorithm: Algorithm,
     /// Fail if the mean share of the bound is below this percentage
     #[arg(long, default_value_t = 0.0)]
     need: f64,
-}
-
-fn algorithm(name: &str) -> Result<Algorithm, &'static str> {
-    Algorithm::ALL.iter().copied().find(|algorithm| algorithm.name() == name).ok_or("no such algorithm")
 }
 
 struct Played {

@@ -2,37 +2,21 @@
 
 use gridwright_base::Cell;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, strum::EnumMessage, strum::IntoStaticStr, strum::VariantArray,
+)]
+#[strum(serialize_all = "kebab-case", const_into_str)]
 pub enum Format {
+    /// For people: a line an agent and a letter a step
     Moves,
+    /// LaCAM's log, which mapf-visualizer plays: a line a step, cells as (x,y)
     Lacam,
+    /// EECBS's paths: a line an agent, cells as (row,column)
     Eecbs,
+    /// LibMultiRobotPlanning's schedule: each agent's x, y and t
     Yaml,
+    /// The MAPF tracker's CSV: a row a case, with a line of moves for each agent
     Tracker,
-}
-
-impl Format {
-    pub const ALL: [Self; 5] = [Self::Moves, Self::Lacam, Self::Eecbs, Self::Yaml, Self::Tracker];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Moves => "moves",
-            Self::Lacam => "lacam",
-            Self::Eecbs => "eecbs",
-            Self::Yaml => "yaml",
-            Self::Tracker => "tracker",
-        }
-    }
-
-    pub fn summary(self) -> &'static str {
-        match self {
-            Self::Moves => "for people: a line an agent and a letter a step",
-            Self::Lacam => "LaCAM's log, which mapf-visualizer plays: a line a step, cells as (x,y)",
-            Self::Eecbs => "EECBS's paths: a line an agent, cells as (row,column)",
-            Self::Yaml => "libMultiRobotPlanning's schedule: each agent's x, y and t",
-            Self::Tracker => "the MAPF tracker's CSV: a row a case, with a line of moves for each agent",
-        }
-    }
 }
 
 /// The letters of [`Format::Moves`], each with the rows and columns that it moves by.

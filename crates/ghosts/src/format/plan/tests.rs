@@ -57,7 +57,7 @@ fn each_format_is_spelt_as_its_readers_expect() {
 
 #[test]
 fn several_cases_read_back_with_and_without_plans() {
-    for format in Format::ALL {
+    for format in Format::all() {
         let cases = [true, true, false, false, true, false];
         let text = cases.map(|solved| written(format, solved)).concat();
         assert_eq!(read(&text).unwrap(), cases.map(|solved| solved.then(plan)), "{text}");

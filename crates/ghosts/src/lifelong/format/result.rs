@@ -55,7 +55,7 @@ pub fn read_result(mut reader: Reader, problem: &Problem, gap: bool) -> Result<R
     reader.expect("a lifelong result", |kind| kind == Kind::LifelongResult)?;
     let passage = Passage::read(&mut reader, |_| false)?;
     let file: ResultFile = json::parse(&passage, "a lifelong result")?;
-    let Some(moves) = Moves::ALL.into_iter().find(|&moves| model(moves) == file.action_model) else {
+    let Some(moves) = Moves::all().find(|&moves| model(moves) == file.action_model) else {
         return Err(error_at_key(&passage, "actionModel", "the action model must be `MAPF_T` or `MAPF`"));
     };
     file.match_with(problem).map_err(|cause| {

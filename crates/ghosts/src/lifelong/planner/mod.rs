@@ -51,35 +51,17 @@ const BYTES_PER_CELL: u64 = 100;
 const THREAD_BYTES_PER_CELL: u64 = 50;
 
 /// How a fleet's steps are chosen.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, strum::EnumMessage, strum::IntoStaticStr, strum::VariantArray,
+)]
+#[strum(serialize_all = "kebab-case", const_into_str)]
 #[non_exhaustive]
 pub enum Algorithm {
-    /// Negotiation in a rolling window, over learned lanes.
+    /// Negotiation in a rolling window, over learned lanes
     #[default]
     Auto,
-    /// Plain PIBT: each robot in turn takes its best next cell, and pushes others out of it.
+    /// Plain PIBT, as a floor to compare with
     Pibt,
-}
-
-impl Algorithm {
-    /// Every algorithm.
-    pub const ALL: [Self; 2] = [Self::Auto, Self::Pibt];
-
-    /// Its name on the command line.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Auto => "auto",
-            Self::Pibt => "pibt",
-        }
-    }
-
-    /// One line on what it is.
-    pub fn summary(self) -> &'static str {
-        match self {
-            Self::Auto => "negotiation in a rolling window, over learned lanes",
-            Self::Pibt => "plain PIBT, as a floor to compare with",
-        }
-    }
 }
 
 /// What a robot is doing in this step. PIBT serves robots in this order.

@@ -18,7 +18,7 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..))]
     agents: u16,
     /// The kind of map
-    #[arg(long, value_name = "NAME", default_value = "warehouse", value_parser = one_of(Shape::ALL, |shape| (shape.name(), shape.summary())))]
+    #[arg(long, value_name = "NAME", default_value = "warehouse", value_parser = one_of(Shape::all(), |shape| (shape.name(), shape.summary())))]
     shape: Shape,
     /// Its columns
     #[arg(long, value_name = "N", default_value_t = 57, value_parser = value_parser!(u16).range(1..))]

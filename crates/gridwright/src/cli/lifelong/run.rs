@@ -20,14 +20,14 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     steps: u32,
     /// How robots move
-    #[arg(long, value_name = "KIND", default_value = "turning", value_parser = one_of(Moves::ALL, |moves| (moves.name(), moves.summary())))]
+    #[arg(long, value_name = "KIND", default_value = "turning", value_parser = one_of(Moves::all(), |moves| (moves.name(), moves.summary())))]
     moves: Moves,
     /// Let no robot enter a cell that another is leaving
     #[arg(long)]
     gap: bool,
     /// How the steps are chosen
     #[arg(long, value_name = "NAME", default_value = "auto",
-          value_parser = one_of(Algorithm::ALL, |algorithm| (algorithm.name(), algorithm.summary())))]
+          value_parser = one_of(Algorithm::all(), |algorithm| (algorithm.name(), algorithm.summary())))]
     algorithm: Algorithm,
     /// Print all the figures, as JSON
     #[arg(long)]

@@ -100,7 +100,7 @@ impl Args {
             );
         }
         let full_marks = wanted.or(self.full_marks).unwrap_or(CONTEST_FULL_MARKS);
-        self.protocol.run(|test| judge::check(test, self.source.points.inner, full_marks.into()))
+        self.protocol.run(|test| judge::check(test, self.source.points, full_marks.into()))
     }
 }
 

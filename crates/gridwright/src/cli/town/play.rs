@@ -32,7 +32,7 @@ impl Args {
     pub(super) fn run(self) -> Result<Exit, Error> {
         let Self { file, points, plan, options } = self;
         let Some(file) = file else {
-            return options.serve(&Opening::fresh_town(options.seed, points.inner), points, PORT);
+            return options.serve(&Opening::fresh_town(options.seed, points), points, PORT);
         };
         input::refuse_two_standard(&Vec::from_iter([&file].into_iter().chain(&plan).map(AsRef::as_ref)))?;
         let (title, game) = (view::title(&file), GameSource { file, points }.load()?);

@@ -38,7 +38,7 @@ pub(in crate::cli) struct Args {
 impl Args {
     pub(super) fn run(self) -> Result<Exit, Error> {
         let mut trial = self.options.start()?;
-        let (seed, patience, points) = (self.options.seed, self.options.shrink_time, self.points.inner);
+        let (seed, patience, points) = (self.options.seed, self.options.shrink_time, self.points);
         let stress = Stress { seed, points, claims: self.claims, patience };
         if let Some(path) = &self.options.input {
             let game = Game::read(input::open(path)?)?.with_points(self.points);

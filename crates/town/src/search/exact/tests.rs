@@ -26,7 +26,7 @@ fn tiny_game(random: &mut Random) -> Game {
         filled_weights: weights,
         walls: 0.0,
     };
-    let odd = Points::custom([(); 9].map(|()| random.pick(&[0, 1, 9, 500, 1_000_000_000]))).unwrap();
+    let odd = Points::new([(); 9].map(|()| random.pick(&[0, 1, 9, 500, 1_000_000_000]))).unwrap();
     Game { points: random.pick(&[Points::CONTEST, odd]), ..recipe.generate(random.bits()) }
 }
 

@@ -13,7 +13,7 @@ fn uniform(size: Size, level: u8, tiles: usize, points: Points) -> Game {
 }
 
 fn odd_points(random: &mut Random) -> Points {
-    Points::custom([(); 9].map(|()| random.pick(&[0, 1, 3, 20, 500]))).unwrap()
+    Points::new([(); 9].map(|()| random.pick(&[0, 1, 3, 20, 500]))).unwrap()
 }
 
 /// The best score with up to each number of tiles, by trying every move on every board that can arise.
