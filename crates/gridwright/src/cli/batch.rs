@@ -30,7 +30,7 @@ pub(super) struct Args {
     /// Agent counts for each scenario, as in 50,100 or 100..1000:100 [default: all its agents]
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = parse_range)]
     agents: Vec<Range>,
-    /// Algorithms, as in auto,beam; each puzzle runs those that it has
+    /// Algorithms, as in auto,beam; each kind of puzzle runs those that it has
     #[arg(long, alias = "algorithm", value_name = "NAMES", value_delimiter = ',', default_value = "auto")]
     algorithms: Vec<String>,
     /// Also run another program, and referee its plans. May be given several times
@@ -59,7 +59,7 @@ pub(super) struct Args {
     /// Time for one lifelong step; --node-limit is for one step too [default: its share of --time-limit, or 0.1]
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     step_time: Option<std::time::Duration>,
-    /// Start each job from its instance's kept plan
+    /// Start each job from the best plan that the folder holds for its instance
     #[arg(long)]
     improve: bool,
     /// Add the scenarios' best plans and bounds to a submission to the MAPF tracker
@@ -68,10 +68,10 @@ pub(super) struct Args {
     /// Run one of N shares of the jobs; I may count from 0 or from 1
     #[arg(long, value_name = "I/N", value_parser = parse_shard)]
     shard: Option<(usize, usize)>,
-    /// Draw the jobs proved against time
+    /// Draw the share of jobs that are proved within each time
     #[arg(long, value_name = "FILE.svg")]
     plot: Option<PathBuf>,
-    /// Draw that, success and cost against agents, and cost against time, as SVG files in FOLDER
+    /// Draw all the figures of `gridwright report`, as SVG files in FOLDER
     #[arg(long, value_name = "FOLDER")]
     plots: Option<PathBuf>,
     #[command(flatten)]

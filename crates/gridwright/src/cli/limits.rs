@@ -9,10 +9,10 @@ use crate::Limits;
 #[derive(clap::Args, Clone, Debug)]
 #[command(next_help_heading = "Limits")]
 pub(super) struct Resources {
-    /// Time for one case, reading and writing included [default: 10, but none for the contest's ghosts format]
+    /// Time for one puzzle, reading and writing included, or `inf` [default: 10; none for ghosts in the contest's format]
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     pub(super) time_limit: Option<Duration>,
-    /// Work for one case, in place of time: the result then repeats exactly
+    /// Work for one puzzle, as in 1e8, in place of time: the same seed and threads then give the same result
     #[arg(long, value_name = "N", value_parser = parse_count)]
     pub(super) node_limit: Option<u64>,
     /// Memory for the search, as in 500M or 2GiB [default: half of the machine's]

@@ -30,7 +30,7 @@ use self::choices::one_of;
 use self::exit::{EXIT_STATUSES, Exit};
 use crate::Error;
 
-/// Solves two grid puzzles, and proves its answers.
+/// Solves multi-agent path finding and Triple Town, and proves how far from the best its plans can be.
 #[derive(Parser)]
 #[command(name = "gridwright", bin_name = "gridwright", version, after_help = EXIT_STATUSES)]
 struct Cli {
@@ -42,25 +42,29 @@ struct Cli {
 #[derive(Subcommand)]
 #[command(defer = true)]
 enum Command {
-    /// Ghosts in a maze (UVa 1601), or multi-agent path finding: bring every agent home in the fewest steps
+    /// Multi-agent path finding, from UVa 1601's ghosts to thousands of agents: bring each to its goal
     #[command(subcommand, visible_alias = "mapf")]
     Ghosts(ghosts::Command),
-    /// Fleets whose robots always get another goal: reach as many goals as possible
+    /// Lifelong path finding: robots always get another goal, and must reach as many as they can
     #[command(subcommand)]
     Lifelong(lifelong::Command),
     /// Triple Town (NOI 2012): place a known queue of tiles for the highest score
     #[command(subcommand)]
     Town(town::Command),
-    /// Run many instances by algorithms and seeds, with a CSV row for each; resumes if started again
+    /// Run many puzzles with several solvers and seeds, and write a CSV row for each run
+    #[command(after_help = "Example: gridwright batch cases.maze tritown1.in --seeds 1..3 -o results")]
     Batch(batch::Args),
     /// Print a batch's results as a table by map and agent count, in Markdown or LaTeX, and draw its figures
+    #[command(after_help = "Example: gridwright report results --plots figures")]
     Report(batch::ReportArgs),
     /// Print a shell's completion script
+    #[command(after_help = "Example: gridwright completions bash > gridwright.bash")]
     Completions {
         /// The shell
         shell: clap_complete::Shell,
     },
     /// Print the manual page, in roff
+    #[command(after_help = "Example: gridwright man > gridwright.1")]
     Man,
 }
 

@@ -2,11 +2,12 @@
 //! lines left out. Its examples share a folder, and run in order.
 
 use std::fs;
+use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
 
 use regex_lite::Regex;
 
-use crate::support::{Scratch, repository};
+use crate::support::{Scratch, holds, repository};
 
 /// What the clock, the machine or a race of threads decides. Only the first group of each is compared.
 const MEASURED: [&str; 9] = [
@@ -80,6 +81,39 @@ fn every_link_to_a_file_leads_somewhere() {
         let prose: String = text.split("```").step_by(2).collect();
         for link in prose.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next()) {
             assert!(link.contains("://") || page.with_file_name(link).exists(), "{}: {link}", page.display());
+        }
+    }
+}
+
+/// Each command under `command` that has none of its own, with its help.
+fn helps(scratch: &Scratch, command: &str) -> Vec<(String, String)> {
+    let help = scratch.ok(&format!("{command} --help"));
+    let Some((_, list)) = help.split_once("\nCommands:\n") else { return vec![(command.to_owned(), help)] };
+    let names = list.lines().map_while(|line| line.split_whitespace().next()).filter(|&name| name != "help");
+    names.flat_map(|name| helps(scratch, &format!("{command} {name}"))).collect()
+}
+
+/// The examples share a folder, in which those of `generate` make the files that the others read.
+#[test]
+fn the_help_of_every_command_has_an_example_that_works() {
+    let scratch = Scratch::new();
+    scratch.ok("echo '#!/bin/sh\necho nonsense' > a.out && chmod +x a.out");
+    let mut helps = helps(&scratch, "gridwright");
+    assert!(helps.len() > 20, "{helps:?}");
+    helps.sort_by_key(|(command, _)| !command.ends_with("generate"));
+    for (command, help) in helps {
+        let example = help.lines().find_map(|line| line.strip_prefix("Example: "));
+        let example = example.unwrap_or_else(|| panic!("`{command} --help` has no example"));
+        assert!(example.starts_with(&command), "`{command} --help` shows `{example}`");
+        if command.ends_with("play") {
+            let mut server = scratch.spawn(&format!("{example} --no-open --port 0"));
+            let address = BufReader::new(server.stdout.as_mut().unwrap()).lines().next();
+            server.kill().and_then(|()| server.wait()).unwrap();
+            holds(&address.unwrap().unwrap(), "http://127.0.0.1:");
+        } else if command.ends_with("stress") {
+            scratch.fails(1, example);
+        } else {
+            scratch.ok(example);
         }
     }
 }

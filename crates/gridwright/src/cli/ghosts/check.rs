@@ -13,9 +13,6 @@ use crate::{Error, Limits, Status};
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("movingai").arg("map").conflicts_with("protocol"))]
-#[command(
-    after_help = "Example: gridwright ghosts check --map den.map --scen den-1.scen --agents 50 --plan paths.txt"
-)]
 #[command(override_usage = "gridwright ghosts check [OPTIONS] [FILE] --plan <PLAN>")]
 pub(in crate::cli) struct Args {
     #[command(flatten)]

@@ -16,7 +16,6 @@ use crate::ghosts::{Cases, Generator, Maze, Puzzle, Shape};
 const MAZE_OPTIONS: [&str; 7] = ["shape", "width", "height", "ghosts", "cases", "hard", "as_map"];
 
 #[derive(clap::Args)]
-#[command(after_help = "Example: gridwright ghosts generate --shape snake --hard --cases 3 -o hard.in")]
 pub(in crate::cli) struct Args {
     /// The kind of maze. The first three keep the contest's promises
     #[arg(long, value_name = "NAME", default_value = "tree",

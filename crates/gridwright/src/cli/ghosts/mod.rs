@@ -20,19 +20,25 @@ use crate::Error;
 #[command(defer = true)]
 pub(super) enum Command {
     /// Print the least number of steps for each case, or -1 if it has no plan
+    #[command(after_help = "Example: gridwright ghosts solve cases.maze -o cases.plan")]
     Solve(solve::Args),
-    /// Print each plan's makespan, or name its first illegal step
+    /// Print how many steps each plan takes, or name its first illegal step
+    #[command(after_help = "Example: gridwright ghosts check cases.maze --plan cases.plan")]
     Check(check::Args),
     /// Name each way in which a file breaks the contest's format or promises
-    #[command(after_help = "Example: gridwright ghosts validate tests/01.in")]
+    #[command(after_help = "Example: gridwright ghosts validate cases.maze")]
     Validate(Validate),
-    /// Print random cases, a MovingAI map, or a scenario for one
+    /// Make random cases, a contest's tests, a MovingAI map, or a scenario for a map
+    #[command(after_help = "Example: gridwright ghosts generate --shape snake --cases 3 -o cases.maze")]
     Generate(generate::Args),
     /// Test your own program, shrink its first failure and name the likely mistake
+    #[command(after_help = "Example: gridwright ghosts stress --save failing.maze -- ./a.out")]
     Stress(stress::Args),
     /// Replay a plan in the terminal, or write it as HTML, SVG or GIF
+    #[command(after_help = "Example: gridwright ghosts view cases.maze --case 2 -o replay.html")]
     View(view::Args),
     /// Draw a maze or take one, and move its ghosts, in the browser
+    #[command(after_help = "Example: gridwright ghosts play cases.maze")]
     Play(play::Args),
 }
 

@@ -35,7 +35,7 @@ pub(in crate::cli) struct Args {
     /// Start from these legal plans, one a case and in any format that `check` reads, and return nothing worse
     #[arg(long, value_name = "PLAN")]
     improve: Option<PathBuf>,
-    /// Write prices that prove a bound on the sum of costs, for `check --certificate`
+    /// Write a proof of a bound on the sum of costs, which `check --certificate` verifies without a search
     #[arg(long, value_name = "FILE")]
     certificate: Option<PathBuf>,
     /// Print a line of JSON for each case, with the makespan, the bound and the paths

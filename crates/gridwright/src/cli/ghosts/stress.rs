@@ -17,7 +17,6 @@ use crate::{Error, Input};
 const CONTEST_SIDE: u16 = 16;
 
 #[derive(clap::Args)]
-#[command(after_help = "Example: gridwright ghosts stress --save failing.maze -- ./a.out")]
 pub(in crate::cli) struct Args {
     /// How many files to try, each of up to ten cases
     #[arg(long, value_name = "N", default_value_t = 60, value_parser = clap::value_parser!(u32).range(1..))]

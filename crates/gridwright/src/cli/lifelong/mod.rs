@@ -14,19 +14,17 @@ use crate::lifelong::Simulation;
 pub(super) enum Command {
     /// Plan a fleet's steps one at a time, and print how many goals it reaches
     #[command(
-        after_help = "Example: gridwright lifelong run depot.json --steps 500 --step-time 0.02 -o result.json"
+        after_help = "Example: gridwright lifelong run depot.json --steps 50 --step-time 0.01 -o result.json"
     )]
     Run(run::Args),
     /// Print how many goals a result reaches, or name its first illegal step
     #[command(after_help = "Example: gridwright lifelong check depot.json --plan result.json")]
     Check(check::Args),
     /// Write a random problem, on a new map or on yours
-    #[command(
-        after_help = "Example: gridwright lifelong generate --shape warehouse --agents 200 -o depot.json"
-    )]
+    #[command(after_help = "Example: gridwright lifelong generate --agents 50 -o depot.json")]
     Generate(generate::Args),
     /// Replay a result: in the terminal, or as a page, a picture or an animation
-    #[command(after_help = "Example: gridwright lifelong view depot.json --plan result.json -o depot.html")]
+    #[command(after_help = "Example: gridwright lifelong view depot.json --plan result.json -o run.html")]
     View(view::Args),
 }
 

@@ -18,7 +18,6 @@ use crate::{Cell, Error};
 const CONTEST_FULL_MARKS: u32 = 10;
 
 #[derive(clap::Args)]
-#[command(after_help = "Example: gridwright town check tritown1.in --plan tritown1.out")]
 #[command(override_usage = "gridwright town check [OPTIONS] [GAME] --plan <PLAN>")]
 pub(in crate::cli) struct Args {
     #[command(flatten)]

@@ -8,7 +8,6 @@ use crate::cli::{Exit, one_of};
 use crate::town::Generator;
 
 #[derive(clap::Args)]
-#[command(after_help = "Example: gridwright town generate --preset contest-3x3 --seed 1 -o tritown1.in")]
 pub(in crate::cli) struct Args {
     /// The family to start from; the options below change it
     #[arg(long, value_name = "NAME", default_value = "classic", value_parser = presets())]

@@ -13,7 +13,6 @@ use crate::town::{Game, Generator, Options, Points};
 use crate::{Error, Limits};
 
 #[derive(clap::Args)]
-#[command(after_help = "Example: gridwright town stress --claims -- python3 solution.py")]
 pub(in crate::cli) struct Args {
     /// How many small games to try
     #[arg(long, value_name = "N", default_value_t = 100)]
