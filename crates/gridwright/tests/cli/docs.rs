@@ -3,7 +3,7 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use regex_lite::Regex;
 
@@ -74,13 +74,30 @@ fn every_example_prints_what_its_page_says() {
     assert!(count > 0 && failures.is_empty(), "{}", failures.join("\n"));
 }
 
+fn prose(page: &Path) -> String {
+    fs::read_to_string(page).unwrap().split("```").step_by(2).collect()
+}
+
+/// The names that GitHub gives to a page's headings.
+fn anchors(page: &Path) -> Vec<String> {
+    let anchor = |heading: &str| {
+        let kept = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+        kept.replace(|mark: char| !mark.is_alphanumeric() && !"-_".contains(mark), "")
+    };
+    prose(page).lines().filter(|line| line.starts_with('#')).map(anchor).collect()
+}
+
 #[test]
-fn every_link_to_a_file_leads_somewhere() {
+fn every_link_leads_to_a_file_and_its_heading() {
     for page in pages() {
-        let text = fs::read_to_string(&page).unwrap();
-        let prose: String = text.split("```").step_by(2).collect();
-        for link in prose.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next()) {
-            assert!(link.contains("://") || page.with_file_name(link).exists(), "{}: {link}", page.display());
+        let text = prose(&page);
+        let links = text.split("](").skip(1).filter_map(|rest| rest.split(')').next());
+        for link in links.filter(|link| !link.contains("://")) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let is_found =
+                target.exists() && (anchor.is_empty() || anchors(&target).contains(&anchor.into()));
+            assert!(is_found, "{}: {link}", page.display());
         }
     }
 }
