@@ -25,7 +25,7 @@ enum Task {
     /// Solve generated puzzles, and compare versions of a solver
     #[command(subcommand)]
     Arena(arena::Arena),
-    /// Measure generated towns, and the sum of costs on MovingAI's instances, and rewrite docs/results.md
+    /// Measure every solver, and rewrite docs/results.md
     Results(results::Args),
     /// Learn the town evaluation by self-play
     Train(train::Train),

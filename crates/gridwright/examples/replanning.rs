@@ -1,4 +1,4 @@
-//! Measures replanning against solving afresh: `cargo run --release --example replanning MAP AGENTS`.
+//! Measures replanning against solving afresh: `cargo run --profile quick --example replanning MAP AGENTS`.
 //!
 //! Each trial gives one agent a new goal, at a step that goes from the first of the plan to its last.
 

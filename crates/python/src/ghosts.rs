@@ -113,6 +113,10 @@ impl Puzzle {
         self.0.agents().map(|(_, goal)| pair(goal)).collect()
     }
 
+    fn has_names(&self) -> bool {
+        self.0.has_names()
+    }
+
     fn to_contest(&self) -> PyResult<String> {
         self.0.to_contest().or_raise()
     }

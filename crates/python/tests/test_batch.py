@@ -51,6 +51,7 @@ def test_ctrl_c_ends_a_batch_and_frees_its_folder(instances, ctrl_c):
     assert len(timeless_rows("results")) == 1
 
 
+@pytest.mark.more
 def test_spreading_a_game_keeps_the_best_seed_here_or_on_a_cluster(endless_game, cluster):
     options = {"algorithm": "anneal", "node_limit": 10**6}
     scores = [endless_game.solve(seed=seed, threads=1, **options).score for seed in range(4)]
@@ -82,6 +83,7 @@ def test_ctrl_c_keeps_the_plans_of_seeds_under_way(endless_game, ctrl_c):
     assert interrupted.value.solution.score > 0
 
 
+@pytest.mark.more
 def test_a_seed_that_dask_gives_up_on_loses_no_other(endless_game, cluster, monkeypatch, caplog):
     result, given_up = Future.result, []
 
@@ -96,6 +98,7 @@ def test_a_seed_that_dask_gives_up_on_loses_no_other(endless_game, cluster, monk
     assert best.score > 0 and "gave up on 1" in caplog.text
 
 
+@pytest.mark.more
 def test_a_cluster_that_loses_a_worker_writes_the_rows_of_a_local_run(instances, cluster):
     victim, held = cluster.workers["one"], []
     workers = cluster.client.scheduler_info()["workers"]
@@ -117,6 +120,7 @@ def test_a_cluster_that_loses_a_worker_writes_the_rows_of_a_local_run(instances,
     ]
 
 
+@pytest.mark.more
 def test_a_cluster_run_that_is_stopped_resumes_with_the_rest(instances, cluster):
     def stop_at_five(done, _total):
         if done == 5:

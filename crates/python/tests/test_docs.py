@@ -10,6 +10,7 @@ import pytest
 from conftest import REPOSITORY
 
 PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
+SCHEDULER = "tcp://scheduler:8786"
 
 # SLURM's stand-ins run the first job's script on this machine's loopback, and leave the other jobs in the queue.
 SBATCH = """#!/bin/bash
@@ -35,14 +36,24 @@ def pages_with(language):
     )
 
 
-@pages_with("pycon")
-def test_sessions(page, cluster):
-    text = "\n".join(blocks(page, "pycon")).replace("tcp://scheduler:8786", cluster.address)
+def run_session(page, text):
     session = doctest.DocTestParser().get_doctest(text, {}, page.name, str(page), 0)
     failed, tried = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(session)
     assert tried and not failed
 
 
+@pages_with("pycon")
+def test_sessions(page):
+    run_session(page, "\n".join(block for block in blocks(page, "pycon") if SCHEDULER not in block))
+
+
+@pytest.mark.more
+def test_sessions_on_a_cluster(cluster):
+    page = REPOSITORY / "docs/programming.md"
+    run_session(page, "\n".join(blocks(page, "pycon")).replace(SCHEDULER, cluster.address))
+
+
+@pytest.mark.more
 @pages_with("python")
 def test_programs(page, monkeypatch):
     for name, script in ("sbatch", SBATCH), ("scancel", SCANCEL):

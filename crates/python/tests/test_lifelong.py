@@ -42,6 +42,7 @@ def test_a_fleet_works_on_with_late_and_broken_robots():
     assert names["simulation"].cells[0].tolist() == names["wreck"].tolist()
 
 
+@pytest.mark.more
 def test_pogema_follows_the_planner():
     pytest.importorskip("pogema", reason="POGEMA does not support Python 3.13 or later")
     names = runpy.run_path("examples/pogema_lifelong.py")

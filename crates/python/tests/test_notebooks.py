@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+pytestmark = pytest.mark.more
+
 
 def run(name, monkeypatch):
     monkeypatch.setenv("MPLBACKEND", "svg")

@@ -120,6 +120,11 @@ def test_a_bad_value_is_a_value_error(mistake, message):
         mistake()
 
 
+def test_a_pickled_puzzle_keeps_the_names_of_its_agents():
+    text = ghosts.read("examples/corridor.maze").to_yaml().replace("agent1", "Blinky")
+    assert pickle.loads(pickle.dumps(ghosts.read(text))).to_yaml() == text and "Blinky" in text
+
+
 def test_puzzles_and_results_pickle():
     game = town.generate(size=(3, 4), queue=8, filled=0.3, points="geometric", seed=1)
     puzzle = ghosts.scatter("examples/warehouse.map", 3, seed=1)

@@ -55,7 +55,7 @@ pub struct Puzzle {
     maze: Maze,
     agents: Vec<Agent>,
     /// What a YAML instance calls the agents, or nothing. It has no bearing on equality.
-    pub(crate) names: Vec<String>,
+    pub names: Vec<String>,
 }
 
 impl PartialEq for Puzzle {

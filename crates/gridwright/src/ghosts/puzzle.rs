@@ -123,6 +123,11 @@ impl Puzzle {
         self.inner.agents().iter().map(|agent| (agent.start, agent.goal))
     }
 
+    /// Whether its agents have names of their own, as those of a YAML instance do.
+    pub fn has_names(&self) -> bool {
+        !self.inner.names.is_empty()
+    }
+
     /// The makespan of a legal plan, or its first fault.
     pub fn check(&self, plan: &Plan) -> Result<usize, Fault> {
         use inner::Fault::{Collision, Jump, Swap, Wall};

@@ -2,6 +2,7 @@
 
 `gridwright.ghosts` is multi-agent path finding (UVa 1601, MovingAI), and `gridwright.town` is Triple Town
 (NOI 2012). `batch` runs thousands of instances, and `spread` one hard town, here or on a Dask cluster.
+`gridwright.lifelong`, for fleets whose robots always get another goal, needs NumPy and so is imported on its own.
 """
 
 from . import ghosts, town

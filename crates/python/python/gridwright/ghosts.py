@@ -191,6 +191,8 @@ class Puzzle:
         return hash((*self.starts, *self.goals))
 
     def __reduce__(self) -> tuple[object, ...]:
+        if self._native.has_names():
+            return read, (self.to_yaml(),)
         return Puzzle, (self.maze, self.starts, self.goals)
 
     def __repr__(self) -> str:
