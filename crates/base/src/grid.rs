@@ -15,6 +15,12 @@ impl Cell {
         Self { row, column }
     }
 
+    /// The cell so many rows down and columns to the right. Past the top or left edge it is one that no grid has.
+    #[inline]
+    pub fn shifted(self, [down, right]: [i16; 2]) -> Self {
+        Self::new(self.row.wrapping_add_signed(down), self.column.wrapping_add_signed(right))
+    }
+
     /// The number of side steps to `other` on an open grid.
     #[inline]
     pub fn distance(self, other: Self) -> u32 {

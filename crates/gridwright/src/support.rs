@@ -1,5 +1,7 @@
 //! Operations whose failure we rule out, each in one place.
 
+#![cfg(not(target_family = "wasm"))]
+
 use std::io;
 
 /// What `write` writes.
@@ -14,7 +16,6 @@ pub(crate) fn append(text: &mut Vec<u8>, write: impl FnOnce(&mut Vec<u8>) -> io:
 }
 
 /// Locks `mutex` even after another thread's panic, which is reported when that thread is joined.
-#[cfg(not(target_family = "wasm"))]
 pub(crate) fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
 }

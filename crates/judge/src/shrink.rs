@@ -8,15 +8,13 @@ use gridwright_base::{Grid, Size};
 
 use crate::Halt;
 
+/// Makes an input strictly smaller, or leaves it as it is if the result would be no valid input.
+pub(crate) type Edit<Input> = Box<dyn Fn(&mut Input)>;
+
 /// An input that can be cut down.
-pub(crate) trait Shrink: Sized {
-    type Edit;
-
-    /// Edits to try, the boldest first. Each must lead to a strictly smaller input, or shrinking may not end.
-    fn edits(&self) -> Vec<Self::Edit>;
-
-    /// `None` if the result would be no valid input.
-    fn edited(&self, edit: &Self::Edit) -> Option<Self>;
+pub(crate) trait Shrink: Clone {
+    /// The edits to try on it, the boldest first.
+    fn edits(&self) -> Vec<Edit<Self>>;
 
     /// The input as the program gets it.
     fn text(&self) -> String;
@@ -38,7 +36,7 @@ pub(crate) fn shrink<Input: Shrink, Failure>(
 ) -> Result<Shrunk<Input, Failure>, Halt> {
     let start = Instant::now();
     let mut best = Shrunk { input, failure, is_minimal: false };
-    let mut tried = HashSet::new();
+    let mut tried = HashSet::from([best.input.text()]);
     while !best.is_minimal {
         best.is_minimal = true;
         // After a success the pass goes on from the same place: the edits before it have just failed.
@@ -47,8 +45,9 @@ pub(crate) fn shrink<Input: Shrink, Failure>(
             if start.elapsed() >= patience {
                 return Ok(Shrunk { is_minimal: false, ..best });
             }
-            if let Some(input) = best.input.edited(edit)
-                && tried.insert(input.text())
+            let mut input = best.input.clone();
+            edit(&mut input);
+            if tried.insert(input.text())
                 && let Some(failure) = fails_alike(&input)?
             {
                 edits = input.edits();

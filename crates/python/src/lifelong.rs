@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use gridwright::lifelong::{self, Action, Floor, Heading, Moves, Pose, Robot, Rules, Shape};
-use gridwright::{Cancel, Cell, Error, Input};
+use gridwright::{Cancel, Cell, Input};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
@@ -25,6 +25,10 @@ fn numbered(moves: Moves) -> &'static [Action] {
     }
 }
 
+fn refusal(cause: impl ToString) -> PyErr {
+    PyValueError::new_err(cause.to_string())
+}
+
 fn rules(moves: &str, gap: bool) -> PyResult<Rules> {
     Ok(Rules { moves: named(moves)?, gap })
 }
@@ -36,19 +40,15 @@ fn cells(cells: Cells) -> PyResult<Vec<Cell>> {
 fn floor(rows: &[String]) -> PyResult<Floor> {
     let width = rows.first().map_or(0, |row| row.chars().count());
     let map = format!("height {}\nwidth {width}\n{}", rows.len(), rows.join("\n"));
-    lifelong::read_floor(Input::text(&map)).map_err(|error| PyValueError::new_err(error.cause().to_owned()))
+    lifelong::read_floor(Input::text(&map)).map_err(|error| refusal(error.cause()))
 }
 
 fn robots((cells, headings, goals, broken): Fleet) -> PyResult<Vec<Robot>> {
     if [headings.len(), goals.len(), broken.len()] != [cells.len(); 3] {
-        return Err(PyValueError::new_err(
-            "the cells, headings, goals and broken flags must be equally many",
-        ));
+        return Err(refusal("the cells, headings, goals and broken flags must be equally many"));
     }
     let robot = |agent: usize| {
-        let heading = Heading::ALL
-            .get(headings[agent])
-            .ok_or_else(|| PyValueError::new_err("a heading is from 0 to 3"))?;
+        let heading = Heading::ALL.get(headings[agent]).ok_or_else(|| refusal("a heading is from 0 to 3"))?;
         let goal = if goals[agent][0] < 0 { None } else { Some(cell(goals[agent])?) };
         Ok(Robot {
             pose: Pose { cell: cell(cells[agent])?, heading: *heading },
@@ -66,10 +66,7 @@ pub struct Problem(lifelong::Problem);
 impl Problem {
     #[new]
     fn new(rows: Vec<String>, starts: Cells, tasks: Cells) -> PyResult<Self> {
-        lifelong::Problem::new(floor(&rows)?, cells(starts)?, cells(tasks)?)
-            .map(Self)
-            .map_err(Error::from)
-            .or_raise()
+        lifelong::Problem::new(floor(&rows)?, cells(starts)?, cells(tasks)?).map(Self).map_err(refusal)
     }
 
     #[staticmethod]
@@ -88,12 +85,12 @@ impl Problem {
     ) -> PyResult<Self> {
         let floor = named::<Shape>(shape)?.floor(rows, columns, seed);
         let problem = floor.and_then(|floor| lifelong::Problem::scatter(floor, agents, tasks as usize, seed));
-        problem.map(Self).map_err(Error::from).or_raise()
+        problem.map(Self).map_err(refusal)
     }
 
-    fn floor(&self) -> PyResult<Vec<String>> {
-        let map = text(|out| lifelong::write_floor(out, self.0.floor()))?;
-        Ok(map.lines().skip_while(|&line| line != "map").skip(1).map(str::to_owned).collect())
+    fn floor(&self) -> Vec<String> {
+        let map = lifelong::floor_text(self.0.floor());
+        map.lines().skip_while(|&line| line != "map").skip(1).map(str::to_owned).collect()
     }
 
     fn starts(&self) -> Vec<(u16, u16)> {
@@ -137,8 +134,8 @@ impl Simulation {
     ) -> PyResult<usize> {
         let known = numbered(self.0.rules().moves);
         let actions: Option<Vec<Action>> = numbers.iter().map(|&number| known.get(number).copied()).collect();
-        let actions = actions
-            .ok_or_else(|| PyValueError::new_err(format!("an action is from 0 to {}", known.len() - 1)))?;
+        let actions =
+            actions.ok_or_else(|| refusal(format!("an action is from 0 to {}", known.len() - 1)))?;
         let (actions, step) = (self.0.delayed(&actions, late), self.0.steps() + 1);
         self.0.set_closed(cells(closed)?);
         let planning = Duration::try_from_secs_f64(seconds).unwrap_or_default();
@@ -177,12 +174,12 @@ impl Planner {
         let (algorithm, limits) = (named(algorithm)?, limits.limits(&cancel)?);
         let prepare = || lifelong::Planner::new(floor, rules, algorithm, &robots, &limits);
         let (planner, exception) = watch(py, &cancel, |_| Ok(()), prepare)?;
-        Ok(Self { planner: exception.map_or(planner.or_raise(), Err)?, moves: rules.moves })
+        Ok(Self { planner: exception.map_or(planner.map_err(refusal), Err)?, moves: rules.moves })
     }
 
     fn step(&mut self, py: Python, fleet: Fleet, closed: Cells) -> PyResult<(Vec<usize>, f64)> {
         let (robots, closed) = (robots(fleet)?, cells(closed)?);
-        let actions = py.detach(|| self.planner.step(&robots, &closed)).or_raise()?;
+        let actions = py.detach(|| self.planner.step(&robots, &closed)).map_err(refusal)?;
         let number = |action: &Action| numbered(self.moves).iter().position(|known| known == action);
         Ok((actions.iter().filter_map(number).collect(), self.planner.last_step_time().as_secs_f64()))
     }

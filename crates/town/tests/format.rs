@@ -1,7 +1,7 @@
 //! Game and plan files, as people save them.
 
 use gridwright_base::text::{InputError, Reader};
-use gridwright_town::format::{PlanFile, read_game, read_plan, write_game, write_plan};
+use gridwright_town::format::{PlanFile, game_text, read_game, read_plan, write_plan};
 use gridwright_town::generate::{PRESETS, Recipe};
 use gridwright_town::{Game, Level};
 
@@ -85,9 +85,7 @@ fn written_games_are_read_back() {
     for original in
         PRESETS.map(|preset| preset.recipe).iter().chain([&empty]).map(|recipe| recipe.generate(3))
     {
-        let mut text = Vec::new();
-        write_game(&original, &mut text).unwrap();
-        assert_eq!(read_game(Reader::new(&text[..])), Ok(original));
+        assert_eq!(read_game(Reader::new(game_text(&original).as_bytes())), Ok(original));
     }
 }
 

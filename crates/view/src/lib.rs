@@ -16,7 +16,7 @@ mod terminal;
 mod town;
 
 pub use app::{Opening, Refusal, Work, answer, served_page, static_page};
-pub use ghosts::{GhostsReplay, Lesson, play::PlayedMaze};
+pub use ghosts::{GhostsReplay, Lesson, data::PlayedMaze};
 pub use lifelong::{FleetReplay, PlayedFleet};
 pub use searches::{Listener, Searches};
 #[cfg(feature = "server")]
@@ -45,22 +45,6 @@ pub trait Replay {
 }
 
 /// `1234567` as `1,234,567`.
-fn grouped(number: i64) -> String {
-    let digits = number.unsigned_abs().to_string();
-    let mut text = String::from(if number < 0 { "-" } else { "" });
-    for (index, digit) in digits.chars().enumerate() {
-        if index > 0 && (digits.len() - index).is_multiple_of(3) {
-            text.push(',');
-        }
-        text.push(digit);
-    }
-    text
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn digits_are_grouped_in_threes() {
-        assert_eq!([0, 999, -1000, 1234567].map(super::grouped), ["0", "999", "-1,000", "1,234,567"]);
-    }
+fn grouped(number: impl std::fmt::Display) -> String {
+    thousands::Separable::separate_with_commas(&number)
 }

@@ -20,15 +20,13 @@ const THUMBNAIL = 48;
 
 export const DARK = matchMedia("(prefers-color-scheme: dark)");
 
-/** @type {Map<string, string>} */
-const colours = new Map();
-DARK.addEventListener("change", () => colours.clear());
+/** @type {Record<string, string[]>} */
+const colours = {};
 
-/** @param {string} name of a variable in the style sheet */
+/** @param {string} name of a variable in the style sheet, which holds a light and a dark colour */
 export function theme(name) {
-  const colour = colours.get(name) ?? getComputedStyle(document.body).getPropertyValue(`--${name}`);
-  colours.set(name, colour);
-  return colour;
+  colours[name] ??= getComputedStyle(document.body).getPropertyValue(`--${name}`).match(/#\w+/g) ?? [];
+  return colours[name][Number(DARK.matches)];
 }
 
 /** @type {Map<string, Path2D>} */

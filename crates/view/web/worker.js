@@ -1,38 +1,29 @@
 // Runs the solvers, as WebAssembly, off the page's thread. `crates/wasm` is the other side.
 
-/**
- * @typedef {object} Solvers
- * @property {WebAssembly.Memory} memory
- * @property {(bytes: number) => number} reserve
- * @property {(megabytes: number) => number} answer
- * @property {() => number} message_start
- * @property {() => number} message_length
- */
+/** @typedef {{memory: WebAssembly.Memory, answer: (bytes: number, megabytes: number) => void}} Solvers */
 
 /** @type {Solvers | undefined} */
 let solvers;
-/** @type {MessagePort} */
-let asker;
+/** @type {{question: Uint8Array, port: MessagePort}} */
+let asked;
 
-/** @param {number} [status] none for news */
-function post(status) {
-  // Addresses come as signed numbers, and each call may move the memory.
-  const { memory, message_start, message_length } = /** @type {Solvers} */ (solvers);
-  const text = new TextDecoder().decode(
-    new Uint8Array(memory.buffer, message_start() >>> 0, message_length()),
-  );
-  asker.postMessage({ status, text });
-}
+/** @type {(start: number, length?: number) => Uint8Array} Addresses come as signed numbers. */
+const bytesAt = (start, length) =>
+  new Uint8Array(/** @type {Solvers} */ (solvers).memory.buffer, start >>> 0, length);
+
+const page = {
+  ask: (/** @type {number} */ start) => bytesAt(start).set(asked.question),
+  /** @type {(status: number, start: number, length: number) => void} */
+  hear: (status, start, length) =>
+    asked.port.postMessage({ status, text: new TextDecoder().decode(bytesAt(start, length)) }),
+};
 
 addEventListener("message", ({ data: { module, route, body, megabytes }, ports: [port] }) => {
-  asker = port;
   try {
-    const imports = { clock: { milliseconds: () => performance.now() }, page: { hear: () => post() } };
+    asked = { question: new TextEncoder().encode(`${route}\n${body}`), port };
+    const imports = { clock: { milliseconds: () => performance.now() }, page };
     solvers ??= /** @type {Solvers} */ (new WebAssembly.Instance(module, imports).exports);
-    const question = new TextEncoder().encode(`${route}\n${body}`);
-    const start = solvers.reserve(question.length) >>> 0;
-    new Uint8Array(solvers.memory.buffer, start).set(question);
-    post(solvers.answer(megabytes));
+    solvers.answer(asked.question.length, megabytes);
   } catch (error) {
     // A panic leaves the memory in no state to go on with.
     solvers = undefined;

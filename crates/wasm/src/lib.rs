@@ -1,60 +1,39 @@
 //! The static page's solvers. `crates/view/web/worker.js` is the other side.
-//!
-//! One buffer holds the question, which is a route, a line break and a body, then any news, and then the answer.
 
 #![cfg(target_family = "wasm")]
-// Only for the import, and for the exports' names, which nothing else in the module has.
+// Only for the imports, and for the export's name, which nothing else in the module has.
 #![allow(unsafe_code)]
 
-use std::cell::RefCell;
 use std::sync::Arc;
 
 use gridwright::Limits;
 use gridwright::pages::{Refusal, Site};
 
 #[link(wasm_import_module = "page")]
-// SAFETY: the worker supplies it, with this signature.
+// SAFETY: the worker supplies them, with these signatures.
 unsafe extern "C" {
-    /// The buffer holds news of a running search.
-    safe fn hear();
+    /// Writes the question, which is a route, a line break and a body.
+    fn ask(start: *mut u8);
+    /// Reads the answer and its HTTP status, or with 0 news of a running search.
+    safe fn hear(status: u16, start: *const u8, bytes: usize);
 }
 
-thread_local! {
-    static MESSAGE: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
-}
-
-/// Makes room for a question.
+/// Answers a question of so many `bytes`.
 #[unsafe(no_mangle)]
-pub extern "C" fn reserve(bytes: usize) -> *mut u8 {
-    MESSAGE.set(vec![0; bytes]);
-    MESSAGE.with_borrow_mut(Vec::as_mut_ptr)
-}
-
-/// Replaces the question by its answer, and returns an HTTP status.
-#[unsafe(no_mangle)]
-pub extern "C" fn answer(megabytes: u32) -> u16 {
-    let question = MESSAGE.take();
+pub extern "C" fn answer(bytes: usize, megabytes: u32) {
+    let mut question = vec![0; bytes];
+    // SAFETY: the worker writes as many bytes as it announced.
+    unsafe { ask(question.as_mut_ptr()) };
     let question = String::from_utf8_lossy(&question);
     let (route, body) = question.split_once('\n').unwrap_or_default();
-    let tell = Arc::new(|news| {
-        MESSAGE.set(format!("{news}").into_bytes());
-        hear();
-    });
-    let site = Site::heard_by(tell, Limits::new().threads(1).memory(u64::from(megabytes) << 20));
-    let (status, text) = match site.ask(route, body.as_bytes()) {
-        Ok(answer) => (200, answer),
-        Err(Refusal { status, reason }) => (status, reason),
-    };
-    MESSAGE.set(text.into_bytes());
-    status
+    let limits = Limits::new().threads(1).memory(u64::from(megabytes) << 20);
+    let site = Site::heard_by(Arc::new(|news| tell(0, &news.to_string())), limits);
+    match site.ask(route, body.as_bytes()) {
+        Ok(answer) => tell(200, &answer),
+        Err(Refusal { status, reason }) => tell(status, &reason),
+    }
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn message_start() -> *const u8 {
-    MESSAGE.with_borrow(|message| message.as_ptr())
-}
-
-#[unsafe(no_mangle)]
-pub extern "C" fn message_length() -> usize {
-    MESSAGE.with_borrow(Vec::len)
+fn tell(status: u16, text: &str) {
+    hear(status, text.as_ptr(), text.len());
 }

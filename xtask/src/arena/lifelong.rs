@@ -4,22 +4,33 @@ use std::io;
 
 use gridwright_base::Limits;
 use gridwright_ghosts::lifelong::Moves::{self, Plain, Turning};
-use gridwright_ghosts::lifelong::Shape::{self, Empty, Rooms, Scattered, Warehouse};
-use gridwright_ghosts::lifelong::{Algorithm, Planner, Problem, Rules, Simulation, Summary, params};
+use gridwright_ghosts::lifelong::Shape::{Empty, Rooms, Scattered, Warehouse};
+use gridwright_ghosts::lifelong::{
+    Algorithm, Floor, Ground, Invalid, Planner, Problem, Rules, Simulation, Summary, params,
+};
 
 use super::trial::{Trial, interval};
 
+type FloorOfSeed = fn(u64) -> Result<Floor, Invalid>;
+
 /// A name, a floor, the share of its open cells that hold a robot, and how robots move.
-const FAMILIES: [(&str, Shape, [usize; 2], f64, Moves); 8] = [
-    ("sparse", Scattered, [32, 32], 0.12, Turning),
-    ("half-full", Scattered, [24, 24], 0.5, Turning),
-    ("full", Scattered, [20, 20], 0.93, Turning),
-    ("open", Empty, [24, 24], 0.45, Plain),
-    ("rooms", Rooms, [47, 47], 0.45, Plain),
-    ("rooms-turning", Rooms, [31, 31], 0.3, Turning),
-    ("warehouse", Warehouse, [21, 45], 0.25, Turning),
-    ("warehouse-plain", Warehouse, [21, 45], 0.5, Plain),
+const FAMILIES: [(&str, FloorOfSeed, f64, Moves); 10] = [
+    ("sparse", |seed| Scattered.floor(32, 32, seed), 0.12, Turning),
+    ("half-full", |seed| Scattered.floor(24, 24, seed), 0.5, Turning),
+    ("full", |seed| Scattered.floor(20, 20, seed), 0.93, Turning),
+    ("open", |seed| Empty.floor(24, 24, seed), 0.45, Plain),
+    ("rooms", |seed| Rooms.floor(47, 47, seed), 0.45, Plain),
+    ("rooms-turning", |seed| Rooms.floor(31, 31, seed), 0.3, Turning),
+    ("warehouse", |seed| Warehouse.floor(21, 45, seed), 0.25, Turning),
+    ("warehouse-plain", |seed| Warehouse.floor(21, 45, seed), 0.5, Plain),
+    ("many-rooms", |seed| Rooms.floor(63, 63, seed), 0.45, Plain),
+    ("comb", comb, 0.2, Turning),
 ];
+
+/// Dead ends ten cells deep, off one hall.
+fn comb(_: u64) -> Result<Floor, Invalid> {
+    Floor::new(14, 31, |cell| if cell.row >= 4 && cell.column % 2 == 1 { Ground::Wall } else { Ground::Open })
+}
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -38,16 +49,17 @@ impl Args {
         self.trial.tune(params::ALL)?;
         let (rival, mut goals) = (self.trial.saved_results()?, Vec::new());
         println!("{:16}{:>14}{:>16}{:>14}  % change", "family", "goals a step", "% of alone", "% idle");
-        for (family, shape, [rows, columns], density, moves) in
+        for (family, floor, density, moves) in
             FAMILIES.into_iter().filter(|family| self.trial.includes(family.0))
         {
             let (mut runs, mut changes) = (Vec::new(), Vec::new());
             for seed in self.trial.seeds() {
-                let floor = shape.floor(rows, columns, seed).map_err(io::Error::other)?;
+                let floor = floor(seed).map_err(io::Error::other)?;
                 let agents = (floor.maze().open_cells().count() as f64 * density) as usize;
                 let problem =
                     Problem::scatter(floor, agents, 200 * agents, seed).map_err(io::Error::other)?;
-                let (name, summary) = (format!("{family}/{seed}"), self.simulate(problem, moves)?);
+                let (name, summary) =
+                    (format!("{family}/{seed}"), self.simulate(problem, moves).map_err(io::Error::other)?);
                 changes.extend(
                     rival.get(&name).map(|&before| 100.0 * (summary.goals as f64 / before as f64 - 1.0)),
                 );
@@ -66,26 +78,17 @@ impl Args {
         self.trial.save(goals.iter().map(|(name, goals)| (&**name, *goals)))
     }
 
-    fn simulate(&self, problem: Problem, moves: Moves) -> io::Result<Summary> {
+    fn simulate(&self, problem: Problem, moves: Moves) -> Result<Summary, Invalid> {
         let whole = self.trial.limits();
         let (time, nodes) = (
             whole.time.map(|time| time / self.steps),
             whole.nodes.map(|nodes| nodes / u64::from(self.steps)),
         );
-        let (rules, algorithm) =
-            (Rules { moves, gap: false }, if self.pibt { Algorithm::Pibt } else { Algorithm::Auto });
-        let planner = Planner::new(
-            problem.floor().clone(),
-            rules,
-            algorithm,
-            &problem.robots(),
-            Limits { time, nodes, ..whole },
-        );
-        let (mut planner, mut simulation) =
-            (planner.map_err(io::Error::other)?, Simulation::new(problem, rules));
+        let algorithm = if self.pibt { Algorithm::Pibt } else { Algorithm::Auto };
+        let mut simulation = Simulation::new(problem, Rules { moves, gap: false });
+        let mut planner = Planner::for_simulation(&simulation, algorithm, &Limits { time, nodes, ..whole })?;
         for _ in 0..self.steps {
-            let actions = planner.step(simulation.robots(), &[]).map_err(io::Error::other)?;
-            simulation.step(&actions, planner.last_step_time()).map_err(io::Error::other)?;
+            planner.advance(&mut simulation)?;
         }
         Ok(simulation.summary())
     }

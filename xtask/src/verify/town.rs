@@ -5,7 +5,7 @@
 mod oracle;
 
 use gridwright_base::Random;
-use gridwright_town::format::write_game;
+use gridwright_town::format::game_text;
 
 /// One case in this many is planted. It takes as long as all of the others.
 const PLANTED_ONE_IN: u64 = 100;
@@ -23,9 +23,5 @@ pub(super) fn check(seed: u64) -> Result<(), String> {
         game = oracle::small_game(&mut random);
         verdict = oracle::check(&game, &mut random);
     }
-    verdict.map_err(|fault| {
-        let mut file = Vec::new();
-        write_game(&game, &mut file).expect("a vector takes any text");
-        format!("{}With the points {:?}, {fault}", String::from_utf8_lossy(&file), game.points.table())
-    })
+    verdict.map_err(|fault| format!("{}With the points {:?}, {fault}", game_text(&game), game.points.table()))
 }

@@ -1,7 +1,7 @@
 //! Several lines in memory, for the parsers of JSON, YAML and CSV.
 
 use super::kind::FENCE;
-use super::{InputError, Line, Reader};
+use super::{InputError, Line, Reader, Word};
 
 pub struct Passage {
     /// Each line is ended by a newline.
@@ -24,6 +24,20 @@ impl Passage {
             passage.text.extend([line.text, "\n"]);
         }
         Ok(passage)
+    }
+
+    /// The first mention of a key of JSON or YAML.
+    pub fn key(&self, key: &str) -> Option<Word<'_>> {
+        self.text.lines().zip(self.lines_before + 1..).find_map(|(text, number)| {
+            let is_key = |end: usize| text[end..].trim_start_matches(['"', '\'', ' ']).starts_with(':');
+            let mut mentions = text.split('#').next()?.match_indices(key);
+            mentions.find(|(at, _)| is_key(at + key.len())).map(|(_, word)| Line { number, text }.word(word))
+        })
+    }
+
+    /// An error at `key`, or else at the first line.
+    pub fn error_at(&self, key: &str, cause: impl Into<String>) -> InputError {
+        self.key(key).unwrap_or_else(|| self.line(1).word(self.line(1).text)).error(cause)
     }
 
     /// Its line `number`, counted from 1, or its last.

@@ -161,7 +161,7 @@ mod tests {
             (&YAML.replace("[3, 2]", "[3, 99999]"), "limit"),
             (&YAML.replace("[0, 0]", "[0, -1]"), "line 7"),
             (&YAML.replace("goal: [1, 0]", "potentialGoals: [[1, 0]]"), "goal"),
-            (&YAML.replace("obstacles", "obstacle"), "line 3, column 1: `obstacle` would be ignored"),
+            (&YAML.replace("obstacles", "obstacle"), "line 3, column 3: `obstacle` would be ignored"),
             (&YAML.replace("  obstacles", "obstacles"), "`obstacles` would be ignored"),
             (&YAML.replace("  obstacles", "Blocked"), "`Blocked` would be ignored"),
             (&format!("{YAML}    walls: [[1, 1]]\n"), "`walls` would be ignored"),

@@ -31,8 +31,8 @@ pub(super) fn read(reader: &mut Reader) -> Result<Puzzle, InputError> {
         agents.push(Agent { start: Cell::new(row, column), goal: Cell::new(goal_row, goal_column) });
         places.push(line.error(1, ""));
     }
-    assemble(maze, agents, "the row comes first", |agent, cause| InputError {
-        cause,
+    assemble(maze, agents, "the row comes first", |agent, invalid| InputError {
+        cause: invalid.to_string(),
         ..agent.map_or(of_count, |agent| places.swap_remove(agent))
     })
 }

@@ -54,7 +54,7 @@ pub(crate) fn is_open(mark: char) -> Result<bool, (String, &'static str)> {
         '.' | 'G' | 'S' | 'E' => Ok(true),
         '@' | 'O' | 'T' | 'W' | '#' => Ok(false),
         '>' | 'v' | '<' | '^' => Err((
-            format!("`{mark}` is a one-way cell, and the one-shot solvers know only two-way cells"),
+            format!("`{mark}` is a one-way cell, and `gridwright ghosts` knows only two-way cells"),
             "`gridwright lifelong` plans on maps with one-way cells",
         )),
         _ => Err((

@@ -97,19 +97,20 @@ pub(super) fn read_instance(reader: &mut Reader) -> Result<Puzzle, InputError> {
             return Err(line.error(1, "a file holds one instance, and this is a second document"));
         }
     }
-    if let Some(line) = key_line(&document, "roadmap") {
-        return Err(line.error(1, "this instance is on a roadmap; only grids are read"));
+    if let Some(key) = document.passage.key("roadmap") {
+        return Err(key.error("this instance is on a roadmap; only grids are read"));
     }
     let instance: Instance = document.parse(LAYOUT)?;
     if let Some(key) = stray_obstacles(&instance) {
-        let line = key_line(&document, key).unwrap_or(document.passage.line(1));
+        let cause = format!("`{}` would be ignored", key.escape_debug());
         let cure = "walls go in `obstacles`, indented as far as `dimensions`; moving ones are not part of this puzzle";
-        return Err(line.error(1, format!("`{}` would be ignored", key.escape_debug())).with_cure(cure));
+        return Err(document.passage.error_at(key, cause).with_cure(cure));
     }
     let Instance { map, agents: tasks, .. } = instance;
     let agent = |task: &Spanned<Task>| Agent { start: cell(task.value.start), goal: cell(task.value.goal) };
-    let blame = |agent: Option<usize>, cause| {
-        document.error(Some(agent.map_or(tasks.referenced, |agent| tasks.value[agent].referenced)), cause)
+    let blame = |agent: Option<usize>, invalid: Invalid| {
+        let place = agent.map_or(tasks.referenced, |agent| tasks.value[agent].referenced);
+        document.error(Some(place), invalid.to_string())
     };
     let agents = tasks.value.iter().map(agent).collect();
     let mut puzzle = assemble(maze(&document, map)?, agents, "x comes first, and is the column", blame)?;
@@ -119,14 +120,6 @@ pub(super) fn read_instance(reader: &mut Reader) -> Result<Puzzle, InputError> {
         puzzle.names = names;
     }
     Ok(puzzle)
-}
-
-fn key_line<'a>(document: &'a Document, key: &str) -> Option<Line<'a>> {
-    let has_key = |line: &str| {
-        let mut places = line.split('#').next().unwrap_or_default().match_indices(key);
-        places.any(|(at, _)| line[at + key.len()..].trim_start_matches(['"', '\'', ' ']).starts_with(':'))
-    };
-    document.passage.text.lines().position(has_key).map(|index| document.passage.line(index + 1))
 }
 
 /// A misplaced or misspelt `obstacles` must not pass for an empty floor.
@@ -194,13 +187,8 @@ pub fn write_instance(out: &mut impl Write, puzzle: &Puzzle) -> io::Result<()> {
     walls.try_for_each(|wall| writeln!(out, "    - {}", point(wall)))?;
     writeln!(out, "agents:")?;
     for (index, &Agent { start, goal }) in puzzle.agents().iter().enumerate() {
-        writeln!(
-            out,
-            "  - name: {}\n    start: {}\n    goal: {}",
-            name(puzzle, index),
-            point(start),
-            point(goal)
-        )?;
+        let (name, start, goal) = (name(puzzle, index), point(start), point(goal));
+        writeln!(out, "  - name: {name}\n    start: {start}\n    goal: {goal}")?;
     }
     Ok(())
 }

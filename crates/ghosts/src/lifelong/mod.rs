@@ -11,7 +11,7 @@ mod tests;
 mod zones;
 
 pub use generate::Shape;
-pub use planner::{Algorithm, Planner, params};
+pub use planner::{Algorithm, Planner, StepLimits, params};
 pub use problem::Problem;
 pub use rules::{Action, Fault, Floor, Ground, Heading, Invalid, Moves, Pose, Robot, Rules};
 pub use simulation::{Simulation, Summary};

@@ -5,6 +5,9 @@ use gridwright_base::Cell;
 use super::zones::{is_reachable, zones};
 use super::{Floor, Heading, Invalid, Pose, Robot};
 
+/// The most steps times agents of a run whose result stays within the limit on files.
+const MAX_ACTIONS: usize = 60_000_000;
+
 /// A problem as the League of Robot Runners set them in 2023. The tasks are dealt to the agents in turn, round and
 /// round, and each agent is shown its next goal only when it has reached the last.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,6 +56,12 @@ impl Problem {
     /// The goal of `agent` when it has reached so many.
     pub fn goal(&self, agent: usize, reached: usize) -> Cell {
         self.tasks[(reached * self.starts.len() + agent) % self.tasks.len()]
+    }
+
+    /// Refuses a run of so many steps that its result could not be read again.
+    pub fn check_steps(&self, steps: usize) -> Result<(), Invalid> {
+        let most = MAX_ACTIONS / self.starts.len();
+        if steps > most { Err(Invalid::TooManySteps(most)) } else { Ok(()) }
     }
 
     /// The fleet before the first step. Everybody faces east.

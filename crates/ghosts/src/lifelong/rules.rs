@@ -33,8 +33,7 @@ impl Heading {
     /// The cell on this side of `cell`. Past the top or left edge it is one that no map has.
     #[inline]
     pub fn ahead_of(self, cell: Cell) -> Cell {
-        let (down, right) = [(0, 1), (1, 0), (0, -1), (-1, 0)][self as usize];
-        Cell::new(cell.row.wrapping_add_signed(down), cell.column.wrapping_add_signed(right))
+        cell.shifted([[0, 1], [1, 0], [0, -1], [-1, 0]][self as usize])
     }
 }
 
@@ -223,6 +222,10 @@ pub enum Invalid {
     TaskOnWall { task: usize, cell: Cell },
     #[error("no way leads to task {task} at {} from {}, where its agent comes from", place(*to), place(*from))]
     Unreachable { task: usize, from: Cell, to: Cell },
+    #[error("a run of so many agents can have at most {0} steps, or its result would be too large to read")]
+    TooManySteps(usize),
+    #[error("the planner was made for another floor or other rules: {0}")]
+    OtherRules(Fault),
 }
 
 /// The first rule that a step breaks. Agents, rows and columns are counted from 0; step 1 is the first.

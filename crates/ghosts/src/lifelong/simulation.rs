@@ -41,9 +41,6 @@ pub struct Summary {
 }
 
 impl Simulation {
-    /// The most steps times agents that the command runs, so that the result stays within the limit on files.
-    pub const MAX_ACTIONS: usize = 60_000_000;
-
     /// The problem before its first step.
     pub fn new(problem: Problem, rules: Rules) -> Self {
         let robots = problem.robots();

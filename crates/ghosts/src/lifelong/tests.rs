@@ -29,10 +29,9 @@ fn all_rules() -> impl Iterator<Item = Rules> {
 
 fn run(problem: &Problem, rules: Rules, algorithm: Algorithm, steps: usize, limits: Limits) -> Simulation {
     let mut simulation = Simulation::new(problem.clone(), rules);
-    let mut planner =
-        Planner::new(problem.floor().clone(), rules, algorithm, simulation.robots(), limits).unwrap();
+    let mut planner = Planner::for_simulation(&simulation, algorithm, &limits).unwrap();
     for _ in 0..steps {
-        simulation.step(&planner.step(simulation.robots(), &[]).unwrap(), Duration::ZERO).unwrap();
+        planner.advance(&mut simulation).unwrap();
     }
     simulation
 }
@@ -130,7 +129,7 @@ fn steps_stay_legal_whatever_happens_to_the_fleet() {
         let algorithm = if case % 4 == 0 { Algorithm::Pibt } else { Algorithm::Auto };
         let limits = Limits::of_nodes(random.pick(&[0, 300, 3000]));
         let prepare =
-            |memory| Planner::new(floor.clone(), rules, algorithm, &[], Limits { memory, ..limits.clone() });
+            |memory| Planner::new(floor.clone(), rules, algorithm, &[], &Limits { memory, ..limits.clone() });
         let Err(Invalid::LittleMemory(least)) = prepare(1) else { panic!("a byte is too little") };
         let mut planner = prepare(random.pick(&[least, least + 9000, 1 << 30])).unwrap();
         let (mut robots, mut closed) = (Vec::new(), Vec::new());
@@ -188,7 +187,7 @@ fn cells_after(
     steps: usize,
 ) -> Vec<Cell> {
     let mut planner =
-        Planner::new(floor.clone(), rules, Algorithm::Auto, &robots, Limits::of_nodes(3000)).unwrap();
+        Planner::new(floor.clone(), rules, Algorithm::Auto, &robots, &Limits::of_nodes(3000)).unwrap();
     for step in 0..steps {
         let actions = planner.step(&robots, closed).unwrap();
         let poses = rules.check(floor, &robots, closed, &actions, step).unwrap();
@@ -281,7 +280,7 @@ fn a_faulty_problem_is_refused_at_its_file_and_line() {
         |rest: &str| format!("{{\"mapFile\": \"m\", \"agentFile\": \"a\", \"taskFile\": \"t\",\n{rest}}}");
     let good = &*json("\"teamSize\": 2");
     assert_eq!(
-        read(good, "3\r\n0\r\n\r\n4 \r\n1", "# note\n1\n5\n").unwrap().starts(),
+        read(good, "3\r\n0\r\n\r\n4 \r\n1", "# note\n1,\n,,\n5 # last\n").unwrap().starts(),
         [Cell::new(0, 0), Cell::new(1, 0)]
     );
     let (agents, tasks) = (Some(Part::Agents), Some(Part::Tasks));

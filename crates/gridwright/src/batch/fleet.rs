@@ -17,12 +17,7 @@ pub(super) struct Fleet {
 
 impl Fleet {
     pub(super) fn run(&self, algorithm: Algorithm, limits: &Limits) -> Result<Finding, Error> {
-        if self.steps > Simulation::MAX_ACTIONS / self.problem.starts().len() {
-            return Err(Error::argument(format!(
-                "{} steps of so many agents would not fit in a result",
-                self.steps
-            )));
-        }
+        self.problem.check_steps(self.steps)?;
         let (started, mut simulation) = (Instant::now(), Simulation::new(self.problem.clone(), self.rules()));
         let mut planner = Planner::for_simulation(&simulation, algorithm, limits)?;
         while simulation.steps() < self.steps {

@@ -39,10 +39,9 @@ pub(super) fn open(pieces: &[Piece], shown: Option<&PlayedFleet>) -> Result<Valu
 }
 
 fn work(problem: Problem, result: Option<&Piece>) -> Result<Work, Error> {
-    let (simulation, fault) =
-        match result.map(|result| read_result(result.input(), &problem, false)).transpose()? {
-            Some(Replayed { simulation, fault, .. }) => (simulation, fault),
-            None => (Simulation::new(problem, Rules::default()), None),
-        };
+    let Some(result) = result else {
+        return Ok(Work::fleet(&FleetReplay::new(&Simulation::new(problem, Rules::default()), None)));
+    };
+    let Replayed { simulation, fault, .. } = read_result(result.input(), &problem, false)?;
     Ok(Work::fleet(&FleetReplay::new(&simulation, fault)))
 }

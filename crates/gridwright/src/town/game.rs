@@ -37,8 +37,8 @@ impl Game {
     }
 
     /// Writes the game in the contest's format, which has no place for the point table.
-    pub fn write(&self, out: impl io::Write) -> io::Result<()> {
-        format::write_game(&self.inner, out)
+    pub fn write(&self, mut out: impl io::Write) -> io::Result<()> {
+        out.write_all(format::game_text(&self.inner).as_bytes())
     }
 
     /// The same game under another point table.

@@ -235,6 +235,22 @@ fn an_interrupted_stress_test_ends_its_program() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_program_does_not_outlive_a_command_that_is_killed() {
+    let scratch = Scratch::new();
+    scratch.ok("mkfifo started ended");
+    scratch.write("program", "exec 3> ended; echo > started; sleep 20 3>&-; echo survived >&3");
+    let mut stress = scratch.spawn("gridwright ghosts stress --time-limit inf -- sh program");
+    std::thread::scope(|scope| {
+        let last_words = scope.spawn(|| scratch.read("ended"));
+        scratch.read("started");
+        signal(&stress, Signal::KILL);
+        assert_eq!(last_words.join().unwrap(), "");
+    });
+    stress.wait().unwrap();
+}
+
+#[test]
 fn the_manual_and_completions_reach_every_option() {
     let scratch = Scratch::new();
     let page = scratch.ok("gridwright man");

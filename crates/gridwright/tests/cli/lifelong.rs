@@ -40,6 +40,14 @@ fn a_worse_run_does_not_destroy_a_result_or_an_input() {
 }
 
 #[test]
+fn generating_keeps_a_copy_of_a_file_that_it_was_not_told_to_replace() {
+    let scratch = Scratch::new();
+    scratch.write("floor.map", "drawn by hand");
+    holds(&scratch.run("gridwright lifelong generate --agents 3 -o floor.json").err, "floor.map.kept1");
+    assert_eq!(scratch.read("floor.map.kept1"), "drawn by hand");
+}
+
+#[test]
 fn refusals_name_the_file_or_the_right_command() {
     let scratch = depot();
     holds(&scratch.fails(2, &format!("{RUN} --steps 4000000000")), "at most 5000000 steps");

@@ -6,7 +6,7 @@ use std::{fs, io};
 
 use gridwright_base::text::Reader;
 
-use super::{Ending, Test, Verdict, check_files, decimal};
+use super::{Ending, Test, Verdict, check_files};
 
 /// The exit status for a right output, and for a valid input.
 pub const ACCEPTED: u8 = 42;
@@ -36,7 +36,7 @@ pub fn run(arguments: &[OsString], output: Reader, check: impl FnOnce(Test) -> V
 fn give_feedback(folder: &Path, verdict: &Verdict) -> io::Result<()> {
     fs::write(folder.join("judgemessage.txt"), verdict.remark() + "\n")?;
     match *verdict {
-        Verdict::Scored { points, .. } => fs::write(folder.join("score.txt"), decimal(points) + "\n"),
+        Verdict::Scored { points, .. } => fs::write(folder.join("score.txt"), format!("{points:?}\n")),
         _ => Ok(()),
     }
 }

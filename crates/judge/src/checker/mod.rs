@@ -75,12 +75,3 @@ fn check_paths([input, output, answer]: [&Path; 3], check: impl FnOnce(Test) -> 
         }),
     }
 }
-
-/// Points as both protocols take them: never with an exponent, and always with a decimal point.
-fn decimal(points: f64) -> String {
-    let mut text = format!("{points:.10}");
-    while text.ends_with('0') && !text.ends_with(".0") {
-        text.pop();
-    }
-    text
-}

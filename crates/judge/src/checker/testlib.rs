@@ -4,27 +4,21 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::Path;
 
-use super::{Ending, Test, Verdict, check_paths, decimal};
+use super::{Ending, Test, Verdict, check_paths};
 
 /// The most points that testlib lets a checker give.
 pub const MAX_POINTS: u32 = 1_000_000;
 
 pub fn run(arguments: &[OsString], check: impl FnOnce(Test) -> Verdict) -> Ending {
     let files = files(arguments);
-    let (input, output, answer, report) = match files[..] {
-        [input, output, answer] => (input, output, answer, None),
-        [input, output, answer, report] => (input, output, answer, Some((report, false))),
-        [input, output, answer, report, flag] if flag.as_os_str().eq_ignore_ascii_case("-appes") => {
-            (input, output, answer, Some((report, true)))
-        }
-        _ => {
-            return ending(&Verdict::Failure(
-                "the arguments must be INPUT OUTPUT ANSWER [REPORT [-appes]]".into(),
-            ));
-        }
+    let is_xml = matches!(files[..], [_, _, _, _, flag] if flag.as_os_str().eq_ignore_ascii_case("-appes"));
+    let (&[input, output, answer, ..], true) = (&files[..], files.len() < 5 || is_xml) else {
+        return ending(&Verdict::Failure(
+            "the arguments must be INPUT OUTPUT ANSWER [REPORT [-appes]]".into(),
+        ));
     };
     let verdict = check_paths([input, output, answer], check);
-    if let Some((path, is_xml)) = report
+    if let Some(path) = files.get(3)
         && let Err(cause) = fs::write(path, if is_xml { xml(&verdict) } else { comment(&verdict) })
     {
         return ending(&Verdict::Failure(format!("cannot write {}: {cause}", path.display())));
@@ -55,9 +49,10 @@ fn names(verdict: &Verdict) -> (u8, &'static str, &'static str) {
     }
 }
 
+/// With a decimal point, as judges expect. Points are too few to get an exponent.
 fn partial_points(verdict: &Verdict) -> Option<String> {
     match *verdict {
-        Verdict::Scored { points, is_full: false, .. } => Some(decimal(points)),
+        Verdict::Scored { points, is_full: false, .. } => Some(format!("{points:?}")),
         _ => None,
     }
 }

@@ -1,31 +1,18 @@
 //! Comparing an output with the right numbers.
 
-use std::fmt;
-
 use gridwright_base::text::Reader;
 
 /// The first place where an output is wrong. Cases are counted from 0.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Mismatch {
+    #[error("case {}: the output is `{found}`, but the answer is {wanted}", case + 1)]
     Wrong { case: usize, found: String, wanted: i64 },
+    #[error("case {}: there is no output, but the answer is {wanted}", case + 1)]
     Missing { case: usize, wanted: i64 },
+    #[error("`{0}` follows the last answer")]
     Surplus(String),
+    #[error("the output cannot be read: {0}")]
     Unreadable(String),
-}
-
-impl fmt::Display for Mismatch {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Wrong { case, found, wanted } => {
-                write!(out, "case {}: the output is `{found}`, but the answer is {wanted}", case + 1)
-            }
-            Self::Missing { case, wanted } => {
-                write!(out, "case {}: there is no output, but the answer is {wanted}", case + 1)
-            }
-            Self::Surplus(found) => write!(out, "`{found}` follows the last answer"),
-            Self::Unreadable(cause) => write!(out, "the output cannot be read: {cause}"),
-        }
-    }
 }
 
 /// Whether `output` has every right answer, in order, among other words or behind a label.

@@ -1,14 +1,13 @@
 //! The files that a stress test gives a program. Each keeps the contest's promises, but for those that the
 //! user's own file breaks.
 
-use std::collections::VecDeque;
 use std::mem::discriminant;
 
-use gridwright_base::{Cell, Grid, Limits, Random, Size};
+use gridwright_base::{Limits, Random, Size};
 use gridwright_ghosts::format::contest::{TERMINATOR, write};
 use gridwright_ghosts::generate::{Recipe, Shape};
 use gridwright_ghosts::promises::{self, Broken, MOST_CASES, MOST_GHOSTS, SIDES};
-use gridwright_ghosts::{Algorithm, Maze, Plan, Puzzle, solve};
+use gridwright_ghosts::{Agent, Algorithm, Maze, Plan, Puzzle, solve};
 
 /// The largest side of a small maze, where ghosts can hardly avoid one another.
 const SMALL_SIDE: u16 = 7;
@@ -32,12 +31,18 @@ impl Case {
     }
 
     /// `None` if it has no plan, or breaks a promise of a kind that is not `tolerated`.
-    pub(super) fn tolerating(puzzle: Puzzle, tolerated: &[Broken]) -> Option<Self> {
+    fn tolerating(puzzle: Puzzle, tolerated: &[Broken]) -> Option<Self> {
         let is_tolerated =
             |one: &Broken| tolerated.iter().any(|other| discriminant(one) == discriminant(other));
         let text = write(&puzzle).ok().filter(|_| promises::broken(&puzzle).iter().all(is_tolerated))?;
         let outcome = solve(&puzzle, Algorithm::Auto, &Limits::default());
         Some(Self { answer: outcome.value?, plan: outcome.plan?, puzzle, text })
+    }
+
+    /// Another case in its place, which breaks no promise that this one keeps. `None` if it is the same.
+    pub(super) fn changed(&self, maze: Maze, agents: Vec<Agent>) -> Option<Self> {
+        let puzzle = Puzzle::new(maze, agents).ok().filter(|puzzle| *puzzle != self.puzzle)?;
+        Self::tolerating(puzzle, &promises::broken(&self.puzzle))
     }
 
     /// One ghost in the smallest maze.
@@ -91,21 +96,8 @@ impl Case {
 
     /// Whether the answer is more than any ghost would need alone.
     pub(super) fn needs_a_detour(&self) -> bool {
-        let mut agents = self.puzzle.agents().iter();
-        agents.all(|agent| i64::from(distances_to(self.puzzle.maze(), agent.goal)[agent.start]) < self.answer)
+        self.puzzle.distances(u64::MAX).into_iter().all(|distance| i64::from(distance) < self.answer)
     }
-}
-
-/// The steps from each cell to `goal`, or `u32::MAX`.
-pub(super) fn distances_to(maze: &Maze, goal: Cell) -> Grid<u32> {
-    let (mut distances, mut queue) = (Grid::filled(maze.size(), u32::MAX), VecDeque::from([(goal, 0)]));
-    while let Some((cell, distance)) = queue.pop_front() {
-        if distance < distances[cell] {
-            distances[cell] = distance;
-            queue.extend(maze.neighbours(cell).map(|side| (side, distance + 1)));
-        }
-    }
-    distances
 }
 
 /// Why a user's case cannot be put to a program. Cases are counted from 1.

@@ -7,21 +7,21 @@
 //! If none does, a survey of further cases finds what its failures share, and [experiments](super::experiments)
 //! on those find what cures them.
 
-use std::collections::HashMap;
-use std::fmt;
+use std::collections::hash_map::{Entry, HashMap};
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use gridwright_base::Random;
 use gridwright_base::text::Reader;
 use gridwright_ghosts::format::contest::Cases;
+use strum::{EnumMessage, VariantArray};
 
 use super::experiments::{self, Change};
 use super::fault::fault_of;
 use super::misreading::Reading;
 use super::slips::{self, Slip};
 use super::survey::{Sample, fails_alone, survey};
-use super::{Case, Experiments, Fault, File, Mismatch, Misreading, Pattern};
+use super::{Case, Experiments, Fault, File, Finding, Mismatch, Misreading, Pattern};
 use crate::{Halt, Misconduct, Program};
 
 /// How many wrong answers a reading must foretell.
@@ -33,63 +33,59 @@ const MOST_EXCESS_OF_TWO_WAYS: i64 = 2;
 const WITHOUT_AND_WITH_SPACES: &str = "4 4 1\n####\n#aA#\n####\n####\n5 4 1\n#####\n#a A#\n#####\n#####\n\
     6 4 2\n######\n#abAB#\n######\n######\n7 4 2\n#######\n#ab AB#\n#######\n#######\n";
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Diagnosis {
     /// One misreading, or two together, and the number of answers foretold.
+    #[error("{}\n  That reading foretold the program's answers to all {cases} further cases that it was asked.",
+            names_and_rules(.0), cases = .1)]
     Misread(Vec<Misreading>, usize),
+    #[error(
+        "a two-way search that alternates states, not layers\n  Its error is small, depends on the order of \
+             the moves, and is mostly the same from either end.\n  Finish a whole layer before changing sides."
+    )]
     TwoWaySearch,
+    #[error(
+        "a search that stops before it has the shortest plan, such as A* with too high an estimate\n  Its \
+             number is too high, and mostly right from the other end.\n  A* may take the largest of the ghosts' \
+             distances, but not their sum. It must keep any shorter way to a state\n  that turns up before the \
+             state leaves the queue."
+    )]
     OneWaySearch,
+    #[error(
+        "the spaces in the rows are skipped\n  It is right on mazes without a space, and wrong once one is \
+             added. `cin >> c` and `%s` skip spaces: read whole lines."
+    )]
     SkippedSpaces,
+    #[error(
+        "the width and the height are mixed up\n  Padding a maze to a square cures it. The header gives the \
+             width first, and a cell's number is row × width + column."
+    )]
     MixedSides,
+    #[error(
+        "the code for a single ghost\n  A second ghost cures it. If dummies stand in for missing ghosts, each \
+             needs a cell of its own."
+    )]
     MissingGhosts,
+    #[error(
+        "state left from the previous case\n  Each of these cases is answered rightly in a file of its own. \
+             Clear every table, queue and count between cases."
+    )]
     StaleState,
+    #[error("only the first case is answered\n  Read cases until the line `0 0 0`.")]
     FirstCaseOnly,
 }
 
-impl fmt::Display for Diagnosis {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Misread(misreadings, answers) => {
-                let (names, rules): (Vec<_>, Vec<_>) = misreadings.iter().map(|one| one.describe()).unzip();
-                writeln!(out, "{}\n  {}", names.join(", and "), rules.join("\n  "))?;
-                write!(out, "  That reading foretold the program's answers to all {answers} further cases \
-                     that it was asked.")
-            }
-            Self::TwoWaySearch => out.write_str(
-                "a two-way search that alternates states, not layers\n  Its error is small, depends on the order of the moves, \
-                 and is mostly the same from either end.\n  Finish a whole layer before changing sides.",
-            ),
-            Self::OneWaySearch => out.write_str(
-                "a search that stops before it has the shortest plan, such as A* with too high an estimate\n  Its number is \
-                 too high, and mostly right from the other end.\n  A* may take the largest of the ghosts' distances, but \
-                 not their sum. It must keep any shorter way to a state\n  that turns up before the state leaves the queue.",
-            ),
-            Self::SkippedSpaces => out.write_str(
-                "the spaces in the rows are skipped\n  It is right on mazes without a space, and wrong once one is added. \
-                 `cin >> c` and `%s` skip spaces: read whole lines.",
-            ),
-            Self::MixedSides => out.write_str(
-                "the width and the height are mixed up\n  Padding a maze to a square cures it. The header gives the width \
-                 first, and a cell's number is row × width + column.",
-            ),
-            Self::MissingGhosts => out.write_str(
-                "the code for a single ghost\n  A second ghost cures it. If dummies stand in for missing ghosts, each \
-                 needs a cell of its own.",
-            ),
-            Self::StaleState => out.write_str(
-                "state left from the previous case\n  Each of these cases is answered rightly in a file of its \
-                 own. Clear every table, queue and count between cases.",
-            ),
-            Self::FirstCaseOnly => out.write_str("only the first case is answered\n  Read cases until the line `0 0 0`."),
-        }
-    }
+fn names_and_rules(misreadings: &[Misreading]) -> String {
+    let names = Vec::from_iter(misreadings.iter().map(Misreading::to_string));
+    let rules = Vec::from_iter(misreadings.iter().filter_map(Misreading::get_message));
+    format!("{}\n  {}", names.join(", and "), rules.join("\n  "))
 }
 
 /// For each misreading, cases to which it gives a wrong number. The simplest case comes first, so that a
 /// program that answers nothing is asked only once.
 static PROBES: LazyLock<Vec<Case>> = LazyLock::new(|| {
     let (mut random, mut probes) = (Random::new(1), vec![Case::simplest()]);
-    for misreading in Misreading::ALL {
+    for &misreading in Misreading::VARIANTS {
         let tells = |case: &Case| {
             Reading(&[misreading]).answer(&case.puzzle).is_some_and(|wrong| wrong != case.answer)
         };
@@ -98,35 +94,24 @@ static PROBES: LazyLock<Vec<Case>> = LazyLock::new(|| {
     probes
 });
 
-#[derive(Debug, Default)]
-pub struct Explanation {
-    pub diagnosis: Option<Diagnosis>,
-    pub pattern: Option<Pattern>,
-    pub experiments: Option<Experiments>,
-}
-
-impl From<Diagnosis> for Explanation {
-    fn from(diagnosis: Diagnosis) -> Self {
-        Self { diagnosis: Some(diagnosis), ..Self::default() }
-    }
-}
-
+/// The cause of `finding`, if one is known. What the search for it shows is noted in `finding`.
 pub(super) fn diagnose(
     program: &Program,
-    (file, fault): (&File, &Fault),
+    finding: &mut Finding,
     patience: Duration,
     random: &mut Random,
-) -> Result<Explanation, Halt> {
+) -> Result<Option<Diagnosis>, Halt> {
+    let (file, fault) = (&finding.shrunk.input, &finding.shrunk.failure);
     match fault {
         // Cases that are each fast enough may still be too slow together.
-        _ if fault.is_hang() && file.cases.len() > 1 => return Ok(Explanation::default()),
+        _ if fault.is_hang() && file.cases.len() > 1 => return Ok(None),
         Fault::Extra(_) | Fault::Misconduct(Misconduct::IgnoredInput | Misconduct::NoOutputFile(_), _) => {
-            return Ok(Explanation::default());
+            return Ok(None);
         }
         _ => {}
     }
     if skips_spaces(program)? {
-        return Ok(Diagnosis::SkippedSpaces.into());
+        return Ok(Some(Diagnosis::SkippedSpaces));
     }
     let alone = match &file.cases[..] {
         [case] => Some((case, fault.clone())),
@@ -134,41 +119,36 @@ pub(super) fn diagnose(
     };
     let (file, fault) = match alone {
         Some((case, fault)) => match misread(program, case, &fault)? {
-            Some(diagnosis) => return Ok(diagnosis.into()),
+            Some(diagnosis) => return Ok(Some(diagnosis)),
             None => (case.clone().into(), fault),
         },
         None if matches!(fault, Fault::Output(Mismatch::Missing { case: 1, .. }))
             && never_answers_twice(program)? =>
         {
-            return Ok(Diagnosis::FirstCaseOnly.into());
+            return Ok(Some(Diagnosis::FirstCaseOnly));
         }
         None => (file.clone(), fault.clone()),
     };
     let samples = survey(program, (&file, &fault), patience, random)?;
     let first = Sample { file, fault: Some(fault) };
-    let pattern = Pattern::of(&samples, &first);
+    finding.pattern = Pattern::of(&samples, &first);
     if first.file.cases.len() > 1 {
-        return Ok(Explanation { pattern, ..Diagnosis::StaleState.into() });
+        return Ok(Some(Diagnosis::StaleState));
     }
     let mut failures: Vec<Sample> =
         [first].into_iter().chain(samples).filter(|it| it.fault.is_some()).collect();
     // A two-way search errs too seldom for a survey to find enough failures.
     if failures.len() < experiments::MOST_CASES && greatest_excess(&failures).is_some() {
         let (mut traps, start) = (Vec::new(), Instant::now());
-        slips::traps(
-            &mut traps,
-            slips::VERSIONS,
-            &|case, version| Slip::AlternatingStates.errs(case, version),
-            random,
-        );
+        let errs = |case: &Case, version| Slip::AlternatingStates.errs(case, version);
+        slips::traps(&mut traps, slips::VERSIONS, &errs, random);
         for file in traps.into_iter().map(File::from).take_while(|_| start.elapsed() < patience) {
             failures.extend(fault_of(program, &file)?.map(|fault| Sample { file, fault: Some(fault) }));
         }
     }
     let cases: Vec<&Case> = failures.iter().map(|sample| &sample.file.cases[0]).collect();
-    let experiments = Experiments::run(program, &cases, patience)?;
-    let diagnosis = interpret(&experiments, &cases, greatest_excess(&failures));
-    Ok(Explanation { diagnosis, pattern, experiments: Some(experiments) })
+    let experiments = finding.experiments.insert(Experiments::run(program, &cases, patience)?);
+    Ok(interpret(experiments, &cases, greatest_excess(&failures)))
 }
 
 /// By how much the numbers are too high at most, if all are as a search that finds a longer plan would give them.
@@ -214,12 +194,12 @@ fn never_answers_twice(program: &Program) -> Result<bool, Halt> {
 }
 
 fn misread(program: &Program, case: &Case, fault: &Fault) -> Result<Option<Diagnosis>, Halt> {
-    let all = Misreading::ALL;
+    let all = Misreading::VARIANTS;
     let pairs = (0..all.len()).flat_map(|second| (0..second).map(move |first| vec![all[first], all[second]]));
-    let mut witness = Witness { program, answers: HashMap::new() };
-    for misreadings in all.into_iter().map(|one| vec![one]).chain(pairs) {
+    let mut answers = HashMap::new();
+    for misreadings in all.iter().map(|&one| vec![one]).chain(pairs) {
         let reading = Reading(&misreadings);
-        if let Some(foretold) = witness.confirms(&reading)?
+        if let Some(foretold) = confirms(program, &reading, &mut answers)?
             && reading.answer(&case.puzzle).is_none_or(|wrong| Some(wrong) == fault.number())
         {
             return Ok(Some(Diagnosis::Misread(misreadings, foretold)));
@@ -228,32 +208,25 @@ fn misread(program: &Program, case: &Case, fault: &Fault) -> Result<Option<Diagn
     Ok(None)
 }
 
-/// The program, which is asked each probe at most once.
-struct Witness<'a> {
-    program: &'a Program,
-    answers: HashMap<usize, Option<i64>>,
-}
-
-impl Witness<'_> {
-    /// How many answers `reading` foretells, if it misses none and enough of them are wrong.
-    fn confirms(&mut self, reading: &Reading) -> Result<Option<usize>, Halt> {
-        let (mut foretold, mut wrong) = (0, 0);
-        for (index, probe) in PROBES.iter().enumerate() {
-            let Some(expected) = reading.answer(&probe.puzzle) else { continue };
-            if self.answer(index)? != Some(expected) {
-                return Ok(None);
-            }
-            foretold += 1;
-            wrong += usize::from(expected != probe.answer);
+/// How many of the program's answers `reading` foretells, if it misses none and enough of them are wrong.
+/// `answers` holds those to the probes that have been asked.
+fn confirms(
+    program: &Program,
+    reading: &Reading,
+    answers: &mut HashMap<usize, Option<i64>>,
+) -> Result<Option<usize>, Halt> {
+    let (mut foretold, mut wrong) = (0, 0);
+    for (index, probe) in PROBES.iter().enumerate() {
+        let Some(expected) = reading.answer(&probe.puzzle) else { continue };
+        if let Entry::Vacant(unasked) = answers.entry(index) {
+            let fault = fault_of(program, &probe.clone().into())?;
+            unasked.insert(fault.as_ref().map_or(Some(probe.answer), Fault::number));
         }
-        Ok((wrong >= WITNESSES).then_some(foretold))
-    }
-
-    fn answer(&mut self, index: usize) -> Result<Option<i64>, Halt> {
-        if !self.answers.contains_key(&index) {
-            let fault = fault_of(self.program, &PROBES[index].clone().into())?;
-            self.answers.insert(index, fault.as_ref().map_or(Some(PROBES[index].answer), Fault::number));
+        if answers[&index] != Some(expected) {
+            return Ok(None);
         }
-        Ok(self.answers[&index])
+        foretold += 1;
+        wrong += usize::from(expected != probe.answer);
     }
+    Ok((wrong >= WITNESSES).then_some(foretold))
 }

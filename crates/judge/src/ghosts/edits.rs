@@ -3,30 +3,15 @@
 use std::sync::LazyLock;
 
 use gridwright_base::{Cell, Grid, Random};
-use gridwright_ghosts::{Agent, Maze, Puzzle, promises};
+use gridwright_ghosts::{Agent, Maze, Puzzle};
 
 use super::{Case, File};
-use crate::shrink::{Shrink, without};
+use crate::shrink::{Edit, Shrink, without};
 
-pub(crate) enum Edit {
-    KeepOnly(usize),
-    Drop(usize),
-    Change(usize, Change),
-}
-
-pub(crate) enum Change {
-    /// A winding maze can rarely lose a row, so a fresh start may get further than any cut.
-    Replace(&'static Case),
-    DropGhost(usize),
-    DropRow(u16),
-    DropColumn(u16),
-    /// Walls up dead ends until each has a letter on it.
-    Prune,
-    /// Walls up one dead end, and moves its letter, if it has one, to `refuge`.
-    Close {
-        cell: Cell,
-        refuge: Cell,
-    },
+/// A case's maze and ghosts, which an edit may leave unfit to be a case.
+struct Sketch {
+    open: Grid<bool>,
+    agents: Vec<Agent>,
 }
 
 /// Small cases, the smallest first.
@@ -43,27 +28,26 @@ fn bulk(puzzle: &Puzzle) -> [usize; 3] {
 }
 
 impl Shrink for File {
-    type Edit = Edit;
-
-    fn edits(&self) -> Vec<Edit> {
-        let mut edits = Vec::new();
+    fn edits(&self) -> Vec<Edit<Self>> {
+        let mut edits = Vec::<Edit<Self>>::new();
         if let count @ 2.. = self.cases.len() {
-            edits.extend((0..count).map(Edit::KeepOnly).chain((0..count).map(Edit::Drop)));
+            for index in 0..count {
+                edits.push(Box::new(move |file| *file = file.cases.swap_remove(index).into()));
+            }
+            for index in 0..count {
+                edits.push(Box::new(move |file| drop(file.cases.remove(index))));
+            }
         }
-        for (index, case) in self.cases.iter().enumerate() {
-            edits.extend(changes(&case.puzzle).into_iter().map(|change| Edit::Change(index, change)));
+        for (index, Case { puzzle, .. }) in self.cases.iter().enumerate() {
+            for edit in Sketch::of(puzzle).edits() {
+                edits.push(Box::new(move |file| apply(&edit, &mut file.cases[index])));
+            }
+            // A winding maze can rarely lose a row, so a fresh start may get further than any cut.
+            for tiny in TINY.iter().filter(|tiny| bulk(&tiny.puzzle) < bulk(puzzle)) {
+                edits.push(Box::new(move |file| file.cases[index] = tiny.clone()));
+            }
         }
         edits
-    }
-
-    fn edited(&self, edit: &Edit) -> Option<Self> {
-        let mut cases = self.cases.clone();
-        match *edit {
-            Edit::KeepOnly(index) => cases = vec![cases.swap_remove(index)],
-            Edit::Drop(index) => drop(cases.remove(index)),
-            Edit::Change(index, ref change) => cases[index] = changed(&cases[index].puzzle, change)?,
-        }
-        Some(Self { cases })
     }
 
     fn text(&self) -> String {
@@ -71,65 +55,71 @@ impl Shrink for File {
     }
 }
 
-fn changes(puzzle: &Puzzle) -> Vec<Change> {
-    let (maze, size) = (puzzle.maze(), puzzle.maze().size());
-    let mut changes = vec![Change::Prune];
-    changes.extend((0..puzzle.agents().len()).map(Change::DropGhost));
-    changes.extend((0..size.rows).map(Change::DropRow).chain((0..size.columns).map(Change::DropColumn)));
-    for cell in maze.open_cells().filter(|&cell| is_dead_end(maze.grid(), cell)) {
-        if is_lettered(puzzle, cell) {
-            let mut refuges: Vec<Cell> =
-                maze.open_cells().filter(|&free| !is_lettered(puzzle, free)).collect();
-            refuges.sort_by_key(|free| free.distance(cell));
-            changes.extend(refuges.into_iter().take(4).map(|refuge| Change::Close { cell, refuge }));
-        } else {
-            changes.push(Change::Close { cell, refuge: cell });
-        }
+fn apply(edit: &Edit<Sketch>, case: &mut Case) {
+    let mut sketch = Sketch::of(&case.puzzle);
+    edit(&mut sketch);
+    if let Some(smaller) = case.changed(Maze::new(sketch.open), sketch.agents) {
+        *case = smaller;
     }
-    changes.extend(TINY.iter().filter(|tiny| bulk(&tiny.puzzle) < bulk(puzzle)).map(Change::Replace));
-    changes
 }
 
-fn changed(puzzle: &Puzzle, change: &Change) -> Option<Case> {
-    let (mut open, mut agents) = (puzzle.maze().grid().clone(), puzzle.agents().to_vec());
-    match *change {
-        Change::Replace(case) => return Some(case.clone()),
-        Change::DropGhost(ghost) => drop(agents.remove(ghost)),
-        Change::DropRow(row) => cut(&mut open, &mut agents, Some(row), None),
-        Change::DropColumn(column) => cut(&mut open, &mut agents, None, Some(column)),
-        Change::Prune => {
-            let is_bare = |open: &Grid<bool>, cell| is_dead_end(open, cell) && !is_lettered(puzzle, cell);
-            while let Some(cell) = open.size().cells().find(|&cell| is_bare(&open, cell)) {
-                open[cell] = false;
+impl Sketch {
+    fn of(puzzle: &Puzzle) -> Self {
+        Self { open: puzzle.maze().grid().clone(), agents: puzzle.agents().to_vec() }
+    }
+
+    fn edits(&self) -> Vec<Edit<Self>> {
+        let size = self.open.size();
+        let mut edits: Vec<Edit<Self>> = vec![Box::new(Self::prune)];
+        for ghost in 0..self.agents.len() {
+            edits.push(Box::new(move |sketch| _ = sketch.agents.remove(ghost)));
+        }
+        let rows = (0..size.rows).map(|row| (Some(row), None));
+        for (row, column) in rows.chain((0..size.columns).map(|column| (None, Some(column)))) {
+            edits.push(Box::new(move |sketch| sketch.cut(row, column)));
+        }
+        for cell in size.cells().filter(|&cell| self.is_dead_end(cell)) {
+            // A letter on a dead end that is walled up moves to a free cell nearby.
+            let mut free = Vec::from_iter(size.cells().filter(|&free| self.is_free(free)));
+            free.sort_by_key(|free| free.distance(cell));
+            for refuge in free.into_iter().take(if self.is_free(cell) { 1 } else { 4 }) {
+                edits.push(Box::new(move |sketch| {
+                    sketch.open[cell] = false;
+                    sketch.move_letters(|letter| if letter == cell { refuge } else { letter });
+                }));
             }
         }
-        Change::Close { cell, refuge } => {
-            open[cell] = false;
-            move_letters(&mut agents, |letter| if letter == cell { refuge } else { letter });
+        edits
+    }
+
+    /// Walls up dead ends until each has a letter on it.
+    fn prune(&mut self) {
+        let cells = self.open.size().cells();
+        while let Some(cell) = cells.clone().find(|&cell| self.is_dead_end(cell) && self.is_free(cell)) {
+            self.open[cell] = false;
         }
     }
-    let smaller = Puzzle::new(Maze::new(open), agents).ok().filter(|smaller| smaller != puzzle)?;
-    Case::tolerating(smaller, &promises::broken(puzzle))
-}
 
-/// Takes out a row or a column. A letter on it passes to the next.
-fn cut(open: &mut Grid<bool>, agents: &mut [Agent], row: Option<u16>, column: Option<u16>) {
-    let span = |gone: Option<u16>| gone.map(usize::from).map_or(0..0, |gone| gone..gone + 1);
-    *open = without(open, span(row), span(column));
-    let shifted = |place: u16, gone: Option<u16>| place - u16::from(gone.is_some_and(|gone| place > gone));
-    move_letters(agents, |letter| Cell::new(shifted(letter.row, row), shifted(letter.column, column)));
-}
-
-fn move_letters(agents: &mut [Agent], to: impl Fn(Cell) -> Cell) {
-    for agent in agents {
-        *agent = Agent { start: to(agent.start), goal: to(agent.goal) };
+    /// Takes out a row or a column. A letter on it passes to the next.
+    fn cut(&mut self, row: Option<u16>, column: Option<u16>) {
+        let span = |gone: Option<u16>| gone.map(usize::from).map_or(0..0, |gone| gone..gone + 1);
+        self.open = without(&self.open, span(row), span(column));
+        let shifted =
+            |place: u16, gone: Option<u16>| place - u16::from(gone.is_some_and(|gone| place > gone));
+        self.move_letters(|letter| Cell::new(shifted(letter.row, row), shifted(letter.column, column)));
     }
-}
 
-fn is_dead_end(open: &Grid<bool>, cell: Cell) -> bool {
-    open[cell] && open.size().neighbours(cell).filter(|&side| open[side]).count() == 1
-}
+    fn move_letters(&mut self, to: impl Fn(Cell) -> Cell) {
+        for agent in &mut self.agents {
+            *agent = Agent { start: to(agent.start), goal: to(agent.goal) };
+        }
+    }
 
-fn is_lettered(puzzle: &Puzzle, cell: Cell) -> bool {
-    puzzle.agents().iter().any(|agent| agent.start == cell || agent.goal == cell)
+    fn is_dead_end(&self, cell: Cell) -> bool {
+        self.open[cell] && self.open.size().neighbours(cell).filter(|&side| self.open[side]).count() == 1
+    }
+
+    fn is_free(&self, cell: Cell) -> bool {
+        self.open[cell] && self.agents.iter().all(|agent| agent.start != cell && agent.goal != cell)
+    }
 }

@@ -7,7 +7,8 @@ use std::fmt;
 use std::time::{Duration, Instant};
 
 use gridwright_base::{Cell, Grid, Size};
-use gridwright_ghosts::{Agent, Maze, Puzzle, promises};
+use gridwright_ghosts::{Agent, Maze};
+use strum::VariantArray;
 
 use super::Case;
 use super::fault::fault_of;
@@ -17,26 +18,23 @@ pub(super) const MOST_CASES: usize = 20;
 /// Fewer cases than this say nothing of a change.
 const LEAST_TRIED: usize = 6;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, strum::Display, VariantArray)]
 pub(super) enum Change {
+    #[strum(to_string = "rows and columns exchanged")]
     Transposed,
+    #[strum(to_string = "mirrored left to right")]
     Mirrored,
+    #[strum(to_string = "starts and goals exchanged")]
     Reversed,
+    #[strum(to_string = "padded with wall to a square")]
     Squared,
+    #[strum(to_string = "padded with wall all round")]
     Padded,
+    #[strum(to_string = "with a ghost fewer")]
     GhostFewer,
+    #[strum(to_string = "with a ghost more")]
     GhostMore,
 }
-
-const CHANGES: [(Change, &str); 7] = [
-    (Change::Transposed, "rows and columns exchanged"),
-    (Change::Mirrored, "mirrored left to right"),
-    (Change::Reversed, "starts and goals exchanged"),
-    (Change::Squared, "padded with wall to a square"),
-    (Change::Padded, "padded with wall all round"),
-    (Change::GhostFewer, "with a ghost fewer"),
-    (Change::GhostMore, "with a ghost more"),
-];
 
 impl Change {
     /// `None` if it would change nothing, or break a promise of the contest.
@@ -46,10 +44,10 @@ impl Change {
             let mut open = Grid::filled(size, false);
             puzzle.maze().open_cells().for_each(|cell| open[to(cell)] = true);
             let agents = puzzle.agents().iter().map(|it| Agent { start: to(it.start), goal: to(it.goal) });
-            Puzzle::new(Maze::new(open), agents.collect()).ok()
+            case.changed(Maze::new(open), agents.collect())
         };
-        let with = |agents: Vec<Agent>| Puzzle::new(puzzle.maze().clone(), agents).ok();
-        let changed = match self {
+        let with = |agents: Vec<Agent>| case.changed(puzzle.maze().clone(), agents);
+        match self {
             Self::Transposed => moved(Size::new(columns, rows), &|cell| Cell::new(cell.column, cell.row)),
             Self::Mirrored => moved(case.size(), &|cell| Cell::new(cell.row, columns - 1 - cell.column)),
             Self::Squared => moved(Size::new(case.side(), case.side()), &|cell| cell),
@@ -66,27 +64,22 @@ impl Change {
                 let mut free = puzzle.maze().open_cells().filter(is_free);
                 with([puzzle.agents(), &[Agent { start: free.next()?, goal: free.next()? }]].concat())
             }
-        };
-        Case::tolerating(changed.filter(|changed| changed != puzzle)?, &promises::broken(puzzle))
+        }
     }
 }
 
-/// For each case, the shrunk one first: whether each of [`CHANGES`] cured it, if it could be made.
+/// For each case, the shrunk one first: whether each [`Change`] cured it, if it could be made.
 #[derive(Debug)]
-pub struct Experiments(Vec<[Option<bool>; CHANGES.len()]>);
+pub struct Experiments(Vec<Vec<Option<bool>>>);
 
 impl Experiments {
     /// The first of `failures` is tried however long it takes.
     pub(super) fn run(program: &Program, failures: &[&Case], patience: Duration) -> Result<Self, Halt> {
         let (start, mut results) = (Instant::now(), Vec::new());
         for case in failures.iter().take(MOST_CASES) {
-            let mut cures = [None; CHANGES.len()];
-            for (cure, (change, _)) in cures.iter_mut().zip(CHANGES) {
-                if let Some(changed) = change.apply(case) {
-                    *cure = Some(fault_of(program, &changed.into())?.is_none());
-                }
-            }
-            results.push(cures);
+            let passes = |changed: Case| Ok(fault_of(program, &changed.into())?.is_none());
+            let cures = Change::VARIANTS.iter().map(|change| change.apply(case).map(passes).transpose());
+            results.push(cures.collect::<Result<_, Halt>>()?);
             if start.elapsed() >= patience {
                 break;
             }
@@ -110,10 +103,10 @@ impl Experiments {
 impl fmt::Display for Experiments {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(out, "{:32}{:13}of the failures tried", "Which change cures it?", "this input")?;
-        for (&(change, name), first) in CHANGES.iter().zip(self.0[0]) {
+        for (&change, first) in Change::VARIANTS.iter().zip(&self.0[0]) {
             let first = first.map_or("-", |is_cured| if is_cured { "cured" } else { "still fails" });
             if let (cured, tried @ 1..) = self.tally(change) {
-                writeln!(out, "  {name:30}{first:13}{cured} of {tried} cured")?;
+                writeln!(out, "  {change:30}{first:13}{cured} of {tried} cured")?;
             }
         }
         Ok(())

@@ -1,7 +1,5 @@
 //! What a program did wrong on one file.
 
-use std::fmt;
-
 use gridwright_base::text::Reader;
 
 use super::answers::{compare, has_extras};
@@ -11,12 +9,15 @@ use crate::{Halt, Misconduct, Program, Run, printable};
 const OUTPUT_LINES_SHOWN: usize = 12;
 const OUTPUT_COLUMNS_SHOWN: usize = 100;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, thiserror::Error)]
 pub enum Fault {
     /// With the end of the program's standard error.
+    #[error("Fault: {0}\n{1}")]
     Misconduct(Misconduct, String),
+    #[error("Wrong answer: {0}\n")]
     Output(Mismatch),
     /// The right answers among other output, whose first lines it holds.
+    #[error("Extra output: the judge wants one number a case and nothing else, but the program prints\n{0}")]
     Extra(String),
 }
 
@@ -58,19 +59,6 @@ impl Fault {
         match self {
             Self::Output(Mismatch::Wrong { found, .. }) => found.parse().ok(),
             _ => None,
-        }
-    }
-}
-
-impl fmt::Display for Fault {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Misconduct(misconduct, last_words) => write!(out, "Fault: {misconduct}\n{last_words}"),
-            Self::Output(mismatch) => writeln!(out, "Wrong answer: {mismatch}"),
-            Self::Extra(output) => write!(
-                out,
-                "Extra output: the judge wants one number a case and nothing else, but the program prints\n{output}"
-            ),
         }
     }
 }

@@ -1,57 +1,33 @@
 //! Common misreadings of the rules, and what a faultless program would answer under them.
 
-use std::collections::HashSet;
-
 use gridwright_base::Cell;
 use gridwright_ghosts::{Agent, Puzzle};
+use hashbrown::HashSet;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Each is displayed as its name. Its message is the rule that it gets wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumMessage, strum::VariantArray)]
 pub enum Misreading {
+    #[strum(to_string = "ghosts trading places")]
+    #[strum(message = "Two ghosts may not exchange their cells in one step.")]
     Trading,
+    #[strum(to_string = "no following")]
+    #[strum(message = "A ghost may enter a cell that another leaves in the same step.")]
     NoFollowing,
+    #[strum(to_string = "no waiting", message = "A ghost may stay where it is.")]
     NoWaiting,
+    #[strum(to_string = "one ghost a step", message = "Any number of ghosts may move in one step.")]
     OneAtATime,
+    #[strum(to_string = "staying on the goal")]
+    #[strum(message = "A ghost may leave its goal again, to let another pass.")]
     StayingOnGoal,
+    #[strum(to_string = "any goal will do")]
+    #[strum(message = "Ghost `a` must end on `A`, `b` on `B` and `c` on `C`.")]
     AnyGoal,
+    #[strum(to_string = "ghosts passing through one another")]
+    #[strum(message = "Two ghosts may not share a cell or trade places.")]
     NoCollisions,
+    #[strum(to_string = "one step too many", message = "The answer counts steps, so the start is step 0.")]
     CountingPositions,
-}
-
-impl Misreading {
-    pub const ALL: [Self; 8] = [
-        Self::Trading,
-        Self::NoFollowing,
-        Self::NoWaiting,
-        Self::OneAtATime,
-        Self::StayingOnGoal,
-        Self::AnyGoal,
-        Self::NoCollisions,
-        Self::CountingPositions,
-    ];
-
-    /// Its name, and the rule that it gets wrong.
-    pub fn describe(self) -> (&'static str, &'static str) {
-        match self {
-            Self::Trading => {
-                ("ghosts trading places", "Two ghosts may not exchange their cells in one step.")
-            }
-            Self::NoFollowing => {
-                ("no following", "A ghost may enter a cell that another leaves in the same step.")
-            }
-            Self::NoWaiting => ("no waiting", "A ghost may stay where it is."),
-            Self::OneAtATime => ("one ghost a step", "Any number of ghosts may move in one step."),
-            Self::StayingOnGoal => {
-                ("staying on the goal", "A ghost may leave its goal again, to let another pass.")
-            }
-            Self::AnyGoal => ("any goal will do", "Ghost `a` must end on `A`, `b` on `B` and `c` on `C`."),
-            Self::NoCollisions => {
-                ("ghosts passing through one another", "Two ghosts may not share a cell or trade places.")
-            }
-            Self::CountingPositions => {
-                ("one step too many", "The answer counts steps, so the start is step 0.")
-            }
-        }
-    }
 }
 
 /// Where each ghost stands. Those that a case lacks stay on the corner, which is wall.
@@ -67,30 +43,34 @@ pub(super) struct Reading<'a>(pub &'a [Misreading]);
 impl Reading<'_> {
     /// The fewest steps for a case that keeps the promises, or `None` if this reading allows no plan.
     pub(super) fn answer(&self, puzzle: &Puzzle) -> Option<i64> {
-        let start = places(puzzle, |agent| agent.start);
-        let (mut seen, mut layer) = (HashSet::from([start]), vec![start]);
+        let columns = puzzle.maze().size().columns;
+        self.answer_by(puzzle, |cell| cell.row * columns + cell.column)
+    }
+
+    /// The same from a search that knows each cell by its `number`, and so confuses cells that share one.
+    pub(super) fn answer_by(&self, puzzle: &Puzzle, number: impl Fn(Cell) -> u16) -> Option<i64> {
+        let [start, goal] = [places(puzzle, |agent| agent.start), places(puzzle, |agent| agent.goal)];
+        let (goals, any_will_do) = (goal.map(&number), self.has(Misreading::AnyGoal));
+        let is_finished =
+            |at: [u16; 3]| at == goals || any_will_do && goals.iter().all(|goal| at.contains(goal));
+        let (mut seen, mut layer) = (HashSet::<_>::from_iter([start.map(&number)]), vec![start]);
         let mut steps = i64::from(self.has(Misreading::CountingPositions));
-        while !layer.iter().any(|places| self.is_finished(puzzle, places)) {
-            let mut next = Vec::new();
-            for from in &layer {
-                self.each_step(puzzle, from, *from, 0, &mut |to| next.extend(seen.insert(to).then_some(to)));
+        while !layer.iter().any(|places| is_finished(places.map(&number))) {
+            for from in std::mem::take(&mut layer) {
+                self.each_step(puzzle, &from, from, 0, &mut |to| {
+                    layer.extend(seen.insert(to.map(&number)).then_some(to));
+                });
             }
-            if next.is_empty() {
+            if layer.is_empty() {
                 return None;
             }
-            (layer, steps) = (next, steps + 1);
+            steps += 1;
         }
         Some(steps)
     }
 
     fn has(&self, misreading: Misreading) -> bool {
         self.0.contains(&misreading)
-    }
-
-    fn is_finished(&self, puzzle: &Puzzle, places: &Places) -> bool {
-        let any_will_do = self.has(Misreading::AnyGoal);
-        let mut agents = puzzle.agents().iter().zip(places);
-        agents.all(|(agent, &place)| place == agent.goal || any_will_do && places.contains(&agent.goal))
     }
 
     /// Visits each way to finish a step in which the ghosts before `ghost` have moved as in `to`.

@@ -8,7 +8,8 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 
 use gridwright_base::{Cell, Grid, Random};
-use gridwright_ghosts::Puzzle;
+use gridwright_ghosts::{Maze, Puzzle};
+use hashbrown::HashMap;
 
 use super::Case;
 use super::misreading::{Places, Reading, places};
@@ -20,24 +21,17 @@ const TRAPS_FOR_A_VERSION: usize = 3;
 /// How many cases are drawn for one trap before the version is given up.
 const MOST_DRAWS: usize = 5000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, strum::Display, strum::VariantArray)]
 pub(super) enum Slip {
+    #[strum(to_string = "a two-way search that alternates states, not layers")]
     AlternatingStates,
+    #[strum(to_string = "A* with an estimate that is too high")]
     Overestimate,
+    #[strum(to_string = "A* that closes a state when it first sees it")]
     ClosingEarly,
 }
 
 impl Slip {
-    pub(super) const ALL: [Self; 3] = [Self::AlternatingStates, Self::Overestimate, Self::ClosingEarly];
-
-    pub(super) fn name(self) -> &'static str {
-        match self {
-            Self::AlternatingStates => "a two-way search that alternates states, not layers",
-            Self::Overestimate => "A* with an estimate that is too high",
-            Self::ClosingEarly => "A* that closes a state when it first sees it",
-        }
-    }
-
     /// Whether one version of the slip is wrong on `case`.
     pub(super) fn errs(self, case: &Case, version: u64) -> bool {
         let search = Search::new(&case.puzzle, version);
@@ -75,36 +69,14 @@ struct Search<'a> {
     habits: [bool; 3],
     /// Whether equal estimates go by age, by position or by steps.
     tie_break: usize,
-    /// Counted from 1 for an open cell. The corner, where missing ghosts stand, is 0.
-    numbers: Grid<usize>,
-    cells: usize,
 }
 
 impl<'a> Search<'a> {
     fn new(puzzle: &'a Puzzle, version: u64) -> Self {
         let mut ranks = [0, 1, 2, 3, 4];
         Random::new(version).shuffle(&mut ranks);
-        let (mut numbers, mut cells) = (Grid::filled(puzzle.maze().size(), 0), 1);
-        for cell in puzzle.maze().open_cells() {
-            numbers[cell] = cells;
-            cells += 1;
-        }
-        Self {
-            puzzle,
-            ranks,
-            habits: [1, 2, 4].map(|bit| version & bit != 0),
-            tie_break: (version / 8) as usize,
-            numbers,
-            cells,
-        }
-    }
-
-    fn index(&self, places: &Places) -> usize {
-        places.iter().fold(0, |index, &cell| index * self.cells + self.numbers[cell])
-    }
-
-    fn table(&self) -> Vec<Option<u16>> {
-        vec![None; self.cells.pow(3)]
+        let habits = [1, 2, 4].map(|bit| version & bit != 0);
+        Self { puzzle, ranks, habits, tie_break: (version / 8) as usize }
     }
 
     fn successors(&self, from: &Places) -> Vec<Places> {
@@ -121,25 +93,21 @@ impl<'a> Search<'a> {
     fn two_way(&self) -> Option<i64> {
         let [meets_on_taking, picks_shorter_queue, _] = self.habits;
         let ends = [places(self.puzzle, |agent| agent.start), places(self.puzzle, |agent| agent.goal)];
-        let (mut queues, mut steps) = (ends.map(|end| VecDeque::from([end])), [self.table(), self.table()]);
-        for side in 0..2 {
-            steps[side][self.index(&ends[side])] = Some(0);
-        }
+        let mut queues = ends.map(|end| VecDeque::from([end]));
+        let mut steps = ends.map(|end| HashMap::<_, _>::from_iter([(end, 0)]));
         for turn in 0.. {
             let side =
                 if picks_shorter_queue { usize::from(queues[1].len() < queues[0].len()) } else { turn % 2 };
             let from = queues[side].pop_front()?;
-            let so_far = steps[side][self.index(&from)]?;
-            if let Some(rest) = steps[1 - side][self.index(&from)] {
-                return Some((so_far + rest).into());
+            let so_far = steps[side][&from];
+            if let Some(rest) = steps[1 - side].get(&from) {
+                return Some(so_far + rest);
             }
             for to in self.successors(&from) {
-                let index = self.index(&to);
-                if let Some(rest) = steps[1 - side][index].filter(|_| !meets_on_taking) {
-                    return Some((so_far + 1 + rest).into());
+                if let Some(rest) = steps[1 - side].get(&to).filter(|_| !meets_on_taking) {
+                    return Some(so_far + 1 + rest);
                 }
-                if steps[side][index].is_none() {
-                    steps[side][index] = Some(so_far + 1);
+                if steps[side].try_insert(to, so_far + 1).is_ok() {
                     queues[side].push_back(to);
                 }
             }
@@ -151,37 +119,51 @@ impl<'a> Search<'a> {
     fn best_first(&self, combine: fn(u32, u32) -> u32, reopens: bool) -> Option<i64> {
         let [ignores_walls, _, takes_last] = self.habits;
         let (maze, agents) = (self.puzzle.maze(), self.puzzle.agents());
-        let distances: Vec<Grid<u32>> = agents
-            .iter()
-            .map(|agent| match ignores_walls {
-                true => Grid::from_fn(maze.size(), |cell| cell.distance(agent.goal)),
-                false => super::cases::distances_to(maze, agent.goal),
-            })
-            .collect();
+        let to_goal = |goal: Cell| {
+            if ignores_walls {
+                Grid::from_fn(maze.size(), |cell| cell.distance(goal))
+            } else {
+                distances_to(maze, goal)
+            }
+        };
+        let distances = Vec::from_iter(agents.iter().map(|agent| to_goal(agent.goal)));
         let estimate = |places: &Places| {
             distances.iter().zip(places).map(|(to_goal, &cell)| to_goal[cell]).fold(0, combine)
         };
-        let (start, mut steps) = (places(self.puzzle, |agent| agent.start), self.table());
-        steps[self.index(&start)] = Some(0);
+        let start = places(self.puzzle, |agent| agent.start);
+        let mut steps = HashMap::<_, _>::from_iter([(start, 0)]);
         let (mut open, mut age) = (BinaryHeap::from([Reverse((0, 0, 0, start))]), 0);
         while let Some(Reverse((_, _, so_far, from))) = open.pop() {
             if estimate(&from) == 0 {
                 return Some(so_far.into());
             }
-            if steps[self.index(&from)] != Some(so_far) {
+            if steps[&from] != so_far {
                 continue;
             }
             for to in self.successors(&from) {
-                let known = &mut steps[self.index(&to)];
-                if known.is_none_or(|known| reopens && so_far + 1 < known) {
-                    *known = Some(so_far + 1);
+                if steps.get(&to).is_none_or(|&known| reopens && so_far + 1 < known) {
+                    steps.insert(to, so_far + 1);
                     age += 1;
-                    let rank = [age, self.index(&to) as i64, so_far.into()][self.tie_break];
+                    let position =
+                        to.iter().fold(0, |bits, &cell| bits << 16 | maze.size().index(cell) as i64);
+                    let rank = [age, position, so_far.into()][self.tie_break];
                     let rank = if takes_last { -rank } else { rank };
-                    open.push(Reverse((u32::from(so_far) + 1 + estimate(&to), rank, so_far + 1, to)));
+                    open.push(Reverse((so_far + 1 + estimate(&to), rank, so_far + 1, to)));
                 }
             }
         }
         None
     }
+}
+
+/// The steps from each cell to `goal`.
+fn distances_to(maze: &Maze, goal: Cell) -> Grid<u32> {
+    let (mut distances, mut queue) = (Grid::filled(maze.size(), u32::MAX), VecDeque::from([(goal, 0)]));
+    while let Some((cell, distance)) = queue.pop_front() {
+        if distance < distances[cell] {
+            distances[cell] = distance;
+            queue.extend(maze.neighbours(cell).map(|side| (side, distance + 1)));
+        }
+    }
+    distances
 }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use gridwright_base::Random;
 use gridwright_ghosts::promises::{self, SIDES};
 
-use super::diagnosis::{Explanation, diagnose};
+use super::diagnosis::diagnose;
 use super::fault::fault_of;
 use super::filmstrip::filmstrip;
 use super::{Allowance, Diagnosis, Experiments, Fault, File, Mismatch, Pattern, Speed};
@@ -102,9 +102,9 @@ impl Stress {
                 }
             }
         }
-        let Explanation { diagnosis, pattern, experiments } =
-            diagnose(witness, (&shrunk.input, &shrunk.failure), self.patience, &mut Random::new(!self.seed))?;
-        Ok(Finding { shrunk, diagnosis, pattern, experiments })
+        let mut finding = Finding { shrunk, diagnosis: None, pattern: None, experiments: None };
+        finding.diagnosis = diagnose(witness, &mut finding, self.patience, &mut Random::new(!self.seed))?;
+        Ok(finding)
     }
 }
 

@@ -2,13 +2,13 @@
 //!
 //! Random mazes alone will not do. A two-way search that alternates states is wrong on about one in a hundred.
 
-use std::collections::HashSet;
 use std::fmt;
 
-use gridwright_base::Random;
+use gridwright_base::{Cell, Random, Size};
 use gridwright_ghosts::promises::{MOST_CASES, SIDES};
+use strum::VariantArray;
 
-use super::misreading::{Places, Reading, places};
+use super::misreading::Reading;
 use super::slips::{MOST_CORRIDOR, Slip, VERSIONS, traps};
 use super::{Case, File, Misreading};
 
@@ -24,17 +24,17 @@ type Errs = Box<dyn Fn(&Case, u64) -> bool>;
 type Shows = fn(&File) -> bool;
 
 /// The mistakes that we can make ourselves, each with its name and its number of versions.
-fn simulated() -> Vec<(&'static str, u64, Errs)> {
-    let misreadings = Misreading::ALL.map(|it| {
-        let errs: Errs = Box::new(move |case, _| Reading(&[it]).answer(&case.puzzle) != Some(case.answer));
-        (it.describe().0, 1, errs)
-    });
-    let slips = Slip::ALL.map(|it| {
-        let errs: Errs = Box::new(move |case, version| it.errs(case, version));
-        (it.name(), VERSIONS, errs)
-    });
-    let keys: (_, _, Errs) = ("cells numbered by the wrong side", 2, Box::new(errs_by_wrong_side));
-    slips.into_iter().chain([keys]).chain(misreadings).collect()
+fn simulated() -> Vec<(String, u64, Errs)> {
+    let mut mistakes = Vec::<(_, _, Errs)>::new();
+    for slip in Slip::VARIANTS {
+        mistakes.push((slip.to_string(), VERSIONS, Box::new(|case, version| slip.errs(case, version))));
+    }
+    mistakes.push(("cells numbered by the wrong side".into(), 2, Box::new(errs_by_wrong_side)));
+    for &misreading in Misreading::VARIANTS {
+        let errs = move |case: &Case, _| Reading(&[misreading]).answer(&case.puzzle) != Some(case.answer);
+        mistakes.push((misreading.to_string(), 1, Box::new(errs)));
+    }
+    mistakes
 }
 
 /// The mistakes that any file with a certain feature shows.
@@ -69,7 +69,7 @@ impl TestSet {
     }
 
     /// Each mistake, with the numbers of the files that show it. A mistake of which one version passes has none.
-    pub fn rejections(&self) -> Vec<(&'static str, Vec<usize>)> {
+    pub fn rejections(&self) -> Vec<(String, Vec<usize>)> {
         let showing = |shows: &dyn Fn(&File) -> bool| -> Vec<usize> {
             self.files.iter().zip(1..).filter(|(file, _)| shows(file)).map(|(_, number)| number).collect()
         };
@@ -82,7 +82,7 @@ impl TestSet {
                 .collect();
             (name, each.into_iter().min_by_key(Vec::len).unwrap_or_default())
         });
-        simulated.chain(EVIDENT.map(|(name, shows)| (name, showing(&shows)))).collect()
+        simulated.chain(EVIDENT.map(|(name, shows)| (name.into(), showing(&shows)))).collect()
     }
 }
 
@@ -99,21 +99,8 @@ impl fmt::Display for TestSet {
 
 /// A breadth-first search that knows a cell by row × height + column, or by column × width + row.
 fn errs_by_wrong_side(case: &Case, version: u64) -> bool {
-    let (puzzle, size) = (&case.puzzle, case.size());
-    let key = |places: &Places| {
-        places.map(|it| {
-            if version == 0 { it.row * size.rows + it.column } else { it.column * size.columns + it.row }
-        })
-    };
-    let (start, goal) = (places(puzzle, |agent| agent.start), places(puzzle, |agent| agent.goal));
-    let (mut seen, mut layer, mut steps) = (HashSet::from([key(&start)]), vec![start], 0);
-    while !layer.is_empty() && !seen.contains(&key(&goal)) {
-        for from in std::mem::take(&mut layer) {
-            Reading(&[]).each_step(puzzle, &from, from, 0, &mut |to| {
-                layer.extend(seen.insert(key(&to)).then_some(to))
-            });
-        }
-        steps += 1;
-    }
-    layer.is_empty() || steps != case.answer
+    let Size { rows, columns } = case.size();
+    let number =
+        |Cell { row, column }| if version == 0 { row * rows + column } else { column * columns + row };
+    Reading(&[]).answer_by(&case.puzzle, number) != Some(case.answer)
 }

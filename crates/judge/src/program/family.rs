@@ -20,6 +20,8 @@ impl Family {
     pub(super) fn start(command: &mut Command) -> io::Result<Self> {
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(command, 0);
+        #[cfg(target_os = "linux")]
+        end_with_us(command);
         Ok(Self { first: command.spawn()?, has_ended: false })
     }
 
@@ -55,6 +57,15 @@ impl Drop for Family {
             let _ = self.first.wait();
         }
     }
+}
+
+/// Has the first process killed when the thread that watches it ends, even if that is by a SIGKILL of ours.
+#[cfg(target_os = "linux")]
+#[allow(unsafe_code)]
+fn end_with_us(command: &mut Command) {
+    let request = || Ok(process::set_parent_process_death_signal(Some(Signal::KILL))?);
+    // SAFETY: it makes one system call, and neither allocates nor locks.
+    unsafe { std::os::unix::process::CommandExt::pre_exec(command, request) };
 }
 
 /// Ends the children that left the process group, found by their hold on the writing end of the program's

@@ -1,12 +1,19 @@
 //! Triple Town's checker.
 
-use gridwright_base::text::Reader;
-use gridwright_town::format::{read_game, read_plan};
-use gridwright_town::{Game, Points};
+use gridwright_base::text::{InputError, Reader};
+use gridwright_town::format::{PlanFile, read_game, read_plan};
+use gridwright_town::{Fault, Game, Points};
 
 use super::Thresholds;
-use super::referee::{BadPlan, score};
 use crate::checker::{Test, Verdict};
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum BadPlan {
+    #[error(transparent)]
+    Illegal(#[from] Fault),
+    #[error(transparent)]
+    Malformed(#[from] InputError),
+}
 
 /// Grades a plan. The jury's answer is nine thresholds, or a plan whose score earns grade 10. That grade is
 /// worth `full_marks`.
@@ -19,7 +26,7 @@ pub fn check(Test { input, output, answer }: Test, points: Points, full_marks: f
         Ok(thresholds) => thresholds,
         Err(error) => return Verdict::Failure(format!("the answer file, {error}")),
     };
-    match read_and_score(&game, output) {
+    match read_plan(output).map_err(BadPlan::from).and_then(|plan| score(&game, &plan)) {
         Ok(score) => {
             let grade = thresholds.grade(score);
             let remark = format!("score {score}, grade {grade} of 10");
@@ -29,8 +36,10 @@ pub fn check(Test { input, output, answer }: Test, points: Points, full_marks: f
     }
 }
 
-fn read_and_score(game: &Game, plan: Reader) -> Result<i64, BadPlan> {
-    score(game, &read_plan(plan)?)
+/// An illegal move and a breach of the format may come in either order, and the first counts.
+pub(super) fn score(game: &Game, plan: &PlanFile) -> Result<i64, BadPlan> {
+    let score = game.replay(&plan.moves)?.score();
+    plan.fault.clone().map_or(Ok(score), |fault| Err(fault.into()))
 }
 
 /// The thresholds that the jury's answer file sets.
@@ -41,7 +50,7 @@ pub fn read_answer(game: &Game, mut answer: Reader) -> Result<Thresholds, BadPla
         answer.put_back();
     }
     if is_plan {
-        read_and_score(game, answer).map(Thresholds::from_score)
+        score(game, &read_plan(answer)?).map(Thresholds::from_score)
     } else {
         Ok(Thresholds::read(answer)?)
     }

@@ -4,6 +4,7 @@ use std::fmt;
 
 use gridwright_base::Cell;
 use gridwright_town::{Action, Board, Effect, Level, Move};
+use strum::EnumMessage;
 
 use super::claims::agreeing;
 use super::slips::explanations;
@@ -94,7 +95,7 @@ impl fmt::Display for Departure {
             writeln!(out, "No known slip fits all the claims.")?;
         }
         for (index, slips) in self.explanations.iter().take(MOST_EXPLANATIONS_SHOWN).enumerate() {
-            let slips: Vec<&str> = slips.iter().map(|slip| slip.describe()).collect();
+            let slips: Vec<&str> = slips.iter().filter_map(Slip::get_documentation).collect();
             let opening = if index == 0 { "Likely cause:" } else { "Or:" };
             writeln!(out, "{opening} {}", slips.join("\n  and also: "))?;
         }

@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use gridwright_base::{Cell, Grid, Random, Size};
+use gridwright_base::{Grid, Random, Size};
+use gridwright_town::format::game_text;
 use gridwright_town::generate::{Recipe, Weights, weights};
 use gridwright_town::{Game, Level};
 
-use crate::shrink::{Shrink, without};
+use crate::shrink::{Edit, Shrink, without};
 
 /// Narrow mixes merge often, and the high ones reach the levels where tables and loops end.
 const MIXES: [Weights; 6] = [
@@ -29,56 +30,45 @@ pub(super) fn draw(index: usize, random: &mut Random) -> Game {
         .generate(random.bits())
 }
 
-pub(crate) enum Edit {
-    DropTiles(Range<usize>),
-    DropRows(Range<usize>),
-    DropColumns(Range<usize>),
-    Items {
-        stars: u32,
-        bombs: u32,
-    },
-    Clear(Cell),
-    /// Lowers every level by one, which keeps the merges as they are.
-    Lower,
-}
-
 impl Shrink for Game {
-    type Edit = Edit;
-
-    fn edits(&self) -> Vec<Edit> {
-        let (size, stars, bombs) = (self.board.size(), self.stars, self.bombs);
+    fn edits(&self) -> Vec<Edit<Self>> {
+        let (size, mut edits) = (self.board.size(), Vec::<Edit<Self>>::new());
         let fewer = |count: u32| {
             [0, count / 2, count.saturating_sub(1)].into_iter().filter(move |&less| less < count)
         };
-        let mut edits: Vec<Edit> = fewer(stars).map(|stars| Edit::Items { stars, bombs }).collect();
-        edits.extend(fewer(bombs).map(|bombs| Edit::Items { stars, bombs }));
-        edits.extend(stretches(self.queue.len()).map(Edit::DropTiles));
-        edits.extend(stretches(size.rows.into()).map(Edit::DropRows));
-        edits.extend(stretches(size.columns.into()).map(Edit::DropColumns));
-        edits.extend(size.cells().filter(|&cell| self.board[cell].is_some()).map(Edit::Clear));
-        edits.push(Edit::Lower);
+        for stars in fewer(self.stars) {
+            edits.push(Box::new(move |game| game.stars = stars));
+        }
+        for bombs in fewer(self.bombs) {
+            edits.push(Box::new(move |game| game.bombs = bombs));
+        }
+        for tiles in stretches(self.queue.len()) {
+            edits.push(Box::new(move |game| drop(game.queue.drain(tiles.clone()))));
+        }
+        for rows in stretches(size.rows.into()) {
+            edits.push(Box::new(move |game| game.board = without(&game.board, rows.clone(), 0..0)));
+        }
+        for columns in stretches(size.columns.into()) {
+            edits.push(Box::new(move |game| game.board = without(&game.board, 0..0, columns.clone())));
+        }
+        for cell in size.cells().filter(|&cell| self.board[cell].is_some()) {
+            edits.push(Box::new(move |game| game.board[cell] = None));
+        }
+        edits.push(Box::new(lower_levels));
         edits
     }
 
-    fn edited(&self, edit: &Edit) -> Option<Self> {
-        let mut game = self.clone();
-        match edit {
-            Edit::DropTiles(tiles) => drop(game.queue.drain(tiles.clone())),
-            Edit::DropRows(rows) => game.board = without(&self.board, rows.clone(), 0..0),
-            Edit::DropColumns(columns) => game.board = without(&self.board, 0..0, columns.clone()),
-            &Edit::Items { stars, bombs } => (game.stars, game.bombs) = (stars, bombs),
-            &Edit::Clear(cell) => game.board[cell] = None,
-            Edit::Lower => {
-                let lower = |level: Level| Level::new(level.get() - 1);
-                game.queue = self.queue.iter().map(|&level| lower(level)).collect::<Option<_>>()?;
-                game.board = Grid::from_fn(self.board.size(), |cell| self.board[cell].and_then(lower));
-            }
-        }
-        Some(game)
-    }
-
     fn text(&self) -> String {
-        super::text_of(self)
+        game_text(self)
+    }
+}
+
+/// Lowers every level by one, which keeps the merges as they are.
+fn lower_levels(game: &mut Game) {
+    let lower = |level: Level| Level::new(level.get() - 1);
+    if let Some(queue) = game.queue.iter().copied().map(lower).collect() {
+        game.queue = queue;
+        game.board = Grid::from_fn(game.board.size(), |cell| game.board[cell].and_then(lower));
     }
 }
 

@@ -7,76 +7,48 @@ use std::collections::BTreeSet;
 
 use gridwright_base::Cell;
 use gridwright_town::{Action, Board, Game, Level, Move, Points};
+use strum::VariantArray;
 
 use super::Claim;
 
 /// The write-up's simulator makes this many at once.
 const MOST_SLIPS_TOGETHER: usize = 3;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Each is documented by the words that a report has for it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumMessage, VariantArray)]
 pub enum Slip {
+    /// each level is worth five times the last; see --points
     GeometricPoints,
+    /// a star builds one level too high: the merge's result, not the level that merges
     StarTooHigh,
+    /// a star builds the lowest level that would merge, not the highest
     StarTakesLowest,
+    /// a star always builds level 1
     StarIsLevelOne,
+    /// the building that a star places earns no points
     StarEarnsNothing,
+    /// a group that the move does not touch merges too, and its result replaces the building just played
     MergesAnywhere,
+    /// the merge is missed
     NoMerge,
+    /// the chain stops after its first merge
     NoChain,
+    /// two buildings merge, where it takes three
     PairsMerge,
+    /// buildings that touch by a corner merge
     CornersTouch,
+    /// the building that a merge makes earns no points
     MergesEarnNothing,
+    /// the building placed earns no points of its own
     PlacingEarnsNothing,
+    /// a bomb costs nothing
     FreeBombs,
+    /// a bomb costs all of the building's points, not half
     DearBombs,
+    /// a bomb earns what it should cost
     BombsEarn,
+    /// the claim is the move's own points, not the total so far
     OwnPoints,
-}
-
-impl Slip {
-    const ALL: [Self; 16] = [
-        Self::GeometricPoints,
-        Self::StarTooHigh,
-        Self::StarTakesLowest,
-        Self::StarIsLevelOne,
-        Self::StarEarnsNothing,
-        Self::MergesAnywhere,
-        Self::NoMerge,
-        Self::NoChain,
-        Self::PairsMerge,
-        Self::CornersTouch,
-        Self::MergesEarnNothing,
-        Self::PlacingEarnsNothing,
-        Self::FreeBombs,
-        Self::DearBombs,
-        Self::BombsEarn,
-        Self::OwnPoints,
-    ];
-
-    pub fn describe(self) -> &'static str {
-        match self {
-            Self::GeometricPoints => "each level is worth five times the last; see --points",
-            Self::StarTooHigh => {
-                "a star builds one level too high: the merge's result, not the level that merges"
-            }
-            Self::StarTakesLowest => "a star builds the lowest level that would merge, not the highest",
-            Self::StarIsLevelOne => "a star always builds level 1",
-            Self::StarEarnsNothing => "the building that a star places earns no points",
-            Self::MergesAnywhere => {
-                "a group that the move does not touch merges too, and its result replaces the building just played"
-            }
-            Self::NoMerge => "the merge is missed",
-            Self::NoChain => "the chain stops after its first merge",
-            Self::PairsMerge => "two buildings merge, where it takes three",
-            Self::CornersTouch => "buildings that touch by a corner merge",
-            Self::MergesEarnNothing => "the building that a merge makes earns no points",
-            Self::PlacingEarnsNothing => "the building placed earns no points of its own",
-            Self::FreeBombs => "a bomb costs nothing",
-            Self::DearBombs => "a bomb costs all of the building's points, not half",
-            Self::BombsEarn => "a bomb earns what it should cost",
-            Self::OwnPoints => "the claim is the move's own points, not the total so far",
-        }
-    }
 }
 
 /// A plan, and what a simulator said of it.
@@ -104,7 +76,7 @@ pub(super) fn explanations(evidence: &[Evidence]) -> Vec<Vec<Slip>> {
 /// `set` with each slip that comes after its last.
 fn extensions(set: &[Slip]) -> impl Iterator<Item = Vec<Slip>> {
     let next = set.last().map_or(0, |&last| last as usize + 1);
-    Slip::ALL[next..].iter().map(move |&slip| [set, &[slip]].concat())
+    Slip::VARIANTS[next..].iter().map(move |&slip| [set, &[slip]].concat())
 }
 
 fn gives(slips: &[Slip], &Evidence { game, plan, claims }: &Evidence) -> bool {
@@ -225,9 +197,9 @@ impl Simulator<'_> {
         let steps = &SIDES_THEN_CORNERS[..if self.makes(Slip::CornersTouch) { 8 } else { 4 }];
         let (mut group, mut searched) = (vec![cell], 0);
         seen.insert(cell);
-        while let Some(&Cell { row, column }) = group.get(searched) {
-            for &[down, right] in steps {
-                let next = Cell::new(row.wrapping_add_signed(down), column.wrapping_add_signed(right));
+        while let Some(&member) = group.get(searched) {
+            for &step in steps {
+                let next = member.shifted(step);
                 if self.board.get(next) == Some(&Some(level)) && seen.insert(next) {
                     group.push(next);
                 }

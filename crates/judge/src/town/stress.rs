@@ -5,11 +5,11 @@ use std::time::{Duration, Instant};
 
 use gridwright_base::Random;
 use gridwright_base::text::Reader;
-use gridwright_town::format::{PlanFile, read_plan};
+use gridwright_town::format::{PlanFile, game_text, read_plan};
 use gridwright_town::{Game, Move, Points};
 
 use super::departure::rows_near;
-use super::{BadPlan, Claim, Departure, Evidence, games, read_claims, referee, text_of};
+use super::{BadPlan, Claim, Departure, Evidence, check, games, read_claims};
 use crate::shrink::shrink;
 use crate::{Halt, Misconduct, Program, Run, Shrunk, printable};
 
@@ -69,7 +69,7 @@ impl Stress {
         let further = self.games().take(WITNESS_GAMES).take_while(|_| start.elapsed() < self.patience);
         let mut records = Vec::new();
         for game in failed.into_iter().cloned().chain(further) {
-            let run = program.run(text_of(&game))?;
+            let run = program.run(game_text(&game))?;
             if run.misconduct.is_none() {
                 let plan = plan_of(&run).moves;
                 records.push((claims_of(&run, &game, &plan), plan, game));
@@ -85,7 +85,7 @@ impl Stress {
     }
 
     fn referee(&self, program: &Program, game: &Game) -> Result<Result<i64, Fault>, Halt> {
-        let run = program.run(text_of(game))?;
+        let run = program.run(game_text(game))?;
         if let Some(misconduct) = run.misconduct.clone() {
             return Ok(Err(Fault::Misconduct(misconduct, run.last_words())));
         }
@@ -97,7 +97,7 @@ impl Stress {
                 return Ok(Err(Fault::Claim(Box::new(departure), plan.moves)));
             }
         }
-        Ok(referee::score(game, &plan).map_err(|fault| Fault::Plan(fault, plan.moves)))
+        Ok(check::score(game, &plan).map_err(|fault| Fault::Plan(fault, plan.moves)))
     }
 }
 
@@ -125,7 +125,7 @@ impl Fault {
 impl fmt::Display for Finding {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Shrunk { input: game, failure, .. } = &self.0;
-        writeln!(out, "{}\n\n{}", self.0.heading(), text_of(game))?;
+        writeln!(out, "{}\n\n{}", self.0.heading(), game_text(game))?;
         match failure {
             Fault::Misconduct(misconduct, last_words) => write!(out, "Fault: {misconduct}\n{last_words}"),
             Fault::Plan(BadPlan::Malformed(error), _) => {

@@ -1,9 +1,8 @@
 //! Whether a file keeps the contest's format. The contest promises nothing more of a game.
 
 use gridwright_base::text::{InputError, Reader};
-use gridwright_town::format::read_game;
+use gridwright_town::format::{game_text, read_game};
 
-use super::text_of;
 use crate::layout::Layout;
 
 /// Everything that is wrong with `file`, in order; or only why it cannot be read.
@@ -24,6 +23,6 @@ pub fn validate(file: &[u8]) -> Vec<InputError> {
             break;
         }
     }
-    layout.expect(&text_of(&game));
+    layout.expect(&game_text(&game));
     layout.finish(Vec::new())
 }

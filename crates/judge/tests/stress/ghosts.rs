@@ -102,7 +102,7 @@ fn is_caught_shrunk_and_named(mistake: &str, misreadings: &[Misreading], ghosts:
     );
     let report = finding.to_string();
     assert!(report.contains(&format!("the answer is {}\n\nOptimal moves:", case.answer)), "{report}");
-    assert!(misreadings.iter().all(|one| report.contains(one.describe().0)), "{report}");
+    assert!(misreadings.iter().all(|one| report.contains(&one.to_string())), "{report}");
 }
 
 fn a_test_set_rejects_every_wrong_program() {

@@ -1,7 +1,5 @@
 //! The game file: the board's size, the items, the board and the queue.
 
-use std::io::{self, Write};
-
 use gridwright_base::text::{InputError, Kind, Line, Reader, Word};
 use gridwright_base::{Grid, Size};
 
@@ -18,19 +16,16 @@ pub fn read_game(mut reader: Reader) -> Result<Game, InputError> {
     Ok(Game { board, stars, bombs, queue, points: Points::default() })
 }
 
-/// Writes a game in the contest's own form, which leaves out the point table.
-pub fn write_game(game: &Game, mut out: impl Write) -> io::Result<()> {
-    let digit = |level: Level| b'0' + level.get();
+/// A game in the contest's own form, which leaves out the point table.
+pub fn game_text(game: &Game) -> String {
+    let digit = |level: Level| char::from(b'0' + level.get());
     let Size { rows, columns } = game.board.size();
-    writeln!(out, "{rows} {columns}\n{} {}", game.stars, game.bombs)?;
+    let mut text = format!("{rows} {columns}\n{} {}\n", game.stars, game.bombs);
     for row in game.board.rows() {
-        out.write_all(&row.iter().map(|cell| cell.map_or(b'.', digit)).chain(*b"\n").collect::<Vec<_>>())?;
+        text.extend(row.iter().map(|cell| cell.map_or('.', digit)).chain(['\n']));
     }
-    writeln!(out, "{}", game.queue.len())?;
-    let mut levels: Vec<u8> = game.queue.iter().flat_map(|&level| [digit(level), b' ']).collect();
-    levels.pop();
-    levels.push(b'\n');
-    out.write_all(&levels)
+    let levels = String::from_iter(game.queue.iter().flat_map(|&level| [digit(level), ' ']));
+    format!("{text}{}\n{}\n", game.queue.len(), levels.trim_end())
 }
 
 fn read_size(reader: &mut Reader) -> Result<Size, InputError> {

@@ -3,5 +3,5 @@
 mod game;
 mod plan;
 
-pub use game::{read_game, write_game};
+pub use game::{game_text, read_game};
 pub use plan::{PlanFile, read_plan, write_plan};

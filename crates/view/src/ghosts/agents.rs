@@ -4,6 +4,7 @@ use gridwright_base::Cell;
 use gridwright_ghosts::Maze;
 use hashbrown::HashMap;
 
+use super::fault::Mishap;
 use super::scene::{backdrop, layout, scene};
 use crate::terminal::Glyph;
 use crate::{Replay, Screen, art, picture};
@@ -24,8 +25,8 @@ pub trait Agents {
     }
     /// How they are doing, in a few words.
     fn progress(&self, step: usize) -> String;
-    /// What is wrong after the last step, and the cells to mark.
-    fn mishap(&self) -> Option<(&str, Vec<Cell>)>;
+    /// What is wrong after the last step.
+    fn mishap(&self) -> Option<&Mishap>;
     fn page(&self, title: &str) -> String;
 }
 
@@ -34,18 +35,7 @@ pub fn name(count: usize, agent: usize) -> String {
     if count <= LETTERS { char::from(b'A' + (agent % LETTERS) as u8).to_string() } else { agent.to_string() }
 }
 
-/// A referee numbers agents from 0, as pictures of crowds do. Where they have letters, so does its text.
-pub fn with_names(text: &str, count: usize) -> String {
-    let mut words = Vec::<String>::new();
-    for word in text.split(' ') {
-        let is_agent = words.last().is_some_and(|last| ["agent", "agents", "and"].contains(&&**last));
-        let agent = word.parse().ok().filter(|_| is_agent);
-        words.push(agent.map_or_else(|| word.to_owned(), |agent| name(count, agent)));
-    }
-    words.join(" ")
-}
-
-pub(super) fn mishap_at(agents: &impl Agents, step: usize) -> Option<(&str, Vec<Cell>)> {
+pub(super) fn mishap_at(agents: &impl Agents, step: usize) -> Option<&Mishap> {
     agents.mishap().filter(|_| step == agents.last_step())
 }
 
@@ -67,8 +57,8 @@ fn glyphs(agents: &impl Agents, step: usize) -> HashMap<Cell, ([char; 2], Option
         let sign = agents.facing(agent, step).map_or(home, |turns| ['>', 'v', '<', '^'][turns]);
         (cell, ([letter(agent, b'a', 'o'), sign], Some(art::agent_colour(agent))))
     });
-    let marks = mishap_at(agents, step).into_iter().flat_map(|(_, cells)| cells);
-    goals.chain(ghosts).chain(marks.map(|cell| (cell, (['!'; 2], Some(art::FAULT))))).collect()
+    let marks = mishap_at(agents, step).into_iter().flat_map(|mishap| &mishap.attempts);
+    goals.chain(ghosts).chain(marks.map(|&(_, cell)| (cell, (['!'; 2], Some(art::FAULT))))).collect()
 }
 
 impl<T: Agents> Replay for T {
@@ -77,7 +67,7 @@ impl<T: Agents> Replay for T {
     }
 
     fn fault(&self) -> Option<String> {
-        self.mishap().map(|(text, _)| text.to_owned())
+        self.mishap().map(|mishap| mishap.text.clone())
     }
 
     fn html(&self, title: &str) -> String {
@@ -87,7 +77,7 @@ impl<T: Agents> Replay for T {
     fn svg(&self, step: usize) -> String {
         let (step, layout) = (step.min(self.last_step()), layout(self.maze()));
         let [when, state] = caption(self, step);
-        let state = mishap_at(self, step).map_or(&*state, |(text, _)| text);
+        let state = mishap_at(self, step).map_or(&*state, |mishap| &mishap.text);
         let scenes = [backdrop(self.maze(), &layout), scene(self, &layout, step, 1.0)];
         picture::svg(&layout, &format!("Ghosts in a maze, {when}: {state}"), &scenes)
     }

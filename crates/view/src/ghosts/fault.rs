@@ -3,49 +3,57 @@
 use gridwright_base::Cell;
 use gridwright_ghosts::{Fault, Plan, Puzzle};
 
-use super::agents::with_names;
+use super::agents::name;
 
+#[derive(serde::Serialize)]
 pub struct Mishap {
-    pub fault: Fault,
-    /// The legal steps before it.
-    pub after: usize,
+    pub text: String,
     /// Where each agent at fault stands, and where it tries or ought to go.
     pub attempts: Vec<(Cell, Cell)>,
-    pub text: String,
 }
 
 impl Mishap {
-    pub fn find(puzzle: &Puzzle, plan: &Plan) -> Option<Self> {
-        let fault = puzzle.check(plan).err()?;
-        let shortest = plan.paths.iter().map(Vec::len).min().unwrap_or(0);
-        if matches!(fault, Fault::PathLength { .. }) && shortest > 0 {
-            // The steps that every path has can be shown, unless one of them is illegal already.
-            let common = Plan { paths: plan.paths.iter().map(|path| path[..shortest].to_vec()).collect() };
-            let earlier =
-                Self::find(puzzle, &common).filter(|found| !matches!(found.fault, Fault::WrongEnd { .. }));
-            if earlier.is_some() {
-                return earlier;
-            }
+    /// A referee numbers agents from 0, as pictures of crowds do. Where the `count` have letters, so does the text.
+    pub fn new(fault: impl ToString, count: usize, attempts: Vec<(Cell, Cell)>) -> Self {
+        let mut words = Vec::<String>::new();
+        for word in fault.to_string().split(' ') {
+            let is_agent = words.last().is_some_and(|last| ["agent", "agents", "and"].contains(&&**last));
+            let agent = word.parse().ok().filter(|_| is_agent);
+            words.push(agent.map_or_else(|| word.to_owned(), |agent| name(count, agent)));
         }
-        let (after, attempts) = locate(fault, plan, shortest.saturating_sub(1));
-        Some(Self { fault, after, attempts, text: with_names(&fault.to_string(), puzzle.agents().len()) })
+        Self { text: words.join(" "), attempts }
+    }
+
+    /// The legal steps of `plan`, and the `fault` that follows them.
+    pub fn locate(puzzle: &Puzzle, plan: &Plan, fault: Option<Fault>) -> (usize, Option<Self>) {
+        let Some(fault) = fault else { return (plan.makespan(), None) };
+        let moves = |step: usize, agents: &[usize]| {
+            let attempt = |&agent: &usize| (plan.paths[agent][step - 1], plan.paths[agent][step]);
+            (step - 1, agents.iter().map(attempt).collect())
+        };
+        let last = shortest(plan).saturating_sub(1);
+        let (steps, attempts) = match fault {
+            Fault::PathCount { .. } => (0, Vec::new()),
+            Fault::PathLength { .. } => (last, Vec::new()),
+            Fault::WrongStart { start, found, .. } => (0, vec![(start, found)]),
+            Fault::Jump { step, agent, .. } | Fault::Wall { step, agent, .. } => moves(step, &[agent]),
+            Fault::Collision { step, agents, .. } | Fault::Swap { step, agents, .. } => moves(step, &agents),
+            Fault::WrongEnd { found, goal, .. } => (last, vec![(found, goal)]),
+        };
+        (steps, Some(Self::new(fault, puzzle.agents().len(), attempts)))
     }
 }
 
-/// `last` is the last step that all paths have.
-fn locate(fault: Fault, plan: &Plan, last: usize) -> (usize, Vec<(Cell, Cell)>) {
-    let moves = |step: usize, agents: &[usize]| {
-        (
-            step - 1,
-            agents.iter().map(|&agent| (plan.paths[agent][step - 1], plan.paths[agent][step])).collect(),
-        )
-    };
-    match fault {
-        Fault::PathCount { .. } => (0, Vec::new()),
-        Fault::PathLength { .. } => (last, Vec::new()),
-        Fault::WrongStart { start, found, .. } => (0, vec![(start, found)]),
-        Fault::Jump { step, agent, .. } | Fault::Wall { step, agent, .. } => moves(step, &[agent]),
-        Fault::Collision { step, agents, .. } | Fault::Swap { step, agents, .. } => moves(step, &agents),
-        Fault::WrongEnd { found, goal, .. } => (last, vec![(found, goal)]),
+/// Paths of unequal length count as a fault only after the steps that all of them have.
+pub fn first_fault(puzzle: &Puzzle, plan: &Plan) -> Option<Fault> {
+    let (fault, length) = (puzzle.check(plan).err()?, shortest(plan));
+    if !matches!(fault, Fault::PathLength { .. }) || length == 0 {
+        return Some(fault);
     }
+    let common = Plan { paths: plan.paths.iter().map(|path| path[..length].to_vec()).collect() };
+    puzzle.check(&common).err().filter(|earlier| !matches!(earlier, Fault::WrongEnd { .. })).or(Some(fault))
+}
+
+fn shortest(plan: &Plan) -> usize {
+    plan.paths.iter().map(Vec::len).min().unwrap_or(0)
 }

@@ -6,7 +6,7 @@ use gridwright_base::{Limits, Outcome, Status};
 use gridwright_ghosts::{Algorithm, Layer, Plan, Puzzle, trace};
 use serde_json::{Value, json};
 
-use super::data;
+use super::data::PlayedMaze;
 use crate::grouped;
 use crate::page::{BOARD, Page, modules, web};
 
@@ -49,7 +49,7 @@ impl<'a> Lesson<'a> {
 
     pub fn html(&self, title: &str) -> String {
         let searches = self.searches.each_ref().map(Search::data);
-        PAGE.render(title, &json!({ "maze": data::maze(self.puzzle), "searches": searches }))
+        PAGE.render(title, &json!({ "maze": PlayedMaze::of(self.puzzle), "searches": searches }))
     }
 
     /// A line for each search.
@@ -60,9 +60,9 @@ impl<'a> Lesson<'a> {
         };
         line(["search", "answer", "layers", "states", "widest layer"]);
         for search in &self.searches {
-            let sizes = search.layers.iter().map(|layer| layer.states as i64);
+            let sizes = search.layers.iter().map(|layer| layer.states as usize);
             let [layers, states, widest] =
-                [sizes.len() as i64, sizes.clone().sum(), sizes.max().unwrap_or(0)].map(grouped);
+                [sizes.len(), sizes.clone().sum(), sizes.max().unwrap_or(0)].map(grouped);
             line([search.algorithm.name(), &search.answer(), &layers, &states, &widest]);
         }
         table

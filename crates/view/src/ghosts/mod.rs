@@ -2,8 +2,7 @@
 
 pub mod agents;
 pub mod data;
-mod delay;
-mod fault;
+pub mod fault;
 mod lesson;
 pub mod play;
 mod replay;

@@ -1,7 +1,7 @@
 //! Mazes as the application opens them, and the answers to its questions about them.
 
 use gridwright_base::text::Reader;
-use gridwright_base::{Cell, Grid, Limits, Outcome, Random, Size, Status, Stop};
+use gridwright_base::{Cell, Limits, Outcome, Random, Size, Status, Stop};
 use gridwright_ghosts::format::{Cases, contest, yaml};
 use gridwright_ghosts::generate::{Recipe, Shape};
 use gridwright_ghosts::{
@@ -11,7 +11,8 @@ use gridwright_ghosts::{
 use serde::Deserialize;
 use serde_json::{Value, from_slice, json};
 
-use super::fault::Mishap;
+use super::data::PlayedMaze;
+use super::fault::{Mishap, first_fault};
 use super::{GhostsReplay, data};
 use crate::{Opening, Refusal, Work};
 
@@ -23,27 +24,15 @@ const FRESH: Recipe = Recipe { size: Size::new(9, 11), ..Recipe::CONTEST };
 const MOST_FRESH_STEPS: i64 = 14;
 const FRESH_CROWD: Recipe = Recipe { shape: Shape::Halls, size: Size::new(24, 32), ghosts: 120 };
 
-type Place = [u16; 2];
-
 #[derive(Deserialize)]
 struct Question {
     maze: PlayedMaze,
     /// A plan to check.
     #[serde(default)]
-    paths: Vec<Vec<Place>>,
+    paths: Vec<Vec<Cell>>,
     /// A plan to improve, as `data::replay` gives it.
     moves: Option<Vec<String>>,
     objective: Option<String>,
-}
-
-/// A puzzle as a page holds it: the inverse of `data::maze`.
-#[derive(Deserialize)]
-pub struct PlayedMaze {
-    rows: u16,
-    columns: u16,
-    cells: String,
-    starts: Vec<Place>,
-    goals: Vec<Place>,
 }
 
 impl Opening {
@@ -59,7 +48,7 @@ impl Opening {
         let generate = |seed| FRESH.generate(seed).expect("the maze has room for three ghosts");
         let (mut puzzle, mut seeds) = (generate(seed), Random::new(seed));
         // Release 0.1 took the seed's first maze, and stored its games under that.
-        let first = data::maze(&puzzle);
+        let first = json!(PlayedMaze::of(&puzzle));
         let origin = Some(json!(["columns", "cells", "starts", "goals"].map(|key| &first[key])));
         while !is_instructive(&puzzle) {
             puzzle = generate(seeds.bits());
@@ -79,16 +68,16 @@ impl Work {
         if !is_playable(puzzle) {
             return Self::crowd(puzzle, None, plan.map(|plan| (puzzle, plan)));
         }
-        let (at, fault) = plan.map_or((0, None), |plan| check(puzzle, plan));
-        let have_met = fault.as_ref().is_some_and(|fault| fault.get("waits").is_some());
+        let (at, fault) = plan.map_or((0, Value::Null), |plan| check(puzzle, plan));
+        let have_met = fault.get("waits").is_some();
         let split = |(index, agent): (usize, &Agent)| {
             let given = plan.and_then(|plan| plan.paths.get(index)).into_iter().flatten().skip(1);
-            let mut path: Vec<_> = [agent.start].iter().chain(given).copied().map(data::cell).collect();
+            let mut path: Vec<_> = [agent.start].iter().chain(given).copied().collect();
             let route = path.split_off(at + 1);
             (path, if have_met { route } else { Vec::new() })
         };
         let (paths, routes): (Vec<_>, Vec<_>) = puzzle.agents().iter().enumerate().map(split).unzip();
-        let maze = data::maze(puzzle);
+        let maze = PlayedMaze::of(puzzle);
         let state = json!({ "maze": maze, "paths": paths, "routes": routes, "routesAt": at, "fault": fault, "chosen": 0 });
         Self { kind: "ghosts", state, at, planned: plan.is_some() }
     }
@@ -99,7 +88,7 @@ impl Work {
         let at = replay.as_ref().filter(|replay| replay.mishap.is_some()).map_or(0, |replay| replay.steps);
         let mut state = replay.as_ref().map_or_else(|| json!({}), data::replay);
         state["agents"] = json!(planned.map_or(all, |(puzzle, _)| puzzle).agents().len());
-        (state["maze"], state["map"]) = (data::maze(all), json!(map));
+        (state["maze"], state["map"]) = (json!(PlayedMaze::of(all)), json!(map));
         Self { kind: "crowd", state, at, planned: planned.is_some() }
     }
 }
@@ -117,7 +106,6 @@ pub fn answer(route: &str, body: &[u8], limits: &Limits) -> Result<Value, Refusa
     match route {
         "write" => write(&puzzle?),
         "check" => {
-            let paths = paths.into_iter().map(|path| path.into_iter().map(cell).collect()).collect();
             let (legal, fault) = check(&puzzle?, &Plan { paths });
             Ok(json!({ "legal": legal, "fault": fault }))
         }
@@ -125,11 +113,11 @@ pub fn answer(route: &str, body: &[u8], limits: &Limits) -> Result<Value, Refusa
         "route" => {
             let alone = puzzle.ok().filter(|puzzle| puzzle.agents().len() == 1);
             let plan = alone.and_then(|puzzle| solve(&puzzle, Algorithm::Auto, &Limits::default()).plan);
-            Ok(json!(plan.map(|plan| places(&plan).remove(0))))
+            Ok(json!(plan.as_ref().map(|plan| &plan.paths[0])))
         }
         "advise" => {
             let outcome = solve(&puzzle?, Algorithm::Auto, limits);
-            Ok(ending(&outcome, "paths", json!(outcome.plan.as_ref().map(places))))
+            Ok(ending(&outcome, "paths", json!(outcome.plan.as_ref().map(|plan| &plan.paths))))
         }
         "solve" => improve(&puzzle?, moves, objective, limits),
         _ => Err(Refusal::no_route()),
@@ -141,7 +129,9 @@ fn read(text: &str) -> Result<Value, Refusal> {
     let cases = Cases::new(Reader::new(text.as_bytes())).collect::<Result<Vec<_>, _>>()?;
     match cases.first() {
         None => Err(Refusal::new(400, "the text holds no maze")),
-        Some(first) if is_playable(first) => Ok(json!({ "maze": data::maze(first), "cases": cases.len() })),
+        Some(first) if is_playable(first) => {
+            Ok(json!({ "maze": PlayedMaze::of(first), "cases": cases.len() }))
+        }
         Some(_) => Err(Refusal::new(400, "that is too large to draw on, but Paste opens it")),
     }
 }
@@ -156,18 +146,18 @@ fn write(puzzle: &Puzzle) -> Result<Value, Refusal> {
 }
 
 /// How many steps of a game under way are legal, and why the next is not. It need not have reached the goals.
-fn check(puzzle: &Puzzle, plan: &Plan) -> (usize, Option<Value>) {
-    let found = Mishap::find(puzzle, plan).filter(|mishap| !matches!(mishap.fault, Fault::WrongEnd { .. }));
-    let Some(mishap) = found else { return (plan.makespan(), None) };
-    let mut fault = data::mishap(&mishap);
-    if let Fault::Collision { agents: [one, other], .. } | Fault::Swap { agents: [one, other], .. } =
-        mishap.fault
+fn check(puzzle: &Puzzle, plan: &Plan) -> (usize, Value) {
+    let found = first_fault(puzzle, plan).filter(|fault| !matches!(fault, Fault::WrongEnd { .. }));
+    let (steps, mishap) = Mishap::locate(puzzle, plan, found);
+    let mut fault = json!(mishap);
+    if let Some(Fault::Collision { agents: [one, other], .. } | Fault::Swap { agents: [one, other], .. }) =
+        found
     {
-        let rest = |agent: usize| &plan.paths[agent][mishap.after..];
+        let rest = |agent: usize| &plan.paths[agent][steps..];
         let wait = |(agent, passer)| Some((agent, helpful_wait(puzzle.maze(), rest(agent), rest(passer))?));
         fault["waits"] = json!([(one, other), (other, one)].into_iter().filter_map(wait).collect::<Vec<_>>());
     }
-    (mishap.after, Some(fault))
+    (steps, fault)
 }
 
 /// The shortest wait before `path` with which two ghosts get past each other, to the ends of their paths.
@@ -208,27 +198,4 @@ fn ending(outcome: &Outcome<Plan>, key: &str, plan: Value) -> Value {
     let reason = (outcome.status == Status::Unsolvable).then_some(&outcome.proof.text);
     let (status, is_out) = (outcome.status.name(), outcome.stop == Some(Stop::Memory));
     json!({ key: plan, "status": status, "bound": outcome.bound, "reason": reason, "isOutOfMemory": is_out })
-}
-
-fn places(plan: &Plan) -> Vec<Vec<Place>> {
-    plan.paths.iter().map(|path| path.iter().copied().map(data::cell).collect()).collect()
-}
-
-impl PlayedMaze {
-    pub fn puzzle(&self) -> Result<Puzzle, Refusal> {
-        let size = Size::new(self.rows, self.columns);
-        if self.cells.len() != size.area() || self.starts.len() != self.goals.len() {
-            return Err(Refusal::new(400, "the parts of the maze do not fit together"));
-        }
-        let maze = Maze::new(Grid::new(size, self.cells.bytes().map(|cell| cell != b'#').collect()));
-        let ends = self.starts.iter().zip(&self.goals);
-        Ok(Puzzle::new(
-            maze,
-            ends.map(|(&start, &goal)| Agent { start: cell(start), goal: cell(goal) }).collect(),
-        )?)
-    }
-}
-
-fn cell([row, column]: Place) -> Cell {
-    Cell::new(row, column)
 }

@@ -5,7 +5,7 @@ use gridwright_ghosts::{Maze, Plan, Puzzle};
 
 use super::agents::Agents;
 use super::data;
-use super::fault::Mishap;
+use super::fault::{Mishap, first_fault};
 use crate::page::{BOARD, GHOSTS, Page, web};
 
 const PAGE: Page = Page {
@@ -25,8 +25,7 @@ pub struct GhostsReplay<'a> {
 
 impl<'a> GhostsReplay<'a> {
     pub fn new(puzzle: &'a Puzzle, plan: &'a Plan) -> Self {
-        let mishap = Mishap::find(puzzle, plan);
-        let steps = mishap.as_ref().map_or(plan.makespan(), |mishap| mishap.after);
+        let (steps, mishap) = Mishap::locate(puzzle, plan, first_fault(puzzle, plan));
         Self { puzzle, plan, steps, mishap, bounds: [None; 2] }
     }
 
@@ -62,9 +61,8 @@ impl Agents for GhostsReplay<'_> {
         format!("{} of {} home", home.count(), self.count())
     }
 
-    fn mishap(&self) -> Option<(&str, Vec<Cell>)> {
-        let Mishap { text, attempts, .. } = self.mishap.as_ref()?;
-        Some((text, attempts.iter().map(|&(_, to)| to).collect()))
+    fn mishap(&self) -> Option<&Mishap> {
+        self.mishap.as_ref()
     }
 
     fn page(&self, title: &str) -> String {

@@ -1,6 +1,5 @@
 //! A maze and its agents as a picture.
 
-use gridwright_base::{Cell, Size};
 use gridwright_ghosts::Maze;
 
 use super::agents::{Agents, caption, mishap_at, name};
@@ -27,22 +26,15 @@ pub fn backdrop(maze: &Maze, layout: &Layout) -> Scene {
 /// Every run of wall, across and down, is a rounded bar. Together they round just the outer corners.
 fn rounded_walls(maze: &Maze, scene: &mut Scene, layout: &Layout) {
     let is_wall = |cell| maze.size().contains(cell) && !maze.is_open(cell);
-    for cell @ Cell { row, column } in maze.size().cells().filter(|&cell| is_wall(cell)) {
-        let mut bar = |Size { rows, columns }| {
-            let [across, down] = [columns, rows].map(|cells| 100 * u32::from(cells) - 64);
-            let data = format!(
-                "M32 0h{across}q32 0 32 32v{down}q0 32-32 32h-{across}q-32 0-32-32v-{down}q0-32 32-32Z"
-            );
-            scene.fill(data, layout.square(cell), art::WALL);
-        };
-        if !is_wall(Cell::new(row, column.wrapping_sub(1))) {
-            bar(Size::new(
-                1,
-                (column..).take_while(|&column| is_wall(Cell::new(row, column))).count() as u16,
-            ));
-        }
-        if !is_wall(Cell::new(row.wrapping_sub(1), column)) {
-            bar(Size::new((row..).take_while(|&row| is_wall(Cell::new(row, column))).count() as u16, 1));
+    for cell in maze.size().cells().filter(|&cell| is_wall(cell)) {
+        for step @ [down, right] in [[0, 1], [1, 0]] {
+            if !is_wall(cell.shifted([-down, -right])) {
+                let beyond = std::iter::successors(Some(cell.shifted(step)), |cell| Some(cell.shifted(step)));
+                let more = 100 * beyond.take_while(|&cell| is_wall(cell)).count() as i32;
+                let [v, h] = step.map(|along| 36 + more * i32::from(along));
+                let data = format!("M32 0h{h}q32 0 32 32v{v}q0 32-32 32h-{h}q-32 0-32-32v-{v}q0-32 32-32Z");
+                scene.fill(data, layout.square(cell), art::WALL);
+            }
         }
     }
 }
@@ -76,7 +68,7 @@ pub fn scene(agents: &impl Agents, layout: &Layout, step: usize, share: f32) -> 
             label(&mut scene, &name(agents.count(), agent), at.shifted(0.0, 0.16), 0.24, art::INK);
         }
     }
-    for cell in mishap_at(agents, reached).into_iter().flat_map(|(_, cells)| cells) {
+    for &(_, cell) in mishap_at(agents, reached).into_iter().flat_map(|mishap| &mishap.attempts) {
         scene.mark_fault(layout.square(cell));
     }
     scene

@@ -4,13 +4,14 @@ use std::cell::OnceCell;
 use std::time::Duration;
 
 use gridwright_base::Cell;
-use gridwright_ghosts::lifelong::format::write_floor;
+use gridwright_ghosts::lifelong::format::floor_text;
 use gridwright_ghosts::lifelong::{Action, Fault, Ground, Moves, Pose, Simulation};
 use gridwright_ghosts::{Fault as Meeting, Maze};
 use serde_json::{Value, json};
 
-use crate::ghosts::agents::{Agents, with_names};
-use crate::ghosts::data::cell;
+use crate::ghosts::agents::Agents;
+use crate::ghosts::data::PlayedMaze;
+use crate::ghosts::fault::Mishap;
 use crate::page::{BOARD, GHOSTS, Page, modules, web};
 
 const PAGE: Page = Page {
@@ -21,7 +22,7 @@ const PAGE: Page = Page {
 
 pub struct FleetReplay<'a> {
     pub(super) simulation: &'a Simulation,
-    pub(super) mishap: Option<(String, Vec<Cell>)>,
+    pub(super) mishap: Option<Mishap>,
     /// For each agent and step. A page needs none of them.
     poses: OnceCell<Vec<Vec<Pose>>>,
 }
@@ -45,7 +46,11 @@ impl<'a> FleetReplay<'a> {
                 Fault::Meeting(Meeting::Swap { cells, .. }) => cells.to_vec(),
                 _ => Vec::new(),
             };
-            (with_names(&fault.to_string(), simulation.robots().len()), cells)
+            Mishap::new(
+                fault,
+                simulation.robots().len(),
+                cells.into_iter().map(|cell| (cell, cell)).collect(),
+            )
         };
         Self { simulation, mishap: fault.map(mishap), poses: OnceCell::new() }
     }
@@ -71,31 +76,21 @@ impl<'a> FleetReplay<'a> {
     pub(super) fn data(&self) -> Value {
         let (problem, rules, size) = (self.simulation.problem(), self.simulation.rules(), self.maze().size());
         let arrow = |at| match problem.floor().ground(at) {
-            Ground::OneWay(heading) => Some((cell(at), heading as usize)),
+            Ground::OneWay(heading) => Some((at, heading as usize)),
             _ => None,
         };
-        let places = |cells: &[Cell]| Vec::from_iter(cells.iter().copied().map(cell));
         let moves = |agent| String::from_iter(self.actions(agent).map(|(pose, action)| letter(pose, action)));
-        let fault = |(text, cells): &(String, Vec<Cell>)| json!({ "text": text, "attempts": Vec::from_iter(cells.iter().map(|&at| [cell(at); 2])) });
-        let mut map = Vec::new();
-        write_floor(&mut map, problem.floor()).expect("writing to memory");
         json!({
-            "maze": {
-                "rows": size.rows,
-                "columns": size.columns,
-                "cells": String::from_iter(size.cells().map(|cell| if self.maze().is_open(cell) { '.' } else { '#' })),
-                "starts": places(problem.starts()),
-                "goals": [],
-            },
+            "maze": PlayedMaze::new(self.maze(), (problem.starts().to_vec(), Vec::new())),
             "arrows": Vec::from_iter(size.cells().filter_map(arrow)),
-            "map": String::from_utf8_lossy(&map),
-            "tasks": places(problem.tasks()),
+            "map": floor_text(problem.floor()),
+            "tasks": problem.tasks(),
             "turns": rules.moves == Moves::Turning,
             "gap": rules.gap,
             "moves": Vec::from_iter((0..self.count()).map(moves)),
             "arrivals": self.simulation.arrivals(),
             "times": Vec::from_iter(self.simulation.step_times().iter().map(Duration::as_secs_f64)),
-            "fault": self.mishap.as_ref().map(fault),
+            "fault": self.mishap,
         })
     }
 }
@@ -129,8 +124,8 @@ impl Agents for FleetReplay<'_> {
         format!("goals reached {}", (0..self.count()).map(|agent| self.reached(agent, step)).sum::<usize>())
     }
 
-    fn mishap(&self) -> Option<(&str, Vec<Cell>)> {
-        self.mishap.as_ref().map(|(text, cells)| (&**text, cells.clone()))
+    fn mishap(&self) -> Option<&Mishap> {
+        self.mishap.as_ref()
     }
 
     fn page(&self, title: &str) -> String {

@@ -10,19 +10,14 @@ use serde::Deserialize;
 use serde_json::{Value, from_slice, json};
 
 use super::replay::{FleetReplay, letter};
-use crate::{Listener, Opening, Refusal, Work};
+use crate::{Listener, Opening, PlayedMaze, Refusal, Work};
 
 /// A problem as a page holds it.
 #[derive(Deserialize)]
 pub struct PlayedFleet {
     map: String,
-    maze: Starts,
-    tasks: Vec<(u16, u16)>,
-}
-
-#[derive(Deserialize)]
-struct Starts {
-    starts: Vec<(u16, u16)>,
+    maze: PlayedMaze,
+    tasks: Vec<Cell>,
 }
 
 /// The run so far, as [`FleetReplay`] gives it.
@@ -51,21 +46,15 @@ impl Opening {
 impl Work {
     pub fn fleet(replay: &FleetReplay) -> Self {
         let (steps, is_illegal) = (replay.simulation.steps(), replay.mishap.is_some());
-        Self {
-            kind: "fleet",
-            state: replay.data(),
-            at: if is_illegal { steps } else { 0 },
-            planned: steps > 0 || is_illegal,
-        }
+        let at = if is_illegal { steps } else { 0 };
+        Self { kind: "fleet", state: replay.data(), at, planned: steps > 0 || is_illegal }
     }
 }
 
 impl PlayedFleet {
     pub fn problem(&self) -> Result<Problem, Refusal> {
-        let cells =
-            |places: &[(u16, u16)]| places.iter().map(|&(row, column)| Cell::new(row, column)).collect();
         let floor = read_floor(Reader::new(self.map.as_bytes()))?;
-        Ok(Problem::new(floor, cells(&self.maze.starts), cells(&self.tasks))?)
+        Ok(Problem::new(floor, self.maze.starts.clone(), self.tasks.clone())?)
     }
 }
 
@@ -105,14 +94,10 @@ fn run(
     limits: &Limits,
     listener: &Listener,
 ) -> Result<Value, Refusal> {
-    let most = Simulation::MAX_ACTIONS / simulation.robots().len();
-    if simulation.steps().saturating_add(steps) > most {
-        return Err(Refusal::new(400, format!("a run of so many agents can have at most {most} steps")));
-    }
+    simulation.problem().check_steps(simulation.steps().saturating_add(steps))?;
     let time = Some(Duration::try_from_secs_f64(seconds.min(1.0))?);
-    let (each, floor) =
-        (Limits { time, observer: None, ..limits.clone() }, simulation.problem().floor().clone());
-    let mut planner = Planner::new(floor, simulation.rules(), Algorithm::Auto, simulation.robots(), each)?;
+    let each = Limits { time, observer: None, ..limits.clone() };
+    let mut planner = Planner::for_simulation(&simulation, Algorithm::Auto, &each)?;
     let mut taken = Vec::new();
     while taken.len() < steps && !limits.cancel.is_cancelled() {
         let actions = planner.step(simulation.robots(), &[])?;

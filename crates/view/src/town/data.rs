@@ -2,7 +2,7 @@
 //! `web/town/timeline.js` describes the same shapes.
 
 use gridwright_town::bound::upper_bound;
-use gridwright_town::{Illegal, Level, Move, Position};
+use gridwright_town::{Effect, Level, Merge, Move, Position};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -29,13 +29,8 @@ pub fn history(replay: &TownReplay) -> Value {
         "bombs": game.bombs,
         "bound": upper_bound(game).score.min(replay.bound.unwrap_or(i64::MAX)),
         "steps": steps(game.start(), replay.moves),
-        "fault": fault(replay),
+        "fault": replay.mishap,
     })
-}
-
-pub fn fault(replay: &TownReplay) -> Option<Value> {
-    let mishap = replay.mishap.as_ref()?;
-    Some(json!({ "text": mishap.text, "cell": mishap.cell.map(|cell| [cell.row, cell.column]) }))
 }
 
 /// What `moves` do to `position`, as far as they are legal.
@@ -43,29 +38,24 @@ pub fn steps(mut position: Position, moves: &[Move]) -> Vec<Step> {
     let size = position.board().size();
     let ceilings = (MOST_CEILING_WORK / (1 + size.area() + position.queue().len())).clamp(1, MOST_CEILINGS);
     let stride = moves.len().div_ceil(ceilings);
-    let bounded_step = |(&played, remaining): (&Move, usize)| {
-        let mut step = step(&mut position, played).ok()?;
-        if remaining.is_multiple_of(stride) {
-            step.6 = Some(position.score() + upper_bound(&position.remainder()).score);
-        }
-        Some(step)
+    let step = |(&played, remaining): (&Move, usize)| {
+        let Effect { level, merges, points } = position.play(played).ok()?;
+        let merge =
+            |merge: &Merge| (merge.level.get(), merge.cells.iter().map(|&cell| size.index(cell)).collect());
+        let (merges, standing) =
+            (merges.iter().map(merge).collect(), position.board()[played.cell].map_or(0, Level::get));
+        let ceiling = remaining
+            .is_multiple_of(stride)
+            .then(|| position.score() + upper_bound(&position.remainder()).score);
+        Some(Step(
+            played.action as u8,
+            size.index(played.cell),
+            level.get(),
+            standing,
+            points,
+            merges,
+            ceiling,
+        ))
     };
-    moves.iter().zip((0..moves.len()).rev()).map_while(bounded_step).collect()
-}
-
-/// Plays a move, and works out no ceiling.
-pub fn step(position: &mut Position, played: Move) -> Result<Step, Illegal> {
-    let (size, effect) = (position.board().size(), position.play(played)?);
-    let merges = effect.merges.iter();
-    Ok(Step(
-        played.action as u8,
-        size.index(played.cell),
-        effect.level.get(),
-        position.board()[played.cell].map_or(0, Level::get),
-        effect.points,
-        merges
-            .map(|merge| (merge.level.get(), merge.cells.iter().map(|&cell| size.index(cell)).collect()))
-            .collect(),
-        None,
-    ))
+    moves.iter().zip((0..moves.len()).rev()).map_while(step).collect()
 }

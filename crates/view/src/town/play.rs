@@ -1,10 +1,10 @@
 //! Towns as the application opens them, and the answers to its questions about them.
 
 use gridwright_base::text::Reader;
-use gridwright_base::{Grid, Limits, Size, Stop};
-use gridwright_town::format::{read_game, write_game};
+use gridwright_base::{Limits, Stop};
+use gridwright_town::format::{game_text, read_game};
 use gridwright_town::generate::Recipe;
-use gridwright_town::{Action, Game, Level, Move, Options, Points, solve};
+use gridwright_town::{Action, Game, Move, Options, Points, solve};
 use serde::Deserialize;
 use serde_json::{Value, from_slice, json};
 
@@ -36,19 +36,6 @@ struct Question {
     next: Option<Pair>,
 }
 
-/// A move, with no more of the game than it depends on.
-#[derive(Deserialize)]
-struct Preview {
-    rows: u16,
-    columns: u16,
-    board: String,
-    tile: u8,
-    stars: u32,
-    bombs: u32,
-    points: [u32; 9],
-    next: Pair,
-}
-
 impl Opening {
     /// The game that `seed` gives to someone who names no file.
     pub fn fresh_town(seed: u64, points: Points) -> Self {
@@ -61,12 +48,10 @@ impl Opening {
 impl Work {
     /// A game at the end of its plan, or at the plan's fault.
     pub fn town(replay: &TownReplay) -> Self {
-        let mut text = Vec::new();
-        write_game(replay.game, &mut text).expect("writing to memory");
-        let (game, size) = (String::from_utf8_lossy(&text), replay.game.board.size());
+        let (game, size) = (game_text(replay.game), replay.game.board.size());
         let moves: Vec<_> =
             replay.moves.iter().map(|played| (played.action as u8, size.index(played.cell))).collect();
-        let (at, fault) = (moves.len(), data::fault(replay));
+        let (at, fault) = (moves.len(), &replay.mishap);
         let state =
             json!({ "game": game, "points": replay.game.points.table(), "moves": moves, "fault": fault });
         Self { kind: "town", state, at, planned: at > 0 || fault.is_some() }
@@ -80,9 +65,6 @@ impl PlayedTown {
 }
 
 pub fn answer(route: &str, body: &[u8], limits: &Limits) -> Result<Value, Refusal> {
-    if route == "preview" {
-        return from_slice::<Preview>(body)?.answer();
-    }
     let Question { town, moves, at, next } = from_slice(body)?;
     let game = town.game()?;
     let moves = moves.iter().map(|&pair| decode(&game, pair)).collect::<Result<Vec<_>, _>>()?;
@@ -111,24 +93,6 @@ pub fn answer(route: &str, body: &[u8], limits: &Limits) -> Result<Value, Refusa
         }
         _ => return Err(Refusal::no_route()),
     })
-}
-
-impl Preview {
-    fn answer(self) -> Result<Value, Refusal> {
-        let Self { rows, columns, board, tile, stars, bombs, points, next } = self;
-        let size = Size::new(rows, columns);
-        if board.len() != size.area() {
-            return Err(Refusal::new(400, "the parts of the question do not fit together"));
-        }
-        let board =
-            Grid::new(size, board.bytes().map(|digit| Level::new(digit.wrapping_sub(b'0'))).collect());
-        let game =
-            Game { board, stars, bombs, queue: Vec::from_iter(Level::new(tile)), points: table(points)? };
-        Ok(match data::step(&mut game.start(), decode(&game, next)?) {
-            Ok(step) => json!({ "step": step }),
-            Err(why) => json!({ "illegal": why.to_string() }),
-        })
-    }
 }
 
 pub fn table(points: [u32; 9]) -> Result<Points, Refusal> {

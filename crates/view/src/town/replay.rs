@@ -24,6 +24,7 @@ pub struct TownReplay<'a> {
 }
 
 /// What ends an illegal plan, and the cell that it aims at if it is a move at all.
+#[derive(serde::Serialize)]
 pub(super) struct Mishap {
     pub(super) text: String,
     pub(super) cell: Option<Cell>,
@@ -85,7 +86,7 @@ impl Cursor<'_> {
     }
 
     pub(super) fn progress(&self) -> String {
-        format!("move {} of {}", grouped(self.step as i64), grouped(self.replay.moves.len() as i64))
+        format!("move {} of {}", grouped(self.step), grouped(self.replay.moves.len()))
     }
 
     pub(super) fn glyph(&self, cell: Cell) -> Glyph {
@@ -117,7 +118,7 @@ impl Cursor<'_> {
             ),
             match position.queue().len() {
                 0 => "the queue is empty".to_owned(),
-                left => format!("next{coming} ({} left)", grouped(left as i64)),
+                left => format!("next{coming} ({} left)", grouped(left)),
             },
         ]
     }

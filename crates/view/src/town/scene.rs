@@ -21,11 +21,10 @@ impl TownReplay<'_> {
     /// The empty plots.
     pub(super) fn backdrop(&self, layout: &Layout) -> Scene {
         let (mut scene, board) = (Scene::default(), &self.game.board);
-        match layout.cell >= NUMBERED {
-            true => {
-                board.size().cells().for_each(|cell| scene.fill(art::TILE, layout.square(cell), art::PLOT))
-            }
-            false => scene.mosaic(layout, board, |_| Some(art::PLOT)),
+        if layout.cell < NUMBERED {
+            scene.mosaic(layout, board, |_| Some(art::PLOT));
+        } else {
+            board.size().cells().for_each(|cell| scene.fill(art::TILE, layout.square(cell), art::PLOT));
         }
         scene
     }

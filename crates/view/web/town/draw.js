@@ -1,10 +1,10 @@
 // Drawing a town: its buildings, a move under way, and the preview of one.
 import { ART, label, markFault, mosaic, paint, paintSprite, scaled, shifted, stamp, theme } from "web/art.js";
 import { grouped } from "web/dom.js";
+import { viewport } from "web/screen.js";
 import { BOMB, STAR } from "web/town/timeline.js";
 
 /** @import { Pen, Square } from "web/art.js" */
-/** @import { Viewport } from "web/viewport.js" */
 /** @import { Step, Timeline } from "web/town/timeline.js" */
 
 // The least sides of a cell, in pixels, for a digit and for a drawing.
@@ -40,23 +40,19 @@ export class TownView {
   /** @type {Map<number, ImageBitmap>} Each level's tile at the present zoom. */
   #stamps = new Map();
 
-  /**
-   * @param {Viewport} viewport
-   * @param {Timeline} timeline
-   */
-  constructor(viewport, timeline) {
-    this.viewport = viewport;
+  /** @param {Timeline} timeline */
+  constructor(timeline) {
     this.timeline = timeline;
   }
 
   /** @param {number} cell */
   square(cell) {
-    return this.viewport.square(...this.timeline.place(cell));
+    return viewport.square(...this.timeline.place(cell));
   }
 
   /** @param {number} at the move to have in view, or the fault that follows it */
   reveal(at) {
-    const { viewport, timeline } = this;
+    const { timeline } = this;
     const fault = at === timeline.steps.length ? timeline.game.fault?.cell : null;
     if (fault) viewport.reveal(viewport.nearest(fault));
     else if (at > 0) viewport.reveal(timeline.place(timeline.steps[at - 1][1]));
@@ -67,7 +63,7 @@ export class TownView {
    * @param {number} time
    */
   draw(pen, time) {
-    const { timeline, viewport } = this;
+    const { timeline } = this;
     timeline.seek(Math.ceil(time));
     const last = timeline.steps[timeline.at - 1];
     const moving = time < timeline.at && viewport.cell >= NUMBERED;
@@ -119,7 +115,6 @@ export class TownView {
 
   /** @param {Pen} pen */
   plots(pen) {
-    const { viewport } = this;
     this.#stamps.clear();
     if (viewport.cell < NUMBERED) return;
     pen.fillStyle = theme("plot");
@@ -135,7 +130,6 @@ export class TownView {
    * @param {number} hidden a cell to leave out
    */
   #buildings(pen, hidden) {
-    const { viewport } = this;
     const { board } = this.timeline;
     if (viewport.cell < NUMBERED) {
       const palette = [theme("plot"), ...ART.buildings.map(({ solid }) => solid)];
@@ -208,7 +202,7 @@ export class TownView {
    * @param {Square} at
    */
   #stamp(pen, level, { x, y, side }) {
-    const { cell } = this.viewport;
+    const { cell } = viewport;
     const image =
       this.#stamps.get(level) ??
       stamp(cell, Math.ceil(cell * devicePixelRatio), (own, at) => drawTile(own, level, at));

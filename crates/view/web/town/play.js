@@ -67,7 +67,7 @@ kinds.town = {
     const line = new Timeline({ ...(await ask("/town/open", opened)), fault: opened.fault });
     line.tighten(0, opened.bound ?? Infinity);
     const show = (/** @type {number} */ at) => {
-      [state, timeline, view] = [opened, line, new TownView(viewport, line)];
+      [state, timeline, view] = [opened, line, new TownView(line)];
       [advice, cursor, tool] = [null, null, PUT];
       enter(screen, line.game, line.steps.length, at);
       listPoints();
@@ -110,6 +110,18 @@ function refresh() {
   enable({ "next-loss": transport.length > 0, improve: scores[transport.length] < ceilings[0] });
 }
 
+/** The game as it stands, with only its next tile: all that a preview needs, however long the game is. */
+function nextTurn() {
+  timeline.seek(transport.goal);
+  const { game, board, used } = timeline;
+  const rows = board.join("").replace(new RegExp(`.{${game.columns}}`, "g"), "$&\n");
+  const [items, tile] = [
+    `${game.stars - used[STAR]} ${game.bombs - used[BOMB]}`,
+    game.queue.charAt(used[PUT]),
+  ];
+  return `${game.rows} ${game.columns}\n${items}\n${rows}${tile.length}\n${tile}`;
+}
+
 /**
  * Moves the cursor, and shows what a click would do there.
  * @param {number | null} cell
@@ -120,13 +132,8 @@ async function point(cell, quietly = false) {
   viewport.redraw();
   await previewing.catch(() => {});
   if (asked !== aim || cell === null || transport.time !== transport.goal) return;
-  timeline.seek(transport.goal);
-  const { game, board, used } = timeline;
-  const { step, illegal } = await (previewing = ask("/town/preview", {
-    ...{ rows: game.rows, columns: game.columns, board: board.join(""), points: state.points },
-    ...{ tile: Number(game.queue[used[PUT]] ?? 0), next: moveAt(cell) },
-    ...{ stars: game.stars - used[STAR], bombs: game.bombs - used[BOMB] },
-  }));
+  const question = { game: nextTurn(), points: state.points, moves: [], next: moveAt(cell) };
+  const { step, illegal } = await (previewing = ask("/town/try", question));
   if (asked !== aim || viewport.screen !== screen) return;
   preview = step ?? null;
   if (!quietly) say(step ? `Would be ${narrate(timeline, step)}` : `Not here: ${illegal}.`);

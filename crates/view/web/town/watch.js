@@ -69,7 +69,7 @@ export function report(timeline, opening) {
 /** Begins the page that `town view` writes. */
 export function replay() {
   const timeline = new Timeline(DATA.history);
-  const [view, moves] = [new TownView(viewport, timeline), timeline.steps.length];
+  const [view, moves] = [new TownView(timeline), timeline.steps.length];
   timeline.accept(DATA.review);
   /** @type {Screen} */
   const screen = {

@@ -23,15 +23,15 @@ pub(crate) fn read_grid<T>(mut reader: Reader, meaning: terrain::Meaning<T>) -> 
 }
 
 pub fn write_map(out: &mut impl Write, maze: &Maze) -> io::Result<()> {
-    write_grid(out, maze.size(), |cell| if maze.is_open(cell) { '.' } else { '@' })
+    out.write_all(grid_text(maze.size(), |cell| if maze.is_open(cell) { '.' } else { '@' }).as_bytes())
 }
 
-pub(crate) fn write_grid(out: &mut impl Write, size: Size, mark: impl Fn(Cell) -> char) -> io::Result<()> {
-    writeln!(out, "type octile\nheight {}\nwidth {}\nmap", size.rows, size.columns)?;
+pub(crate) fn grid_text(size: Size, mark: impl Fn(Cell) -> char) -> String {
+    let mut text = format!("type octile\nheight {}\nwidth {}\nmap\n", size.rows, size.columns);
     for row in 0..size.rows {
-        writeln!(out, "{}", String::from_iter((0..size.columns).map(|column| mark(Cell::new(row, column)))))?;
+        text.extend((0..size.columns).map(|column| mark(Cell::new(row, column))).chain(['\n']));
     }
-    Ok(())
+    text
 }
 
 fn read_header(reader: &mut Reader) -> Result<Size, InputError> {

@@ -3,7 +3,7 @@
 mod map;
 mod scenario;
 
-pub(crate) use map::{read_grid, write_grid};
+pub(crate) use map::{grid_text, read_grid};
 pub use map::{read_map, write_map};
 pub use scenario::{map_name, read_scenario, write_scenario};
 

@@ -4,52 +4,44 @@ use std::io::{self, Write};
 
 use gridwright_base::text::{InputError, Kind, Line, Reader, Word};
 use gridwright_base::{Cell, Size};
-use hashbrown::HashMap;
 
-use crate::{Agent, MAX_AGENTS, Maze, Puzzle};
+use crate::format::roster::assemble;
+use crate::{Agent, Invalid, MAX_AGENTS, Maze, Puzzle};
 
 const FIELDS: &str = "bucket, map, width, height, start x, start y, goal x, goal y, distance";
-const ENDS: [&str; 2] = ["start", "goal"];
 
 /// The puzzle of the first `wanted` agents, or of all. Lines past those are not read.
 pub fn read_scenario(mut reader: Reader, maze: Maze, wanted: Option<usize>) -> Result<Puzzle, InputError> {
     let layout = Layout::find(&mut reader)?;
-    let mut roster = Roster::default();
-    // Whether x and y were exchanged shows only once every agent has been seen.
-    let mut first_misfit = None;
-    let mut all_fit_exchanged = true;
-    let mut count = 0;
-    while Some(count) != wanted {
+    let (mut agents, mut places) = (Vec::new(), Vec::new());
+    while Some(agents.len()) != wanted {
         let Some(line) = reader.filled_line()? else { break };
-        if count == MAX_AGENTS {
-            let error = line.error(1, format!("the agents are above the limit of {MAX_AGENTS}"));
-            return Err(first_misfit.unwrap_or(error.with_cure("choose fewer with `--agents`")));
+        if agents.len() == MAX_AGENTS {
+            let error = line.error(1, Invalid::TooManyAgents.to_string());
+            return Err(error.with_cure("choose fewer with `--agents`"));
         }
-        let points = match layout.points(line, maze.size()) {
-            Ok(points) => points,
-            Err(error) => return Err(first_misfit.unwrap_or(error)),
-        };
-        all_fit_exchanged &= points.iter().all(|point| maze.is_open(Cell::new(point.x, point.y)));
-        if first_misfit.is_none() {
-            first_misfit = points.iter().zip(ENDS).find_map(|(point, end)| point.misfit(end, &maze));
-        }
-        if first_misfit.is_none() {
-            roster.enrol(points, line.number)?;
-        }
-        count += 1;
+        let [start, goal] = layout.ends(line, maze.size())?;
+        agents.push(Agent { start: cell(start)?, goal: cell(goal)? });
+        places.push([start, goal].map(|[x, _]| x.error("")));
     }
-    match (first_misfit, wanted) {
-        (Some(error), _) => {
-            let exchanged = "x and y fit only when exchanged: x is the column and y the row; or else ";
-            let hint = if all_fit_exchanged { exchanged } else { "" };
-            Err(error.with_cure(format!("{hint}check that the map is the scenario's, `{}`", layout.map_name)))
+    let (count, at_end) = (agents.len(), |cause| reader.last_line().error_at_end(cause));
+    let puzzle = assemble(maze, agents, "x is the column and y the row", |agent, invalid| {
+        let Some(agent) = agent else { return at_end(invalid.to_string()) };
+        let cure = match invalid {
+            Invalid::SharedStart(..) | Invalid::SharedGoal(..) => {
+                format!("`--agents {agent}` takes those before it")
+            }
+            _ => format!("check that the map is the scenario's, `{}`", layout.map_name),
+        };
+        let is_goal = matches!(invalid, Invalid::BlockedGoal(_) | Invalid::SharedGoal(..));
+        InputError { cause: invalid.to_string(), ..places[agent][usize::from(is_goal)].clone() }
+            .with_cure(cure)
+    })?;
+    match wanted {
+        Some(wanted) if count < wanted => {
+            Err(at_end(format!("{wanted} agents are wanted, but the scenario ends after {count}")))
         }
-        (None, Some(wanted)) if count < wanted => {
-            let cause = format!("{wanted} agents are wanted, but the scenario ends after {count}");
-            Err(reader.last_line().error_at_end(cause))
-        }
-        (None, _) => Puzzle::new(maze, roster.agents)
-            .map_err(|invalid| reader.last_line().error_at_end(invalid.to_string())),
+        _ => Ok(puzzle),
     }
 }
 
@@ -74,32 +66,9 @@ pub fn write_scenario(out: &mut impl Write, puzzle: &Puzzle, map_name: &str) -> 
     Ok(())
 }
 
-#[derive(Clone, Copy)]
-struct Point<'a> {
-    x: u16,
-    y: u16,
-    word: Word<'a>,
-}
-
-impl<'a> Point<'a> {
-    fn read(x: Word<'a>, y: Word<'a>) -> Result<Self, InputError> {
-        let limit = u16::MAX.into();
-        Ok(Self { x: x.number("x", limit)? as u16, y: y.number("y", limit)? as u16, word: x })
-    }
-
-    fn cell(self) -> Cell {
-        Cell::new(self.y, self.x)
-    }
-
-    fn misfit(self, end: &str, maze: &Maze) -> Option<InputError> {
-        let Size { rows, columns } = maze.size();
-        let place = match maze.grid().get(self.cell()) {
-            Some(true) => return None,
-            Some(false) => "on a wall".to_owned(),
-            None => format!("off the map, which is {columns} wide and {rows} high"),
-        };
-        Some(self.word.error(format!("the {end} at x {}, y {} is {place}", self.x, self.y)))
-    }
+fn cell([x, y]: [Word; 2]) -> Result<Cell, InputError> {
+    let column = x.number("x", u16::MAX.into())?;
+    Ok(Cell::new(y.number("y", u16::MAX.into())? as u16, column as u16))
 }
 
 /// What the first agent's line shows of them all. Fields count from the right, since a map's name may hold spaces.
@@ -123,8 +92,8 @@ impl Layout {
         Ok(Self { map_name: name.iter().map(|word| word.text()).collect::<Vec<_>>().join(" "), numbers })
     }
 
-    /// The start and the goal.
-    fn points<'a>(&self, line: Line<'a>, size: Size) -> Result<[Point<'a>; 2], InputError> {
+    /// The x and y of the start, and of the goal.
+    fn ends<'a>(&self, line: Line<'a>, size: Size) -> Result<[[Word<'a>; 2]; 2], InputError> {
         let count = line.words().count();
         let fields: Vec<Word> = line.words().skip(count.saturating_sub(self.numbers).max(2)).collect();
         let (true, &[width, height, start_x, start_y, goal_x, goal_y, ..]) =
@@ -147,27 +116,6 @@ impl Layout {
                 false => "check that the two files belong together",
             }));
         }
-        Ok([Point::read(start_x, start_y)?, Point::read(goal_x, goal_y)?])
-    }
-}
-
-/// The agents so far, and the line that claimed each start and each goal.
-#[derive(Default)]
-struct Roster {
-    agents: Vec<Agent>,
-    claimed: [HashMap<Cell, usize>; 2],
-}
-
-impl Roster {
-    fn enrol(&mut self, points: [Point; 2], line: usize) -> Result<(), InputError> {
-        for ((point, end), claimed) in points.iter().zip(ENDS).zip(&mut self.claimed) {
-            if let Some(earlier) = claimed.insert(point.cell(), line) {
-                let cause = format!("this agent has the same {end} as the one on line {earlier}");
-                let cure = format!("`--agents {}` takes those before it", self.agents.len());
-                return Err(point.word.error(cause).with_cure(cure));
-            }
-        }
-        self.agents.push(Agent { start: points[0].cell(), goal: points[1].cell() });
-        Ok(())
+        Ok([[start_x, start_y], [goal_x, goal_y]])
     }
 }

@@ -82,13 +82,17 @@ fn a_bad_scenario_is_refused_with_its_place_and_cause() {
         ("0 m 4 2 0 0 2 1 3\n0 m 4 2 3 0 0 0", None, "9 fields, not 8"),
         ("0 m 2 4 0 0 2 1 0", None, "width and height fit only when exchanged"),
         ("0 m 8 8 0 0 2 1 0", None, "belong together"),
-        ("0 m 4 2 0 0 3 1 0", None, "column 13: the goal at x 3, y 1 is on a wall"),
-        ("0 m 4 2 9 0 2 1 0", None, "the start at x 9, y 0 is off the map"),
+        ("0 m 4 2 0 0 3 1 0", None, "column 13: the goal of agent 0 is on a wall"),
+        ("0 m 4 2 9 0 2 1 0", None, "column 9: the start of agent 0 is on a wall or off the map"),
         ("0 m 4 2 -1 0 2 1 0", None, "x must be a whole number"),
-        ("0 m 4 2 0 0 1 2 0\n0 m 4 2 0 3 0 0 0", None, "x and y fit only when exchanged"),
+        ("0 m 4 2 0 0 1 2 0\n0 m 4 2 0 3 0 0 0", None, "fit only when exchanged: x is the column"),
         ("0 other.map 4 2 0 0 9 9 0", None, "the scenario's, `other.map`"),
-        ("0 m 4 2 0 0 2 1 0\n0 m 4 2 0 0 3 0 0", None, "same start as the one on line 1"),
-        ("0 m 4 2 0 0 2 1 0\n0 m 4 2 1 0 2 1 0", None, "same goal as the one on line 1"),
+        (
+            "0 m 4 2 0 0 2 1 0\n0 m 4 2 0 0 3 0 0",
+            None,
+            "line 2, column 9: agents 0 and 1 have the same start",
+        ),
+        ("0 m 4 2 0 0 2 1 0\n0 m 4 2 1 0 2 1 0", None, "same goal; `--agents 1` takes"),
         (MAP, None, "--map"),
     ];
     for (scenario, wanted, cause) in cases {

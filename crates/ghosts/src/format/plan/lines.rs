@@ -3,7 +3,7 @@
 use gridwright_base::Cell;
 use gridwright_base::text::{InputError, Line, Notation, Reader, Word};
 
-use super::notation::STEPS;
+use super::notation::{STEPS, step_of};
 use super::paths::extend;
 use super::{Draft, padded, size_fault};
 use crate::{Agent, Plan};
@@ -33,10 +33,8 @@ pub(super) fn read_steps(reader: &mut Reader) -> Result<Draft, InputError> {
         }
         let (wanted, source) = count.map_or((paths.len(), "first"), |count| (count, "log"));
         if cells.len() != wanted {
-            return Err(line.error_at_end(format!(
-                "this step has {} agents, but the {source} has {wanted}",
-                cells.len()
-            )));
+            let cause = format!("this step has {} agents, but the {source} has {wanted}", cells.len());
+            return Err(line.error_at_end(cause));
         }
         paths.iter_mut().zip(cells).for_each(|(path, cell)| path.push(cell));
         time += 1;
@@ -176,13 +174,12 @@ fn walk(line: Line) -> Result<Vec<Cell>, InputError> {
     }
     let letters = line.text.chars().zip(1..).skip_while(|&(character, _)| character != ':').skip(1);
     for (letter, column) in letters.filter(|(character, _)| !character.is_whitespace()) {
-        let Some(&(_, [down, right])) = STEPS.iter().find(|(known, _)| known.eq_ignore_ascii_case(&letter))
-        else {
-            return Err(line.error(column, "a move is `U`, `D`, `L`, `R`, or `.` to wait"));
-        };
-        here = (here.row.checked_add_signed(down).zip(here.column.checked_add_signed(right)))
-            .map(|(row, column)| Cell::new(row, column))
-            .ok_or_else(|| line.error(column, "this move leaves the map"))?;
+        let step = step_of(&STEPS, letter);
+        here = here
+            .shifted(step.ok_or_else(|| line.error(column, "a move is `U`, `D`, `L`, `R`, or `.` to wait"))?);
+        if here.row.max(here.column) == u16::MAX {
+            return Err(line.error(column, "this move leaves the map"));
+        }
         path.push(here);
     }
     Ok(path)

@@ -13,7 +13,7 @@ pub mod tracker;
 mod write;
 
 pub use draft::Draft;
-pub use notation::Format;
+pub use notation::{Format, letter, step_of};
 pub use paths::{orientation_hint, padded, size_fault};
 pub use read::Plans;
 pub use write::write;

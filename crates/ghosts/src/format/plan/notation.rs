@@ -24,7 +24,11 @@ pub(super) const STEPS: [(char, [i16; 2]); 5] =
     [('.', [0, 0]), ('U', [-1, 0]), ('D', [1, 0]), ('L', [0, -1]), ('R', [0, 1])];
 
 /// The one of `letters` that leads from a cell to the next.
-pub(super) fn letter(letters: &[(char, [i16; 2])], from: Cell, to: Cell) -> char {
-    let shift = [to.row.wrapping_sub(from.row) as i16, to.column.wrapping_sub(from.column) as i16];
-    letters.iter().find(|(_, step)| *step == shift).map_or('?', |&(letter, _)| letter)
+pub fn letter(letters: &[(char, [i16; 2])], from: Cell, to: Cell) -> char {
+    letters.iter().find(|&&(_, step)| from.shifted(step) == to).map_or('?', |&(letter, _)| letter)
+}
+
+/// The rows and columns that one of `letters` moves by, in either letter case.
+pub fn step_of(letters: &[(char, [i16; 2])], letter: char) -> Option<[i16; 2]> {
+    letters.iter().find(|(known, _)| known.eq_ignore_ascii_case(&letter)).map(|&(_, step)| step)
 }

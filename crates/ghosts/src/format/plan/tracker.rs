@@ -11,7 +11,7 @@ use gridwright_base::text::{InputError, Line, Passage, Reader};
 use serde_json::Value;
 
 use super::super::yaml::Document;
-use super::notation::letter;
+use super::notation::{letter, step_of};
 use super::{padded, size_fault};
 use crate::rules::arrival;
 use crate::{Plan, Puzzle};
@@ -144,12 +144,9 @@ impl Row {
         remarks: &mut Vec<String>,
     ) -> Result<Option<Plan>, InputError> {
         let Some(moves) = &self.moves else { return Ok(None) };
-        if self.agents != puzzle.agents().len() {
-            return Err(self.error(format!(
-                "the plan is for {} agents, not {}",
-                self.agents,
-                puzzle.agents().len()
-            )));
+        let (found, wanted) = (self.agents, puzzle.agents().len());
+        if found != wanted {
+            return Err(self.error(format!("the plan is for {found} agents, not {wanted}")));
         }
         let paths = self.walk(puzzle, moves, self.is_flipped)?;
         let cost = counted_cost(paths.iter().map(|path| path.len() - 1));
@@ -202,21 +199,15 @@ impl Row {
                     count = Some(count.unwrap_or(0).saturating_mul(10).saturating_add(digit as usize));
                     continue;
                 }
-                let Some(&(_, [down, right])) =
-                    MOVES.iter().find(|(letter, _)| letter.eq_ignore_ascii_case(&mark))
-                else {
-                    return Err(refusal(format!(
-                        "a move is `u`, `d`, `l`, `r` or `w`, not `{}`",
-                        mark.escape_debug()
-                    )));
-                };
+                let unknown =
+                    || format!("a move is `u`, `d`, `l`, `r` or `w`, not `{}`", mark.escape_debug());
+                let [down, right] = step_of(&MOVES, mark).ok_or_else(|| refusal(unknown()))?;
                 let (count, down) = (count.take().unwrap_or(1), if is_flipped { -down } else { down });
                 if let Some(cause) = size_fault(self.agents, path.len().saturating_add(count), moves.len()) {
                     return Err(refusal(cause));
                 }
                 for _ in 0..count {
-                    here =
-                        Cell::new(here.row.wrapping_add_signed(down), here.column.wrapping_add_signed(right));
+                    here = here.shifted([down, right]);
                     path.push(here);
                 }
             }

@@ -24,14 +24,9 @@ pub fn write(
     }
     match (format, &outcome.plan) {
         (Format::Tracker, plan) => {
+            let bound = known_sum_of_costs_bound(puzzle, outcome);
             writeln!(out, "{}", tracker::HEADER)?;
-            tracker::write_row(
-                out,
-                map_name,
-                puzzle.agents().len(),
-                Some(known_sum_of_costs_bound(puzzle, outcome)),
-                plan.as_ref(),
-            )
+            tracker::write_row(out, map_name, puzzle.agents().len(), Some(bound), plan.as_ref())
         }
         (Format::Yaml, Some(plan)) => schedule::write(out, puzzle, plan),
         (Format::Lacam, _) => write_lacam(out, puzzle, outcome, map_name),

@@ -1,12 +1,9 @@
 //! A problem's four files: the JSON that names the others, a map, and two lists of cells.
 
-use std::io::{self, Write};
-
-use gridwright_base::text::{InputError, Kind, Line, Passage, Reader};
+use gridwright_base::text::{InputError, Kind, Line, Passage, Reader, Word};
 use gridwright_base::{Cell, Size};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use super::error_at_key;
 use crate::MAX_AGENTS;
 use crate::format::{json, movingai, terrain};
 use crate::lifelong::{Floor, Ground, Heading, Invalid, Problem};
@@ -29,16 +26,14 @@ const MARKS: [(char, Ground); 8] = [
 ];
 
 /// The JSON file. Its paths are relative to itself.
-#[derive(Clone, Debug, Deserialize, Serialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ProblemFile {
     pub map_file: String,
     pub agent_file: String,
     team_size: u64,
     pub task_file: String,
-    num_tasks_reveal: Option<serde_json::Number>,
     task_assignment_strategy: Option<String>,
-    #[serde(skip_serializing)]
     version: Option<serde_json::Value>,
 }
 
@@ -51,43 +46,25 @@ pub enum Part {
 }
 
 impl ProblemFile {
-    /// For `problem`, whose other files are called `stem` with an ending each.
-    pub fn of(problem: &Problem, stem: &str) -> Self {
-        Self {
-            map_file: format!("{stem}.map"),
-            agent_file: format!("{stem}.agents"),
-            team_size: problem.starts().len() as u64,
-            task_file: format!("{stem}.tasks"),
-            num_tasks_reveal: Some(1.into()),
-            task_assignment_strategy: Some(ROUND_ROBIN.into()),
-            version: None,
-        }
-    }
-
     pub fn read(mut reader: Reader) -> Result<Self, InputError> {
         reader.expect("a lifelong problem", |kind| kind == Kind::LifelongProblem)?;
         let passage = Passage::read(&mut reader, |_| false)?;
         let file: Self = json::parse(&passage, "a lifelong problem")?;
         if file.version.is_some() && file.task_assignment_strategy.is_none() {
-            return Err(error_at_key(&passage, "version", LATER_RULES));
+            return Err(passage.error_at("version", LATER_RULES));
         }
         if let Some(strategy) =
             file.task_assignment_strategy.as_ref().filter(|&strategy| strategy != ROUND_ROBIN)
         {
             let cause = format!("tasks can be dealt only by `{ROUND_ROBIN}`, not by `{strategy}`");
-            return Err(error_at_key(&passage, "taskAssignmentStrategy", cause));
+            return Err(passage.error_at("taskAssignmentStrategy", cause));
         }
         if !(1..=MAX_AGENTS as u64).contains(&file.team_size) {
             let cause =
                 format!("the team has {} agents, but must have from 1 to {MAX_AGENTS}", file.team_size);
-            return Err(error_at_key(&passage, "teamSize", cause));
+            return Err(passage.error_at("teamSize", cause));
         }
         Ok(file)
-    }
-
-    pub fn write(&self, mut out: impl Write) -> io::Result<()> {
-        serde_json::to_writer_pretty(&mut out, self)?;
-        writeln!(out)
     }
 
     /// The problem, from the three files that this one names. An error says in which it lies.
@@ -118,52 +95,29 @@ struct CellList {
 
 impl CellList {
     fn read(mut reader: Reader, size: Size, things: &str, least: u64) -> Result<Self, InputError> {
-        let mut list = Self { cells: Vec::new(), lines: Vec::new() };
-        let mut count = None;
-        while let Some(line) = reader.filled_line()? {
-            let text = line.text.trim();
-            if text.trim_end_matches(',').contains(',') && !text.starts_with('#') {
-                return Err(line.error(1, LATER_RULES));
-            }
-            let mut words = line
-                .split(|mark| mark.is_whitespace() || mark == ',')
-                .take_while(|word| !word.text().starts_with('#'));
-            let Some(word) = words.next() else { continue };
-            if let Some(second) = words.next() {
-                return Err(second
-                    .error("a line must hold one number")
-                    .with_cure("a cell is row × width + column"));
-            }
-            let Some(count) = count else {
-                let number = word.number(&format!("the count of {things}"), u32::MAX.into())?;
-                if number < least {
-                    return Err(
-                        word.error(format!("there are {number} {things}, but the problem needs {least}"))
-                    );
-                }
-                count = Some(number as usize);
-                continue;
-            };
-            if list.cells.len() == count {
-                return Err(word
-                    .error(format!("there are more {things} than the {count} that the first line counts")));
-            }
-            let index = word.number("the cell", size.area() as u64 - 1);
-            let cure = || {
-                format!(
-                    "a cell is row × width + column, and the map has {} rows of {}",
-                    size.rows, size.columns
-                )
-            };
-            list.cells.push(size.cell(index.map_err(|error| error.with_cure(cure()))? as usize));
-            list.lines.push(line.number as u32);
-        }
-        let cause = match count {
-            Some(count) if count == list.cells.len() => return Ok(list),
-            Some(count) => format!("the file ends after {} of its {count} {things}", list.cells.len()),
-            None => format!("the file is empty, and must hold the count of {things}"),
+        let Some(word) = next_number(&mut reader)? else {
+            let cause = format!("the file is empty, and must hold the count of {things}");
+            return Err(reader.last_line().error_at_end(cause));
         };
-        Err(reader.last_line().error_at_end(cause))
+        let count = word.number(&format!("the count of {things}"), u32::MAX.into())?;
+        if count < least {
+            return Err(word.error(format!("there are {count} {things}, but the problem needs {least}")));
+        }
+        let cure =
+            format!("a cell is row × width + column, and the map has {} rows of {}", size.rows, size.columns);
+        let mut list = Self { cells: Vec::new(), lines: Vec::new() };
+        for read in 0..count {
+            let Some(word) = next_number(&mut reader)? else {
+                let cause = format!("the file ends after {read} of its {count} {things}");
+                return Err(reader.last_line().error_at_end(cause));
+            };
+            let index =
+                word.number("the cell", size.area() as u64 - 1).map_err(|error| error.with_cure(&cure))?;
+            list.cells.push(size.cell(index as usize));
+            list.lines.push(reader.last_line().number as u32);
+        }
+        let surplus = format!("there are more {things} than the {count} that the first line counts");
+        next_number(&mut reader)?.map_or(Ok(list), |word| Err(word.error(surplus)))
     }
 
     fn error(&self, entry: usize, size: Size, invalid: Invalid) -> InputError {
@@ -172,9 +126,37 @@ impl CellList {
     }
 }
 
-pub fn write_cells(mut out: impl Write, floor: &Floor, cells: &[Cell]) -> io::Result<()> {
-    writeln!(out, "{}", cells.len())?;
-    cells.iter().try_for_each(|&cell| writeln!(out, "{}", floor.maze().size().index(cell)))
+/// What the next line holds beside a comment, and the commas that a spreadsheet leaves at its end.
+fn next_number<'a>(reader: &'a mut Reader) -> Result<Option<Word<'a>>, InputError> {
+    fn content(line: Line<'_>) -> Word<'_> {
+        line.word(line.text.split('#').next().unwrap_or(line.text).trim().trim_end_matches([',', ' ']))
+    }
+    while let Some(word) = reader.filled_line()?.map(content) {
+        if word.text().contains(',') {
+            return Err(word.error(LATER_RULES));
+        }
+        if !word.text().is_empty() {
+            return Ok(Some(content(reader.last_line())));
+        }
+    }
+    Ok(None)
+}
+
+/// The name and the text of each file of `problem`: `stem` with `.map`, `.agents`, `.tasks` and last `.json`.
+pub fn problem_files(problem: &Problem, stem: &str) -> [(String, Vec<u8>); 4] {
+    let [map, agents, tasks, own] =
+        ["map", "agents", "tasks", "json"].map(|ending| format!("{stem}.{ending}"));
+    let file = serde_json::json!({
+        "mapFile": map, "agentFile": agents, "teamSize": problem.starts().len(), "taskFile": tasks,
+        "numTasksReveal": 1, "taskAssignmentStrategy": ROUND_ROBIN,
+    });
+    let list = |cells: &[Cell]| {
+        let indices = cells.iter().map(|&cell| problem.floor().maze().size().index(cell));
+        String::from_iter([cells.len()].into_iter().chain(indices).map(|number| format!("{number}\n")))
+    };
+    let (floor, starts, goals) = (floor_text(problem.floor()), list(problem.starts()), list(problem.tasks()));
+    [(map, floor), (agents, starts), (tasks, goals), (own, format!("{file:#}\n"))]
+        .map(|(name, text)| (name, text.into()))
 }
 
 /// A MovingAI map, in which `>`, `v`, `<` and `^` are one-way cells.
@@ -186,8 +168,9 @@ pub fn read_floor(reader: Reader) -> Result<Floor, InputError> {
     movingai::read_grid(reader, ground).map(Floor::of)
 }
 
-pub fn write_floor(mut out: impl Write, floor: &Floor) -> io::Result<()> {
+/// A floor as a MovingAI map.
+pub fn floor_text(floor: &Floor) -> String {
     let mark =
         |cell| MARKS.iter().find(|(_, ground)| *ground == floor.ground(cell)).map_or('@', |&(mark, _)| mark);
-    movingai::write_grid(&mut out, floor.maze().size(), mark)
+    movingai::grid_text(floor.maze().size(), mark)
 }

@@ -7,16 +7,16 @@ use gridwright_base::Cell;
 use gridwright_base::text::{InputError, Kind, Passage, Reader};
 use serde::Deserialize;
 
-use super::error_at_key;
 use crate::format::json;
 use crate::lifelong::{Action, Fault, Moves, Problem, Rules, Simulation};
 
-/// The letter of each of [`Moves::actions`]. As in PlanViz, `U` is the next row.
-fn letters(moves: Moves) -> &'static [u8] {
-    match moves {
-        Moves::Turning => b"WFRC",
-        Moves::Plain => b"WRULD",
-    }
+/// Each action with its letter. As in PlanViz, `U` is the next row.
+fn letters(moves: Moves) -> impl Iterator<Item = (&'static str, Action)> {
+    let letters = match moves {
+        Moves::Turning => "W F R C",
+        Moves::Plain => "W R U L D",
+    };
+    letters.split(' ').zip(moves.actions().iter().copied())
 }
 
 fn model(moves: Moves) -> &'static str {
@@ -56,12 +56,11 @@ pub fn read_result(mut reader: Reader, problem: &Problem, gap: bool) -> Result<R
     let passage = Passage::read(&mut reader, |_| false)?;
     let file: ResultFile = json::parse(&passage, "a lifelong result")?;
     let Some(moves) = Moves::all().find(|&moves| model(moves) == file.action_model) else {
-        return Err(error_at_key(&passage, "actionModel", "the action model must be `MAPF_T` or `MAPF`"));
+        return Err(passage.error_at("actionModel", "the action model must be `MAPF_T` or `MAPF`"));
     };
-    file.match_with(problem).map_err(|cause| {
-        error_at_key(&passage, "start", cause).with_cure("it may be another problem's result")
-    })?;
-    let paths = file.paths(moves).map_err(|cause| error_at_key(&passage, "actualPaths", cause))?;
+    file.match_with(problem)
+        .map_err(|cause| passage.error_at("start", cause).with_cure("it may be another problem's result"))?;
+    let paths = file.paths(moves).map_err(|cause| passage.error_at("actualPaths", cause))?;
     let mut simulation = Simulation::new(problem.clone(), Rules { moves, gap: gap || file.gap });
     for step in 0..paths[0].len() {
         let seconds =
@@ -98,27 +97,19 @@ impl ResultFile {
     }
 
     fn paths(&self, moves: Moves) -> Result<Vec<Vec<Action>>, String> {
-        if self.actual_paths.len() != self.start.len() {
-            return Err(format!(
-                "there are {} paths for {} agents",
-                self.actual_paths.len(),
-                self.start.len()
-            ));
+        let (found, wanted) = (self.actual_paths.len(), self.start.len());
+        if found != wanted {
+            return Err(format!("there are {found} paths for {wanted} agents"));
         }
+        // `T` is the League's mark for a step that was not planned in time.
+        let known = Vec::from_iter(letters(moves).chain([("T", Action::Wait)]));
+        let action = |word: &str| known.iter().find(|known| known.0 == word.trim()).map(|known| known.1);
+        let unknown =
+            format!("an action that is none of {}", String::from_iter(letters(moves).map(|known| known.0)));
         let mut paths: Vec<Vec<Action>> = Vec::new();
         for (agent, text) in self.actual_paths.iter().enumerate() {
-            let action = |word: &str| match word.trim().as_bytes() {
-                // The League's mark for a step that was not planned in time.
-                b"T" => Ok(Action::Wait),
-                word => match letters(moves).iter().position(|&letter| [letter] == word) {
-                    Some(index) => Ok(moves.actions()[index]),
-                    None => Err(format!(
-                        "agent {agent} has an action that is none of {}",
-                        letters(moves).escape_ascii()
-                    )),
-                },
-            };
-            paths.push(text.split_terminator(',').map(action).collect::<Result<_, _>>()?);
+            let path: Option<_> = text.split_terminator(',').map(action).collect();
+            paths.push(path.ok_or_else(|| format!("agent {agent} has {unknown}"))?);
             let (found, wanted) = (paths[agent].len(), paths[0].len());
             if found != wanted {
                 return Err(format!("agent {agent} takes {found} steps, but agent 0 takes {wanted}"));
@@ -136,42 +127,24 @@ pub fn write_result(mut out: impl Write, simulation: &Simulation) -> io::Result<
     let shown = shown_tasks(simulation);
     let mut task_numbers = vec![Vec::new(); agents];
     shown.iter().enumerate().for_each(|(task, &(_, agent, _))| task_numbers[agent].push(task));
-    let task = |agent: usize, number: usize| task_numbers[agent][number];
-    let path = |agent: usize| {
-        let letter = |action| {
-            moves
-                .actions()
-                .iter()
-                .position(|&known| known == action)
-                .map_or(b'W', |index| letters(moves)[index])
-        };
-        let mut text =
-            String::from_iter(simulation.actions(agent).flat_map(|action| [char::from(letter(action)), ',']));
-        text.pop();
-        format!("\"{text}\"")
-    };
+    let known = Vec::from_iter(letters(moves));
+    let letter = |action| known.iter().find(|known| known.1 == action).map_or("W", |known| known.0);
+    let path = |agent| format!("\"{}\"", Vec::from_iter(simulation.actions(agent).map(letter)).join(","));
     let events = |agent: usize| {
         let arrivals = simulation.arrivals()[agent].iter().enumerate();
         let later = arrivals.map(|(number, step)| {
-            format!(
-                ",[{},{step},\"finished\"],[{},{step},\"assigned\"]",
-                task(agent, number),
-                task(agent, number + 1)
-            )
+            let [done, next] = [number, number + 1].map(|number| task_numbers[agent][number]);
+            format!(",[{done},{step},\"finished\"],[{next},{step},\"assigned\"]")
         });
         format!("[[{agent},0,\"assigned\"]{}]", String::from_iter(later))
     };
     let start =
         |agent: usize| format!("[{},{},\"E\"]", problem.starts()[agent].row, problem.starts()[agent].column);
+    let (model, goals, cost) = (model(moves), simulation.goals(), steps * agents);
+    writeln!(out, r#"{{"actionModel": "{model}", "gap": {gap}, "AllValid": "Yes", "errors": [],"#)?;
     writeln!(
         out,
-        "{{\"actionModel\": \"{}\", \"gap\": {gap}, \"AllValid\": \"Yes\", \"errors\": [],",
-        model(moves)
-    )?;
-    let (goals, cost) = (simulation.goals(), steps * agents);
-    writeln!(
-        out,
-        "\"teamSize\": {agents}, \"numTaskFinished\": {goals}, \"makespan\": {steps}, \"sumOfCost\": {cost},"
+        r#""teamSize": {agents}, "numTaskFinished": {goals}, "makespan": {steps}, "sumOfCost": {cost},"#
     )?;
     let lists: [(&str, &dyn Fn(usize) -> String); 4] =
         [("start", &start), ("actualPaths", &path), ("plannerPaths", &path), ("events", &events)];

@@ -47,15 +47,18 @@ impl DeadEnds {
         for (robot, traveller) in travellers.iter_mut().enumerate() {
             let before = std::mem::take(&mut self.waited[robot]);
             let (Some((goal, _)), Some(_)) = (traveller.goal, exits[traveller.pose.cell]) else { continue };
-            let ways = [traveller.pose.cell, goal].map(|end| Vec::from_iter(outwards(end)));
-            let shared = ways[0].iter().rev().zip(ways[1].iter().rev()).take_while(|(a, b)| a == b).count();
-            let way_out = &ways[0][..ways[0].len() - shared];
-            if !way_out.is_empty() {
-                let (waited, is_deep) = (&mut self.waited[robot], way_out.len() >= DEEP.get());
+            let [here, there] = [traveller.pose.cell, goal].map(outwards);
+            let [depth, other] = [&here, &there].map(|way| way.clone().count());
+            let level =
+                here.clone().skip(depth.saturating_sub(other)).zip(there.skip(other.saturating_sub(depth)));
+            // It must come out as far as the cell where its way and its goal's join.
+            let steps_out = depth - level.filter(|(a, b)| a == b).count();
+            if steps_out > 0 {
+                let (waited, is_deep) = (&mut self.waited[robot], steps_out >= DEEP.get());
                 *waited = before + u32::from(is_deep && has_room);
                 traveller.role =
                     if *waited > LEAVING_PATIENCE.get() { Role::Insisting } else { Role::Leaving };
-                way_out.iter().for_each(|&cell| self.needed[cell] = self.step);
+                here.take(steps_out).for_each(|cell| self.needed[cell] = self.step);
             }
         }
         for traveller in travellers.iter_mut().filter(|traveller| traveller.role == Role::Travelling) {

@@ -37,11 +37,10 @@ pub(super) use self::estimate::steps_alone;
 use self::guidance::{BLOCKED, Guidance, Layout};
 use self::negotiation::Negotiation;
 use self::params::planner::*;
-
 use self::priority::Priorities;
 use self::tables::{Table, Tables};
 use self::window::Window;
-use super::{Action, Floor, Invalid, Pose, Robot, Rules};
+use super::{Action, Floor, Invalid, Pose, Robot, Rules, Simulation};
 
 /// What is left of a step's time for making it legal and checking it.
 const CLOSING_TIME_PER_ROBOT: Duration = Duration::from_nanos(500);
@@ -111,6 +110,19 @@ impl<'a> Traveller<'a> {
     }
 }
 
+/// Limits that can be those of one step. In the library that is `Limits`.
+pub trait StepLimits {
+    #[doc(hidden)]
+    fn of_step(&self) -> Limits;
+}
+
+impl StepLimits for Limits {
+    fn of_step(&self) -> Limits {
+        self.clone()
+    }
+}
+
+/// Chooses a fleet's steps.
 pub struct Planner {
     floor: Floor,
     rules: Rules,
@@ -129,16 +141,18 @@ pub struct Planner {
 }
 
 impl Planner {
-    /// Prepares for a fleet like `robots`. `limits` are those of one step; this takes up to 200 times as much.
+    /// Prepares for a fleet like `robots`: it lays out lanes for so many robots with such goals.
+    ///
+    /// `limits` are those of one step, by default 0.1 seconds. Preparing takes up to 200 times as much.
     pub fn new(
         floor: Floor,
         rules: Rules,
         algorithm: Algorithm,
         robots: &[Robot],
-        mut limits: Limits,
+        limits: &impl StepLimits,
     ) -> Result<Self, Invalid> {
         floor.admit(robots)?;
-        let area = Layout::of(floor.maze().size()).area() as u64;
+        let (mut limits, area) = (limits.of_step(), Layout::of(floor.maze().size()).area() as u64);
         let fixed = area * (BYTES_PER_CELL + THREAD_BYTES_PER_CELL * limits.threads as u64);
         limits.memory = limits.memory.checked_sub(fixed).ok_or(Invalid::LittleMemory(fixed))?;
         let preparation = Limits {
@@ -180,7 +194,31 @@ impl Planner {
         })
     }
 
+    /// A planner for the floor, rules and robots of `simulation`. It sees no goal before the simulation shows it.
+    pub fn for_simulation(
+        simulation: &Simulation,
+        algorithm: Algorithm,
+        limits: &impl StepLimits,
+    ) -> Result<Self, Invalid> {
+        Self::new(
+            simulation.problem().floor().clone(),
+            simulation.rules(),
+            algorithm,
+            simulation.robots(),
+            limits,
+        )
+    }
+
+    /// Plans the next step of `simulation` and takes it. Returns how many goals it reached.
+    pub fn advance(&mut self, simulation: &mut Simulation) -> Result<usize, Invalid> {
+        let actions = self.step(simulation.robots(), simulation.closed())?;
+        simulation.step(&actions, self.last_step_time).map_err(Invalid::OtherRules)
+    }
+
     /// A legal action for each of `robots`, by which none enters a `closed` cell.
+    ///
+    /// The robots need not be where the last step would have put them, nor as many. It is an error if one stands on
+    /// a wall or on another, or has its goal on a wall.
     pub fn step(&mut self, robots: &[Robot], closed: &[Cell]) -> Result<Vec<Action>, Invalid> {
         let limits = self.limits.clone();
         let budget = &mut Budget::new(&limits);
@@ -205,6 +243,7 @@ impl Planner {
         Ok(actions)
     }
 
+    /// How long the last step took to plan.
     pub fn last_step_time(&self) -> Duration {
         self.last_step_time
     }

@@ -50,10 +50,10 @@ gridwright_base::params! {
         DEEP: usize = 4;
         /// unless more than this share of the floor is taken: then its push would upset the whole fleet.
         FULLEST: f32 = 0.45;
- /// Added to each cost to go before they are compared. A large number makes all weights equal.
+        /// Added to each cost to go before they are compared. A large number makes all weights equal.
         NEARNESS_STEPS: f32 = 8.0;
         /// A robot backs off after so many steps without progress, for at most so many.
-         PATIENCE: u32 = 40;
+        PATIENCE: u32 = 40;
         LONGEST_BACK_OFF: usize = 30;
         /// It then stands by for up to so many steps for each earlier time on its trip.
         STANDING_BY: usize = 200;

@@ -7,6 +7,7 @@ use clap::value_parser;
 use crate::Error;
 use crate::cli::output::OutputOption;
 use crate::cli::{Exit, input, one_of, report};
+use crate::keeper::Prefer;
 use crate::lifelong::{self, Problem, Shape};
 
 const TASKS_PER_AGENT: u32 = 200;
@@ -57,11 +58,14 @@ impl Args {
         let tasks = self.tasks.unwrap_or(TASKS_PER_AGENT * u32::from(self.agents));
         let problem = Problem::scatter(floor, self.agents.into(), tasks as usize, self.seed)?;
         let files = lifelong::problem_files(&problem, name.strip_suffix(".json").unwrap_or(name));
+        let inputs = &Vec::from_iter(self.map.as_deref());
         for (name, text) in &files {
             let output = OutputOption { output: Some(self.output.with_file_name(name)) };
-            // The user's own map stays as it is.
-            if !(name.ends_with(".map") && self.map.as_ref().is_some_and(|map| output.replaces(map))) {
-                output.open_apart_from(self.map.as_deref().as_slice())?.write_whole(text)?;
+            if name.ends_with(".json") {
+                output.open_apart_from(inputs)?.write_whole(text)?;
+            } else if !(name.ends_with(".map") && inputs.iter().any(|map| output.replaces(map))) {
+                // The user did not name this file, so a copy is kept of any other that is there.
+                output.open_apart_from(inputs)?.keep(text, Prefer::Latest, |_| None)?;
             }
         }
         report::remark(format!("wrote {}", files.map(|(name, _)| name).join(", ")));

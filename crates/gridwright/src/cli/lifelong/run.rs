@@ -54,15 +54,7 @@ pub(in crate::cli) struct Args {
 impl Args {
     pub(super) fn run(self) -> Result<Exit, Error> {
         let (problem, parts) = lifelong::read_problem_and_paths(&self.problem)?;
-        let most_steps = Simulation::MAX_ACTIONS / problem.starts().len();
-        if self.steps as usize > most_steps {
-            let cause = format!(
-                "{} steps of {} agents would not fit in a result",
-                self.steps,
-                problem.starts().len()
-            );
-            return Err(Error::argument(cause).with_cure(format!("run at most {most_steps} steps")));
-        }
+        problem.check_steps(self.steps as usize)?;
         let inputs = Vec::from_iter(parts.iter().chain([&self.problem]).map(PathBuf::as_path));
         let output = self.output.open_apart_from(&inputs)?;
 
