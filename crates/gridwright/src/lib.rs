@@ -1,10 +1,11 @@
-//! Solves two grid puzzles, and proves its answers.
+//! Solves multi-agent path finding and Triple Town, with proved bounds.
 //!
 //! - [`ghosts`]: bring agents through a maze to their goals in the fewest steps (UVa 1601; multi-agent
-//!   path finding with the makespan objective).
+//!   path finding), or for the least sum of costs.
+//! - [`lifelong`]: run a fleet whose robots always get another goal.
 //! - [`town`]: place a known queue of tiles for the highest score (Triple Town, NOI 2012).
 //!
-//! Both are read from an [`Input`], solved within [`Limits`], and answered by a [`Solution`]: the best plan
+//! Ghosts and towns are read from an [`Input`], solved within [`Limits`], and answered by a [`Solution`]: the best plan
 //! found, and a proved bound on any plan. [`batch`] runs thousands of them.
 //!
 //! ```

@@ -99,7 +99,7 @@ impl Args {
             remark();
             bar.advance(1);
             let what =
-                if row.is_error() { "cannot run".to_owned() } else { format!("{} fails on", row.algorithm) };
+                if row.is_error() { "no result for".to_owned() } else { format!("{} fails on", row.algorithm) };
             row.message.iter().for_each(|message| report::remark(format!("{what} {}: {message}", row.file)));
         });
         drop(bar);

@@ -1,4 +1,4 @@
-"""Solves two grid puzzles, and proves its answers.
+"""Solves multi-agent path finding and Triple Town, with proved bounds.
 
 `gridwright.ghosts` is multi-agent path finding (UVa 1601, MovingAI), and `gridwright.town` is Triple Town
 (NOI 2012). `batch` runs thousands of instances, and `spread` one hard town, here or on a Dask cluster.
