@@ -45,9 +45,9 @@ impl OutlookGradient {
     fn add(&mut self, context: &Context, anchor: usize, inputs: &Row, error: f32) -> Reals {
         let mut slope = Reals::ZERO;
         for unit in 0..UNITS {
-            let active = f32::from(inputs.0[unit].max(0)) * (1.0 / INPUT_ONE as f32);
+            let active = f32::from(inputs.unit(unit).max(0)) * (1.0 / INPUT_ONE as f32);
             slope.0[unit] =
-                error * active * f32::from(context.gains[anchor].0[unit]) * (2.0 / GAIN_ONE as f32);
+                error * active * f32::from(context.gains[anchor].unit(unit)) * (2.0 / GAIN_ONE as f32);
             self.gains[anchor].0[unit] += error * active * active;
         }
         self.shifts[anchor].add(&slope, 1.0);

@@ -134,8 +134,8 @@ impl Parameters {
     #[inline(always)]
     fn round(&mut self) {
         for link in &self.links {
-            let row = self.network.rows[link.row].0.as_chunks_mut::<SET>().0;
-            for (rounded, &[own, shared]) in row.iter_mut().zip(&link.sets) {
+            let mut units = [0; UNITS];
+            for (rounded, &[own, shared]) in units.as_chunks_mut::<SET>().0.iter_mut().zip(&link.sets) {
                 let (own, shared) = (self.weights[own], self.weights[shared]);
                 for unit in 0..SET {
                     // Adding 1.5 × 2^23 leaves the nearest whole number in the low bits; `as` would not vectorise.
@@ -143,6 +143,7 @@ impl Parameters {
                     rounded[unit] = (real + 12_582_912.0).to_bits() as i16;
                 }
             }
+            self.network.rows[link.row] = Row::new(units);
         }
     }
 }

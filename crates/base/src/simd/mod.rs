@@ -22,6 +22,8 @@ impl Lanes {
 /// A set of vector instructions. Sums and differences saturate, so `u16::MAX` means "out of reach".
 pub trait Simd: Copy {
     type Vector: Copy;
+    /// Partial sums of 32 bits, which wrap.
+    type Sums: Copy;
 
     fn load(self, lanes: &Lanes) -> Self::Vector;
     fn store(self, vector: Self::Vector) -> Lanes;
@@ -41,6 +43,14 @@ pub trait Simd: Copy {
     /// What each cell of the tile `own` has beside it in each direction, given the tiles in those directions.
     fn beside(self, own: Self::Vector, sides: [Self::Vector; 4]) -> [Self::Vector; 4];
     fn prefetch(self, lanes: &Lanes);
+
+    // The rest read each lane as signed, and wrap.
+    fn wrapping_add(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn wrapping_subtract(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn no_sums(self) -> Self::Sums;
+    /// Adds each positive lane of `a`, times its rounded share by `shares`.
+    fn add_squares(self, sums: Self::Sums, a: Self::Vector, shares: Self::Vector) -> Self::Sums;
+    fn total(self, sums: Self::Sums) -> i32;
 }
 
 /// The share that stands for 1 in [`scaled`]. Both of its arguments must be less.
@@ -70,8 +80,9 @@ impl Vectors {
     }
 }
 
+/// Plain arithmetic, which runs anywhere.
 #[derive(Clone, Copy)]
-struct Portable;
+pub struct Portable;
 
 type Array = [u16; LANES];
 
@@ -82,6 +93,7 @@ fn each(a: Array, b: Array, operation: impl Fn(u16, u16) -> u16) -> Array {
 
 impl Simd for Portable {
     type Vector = Array;
+    type Sums = i32;
 
     #[inline(always)]
     fn load(self, lanes: &Lanes) -> Array {
@@ -156,4 +168,33 @@ impl Simd for Portable {
 
     #[inline(always)]
     fn prefetch(self, _: &Lanes) {}
+
+    #[inline(always)]
+    fn wrapping_add(self, a: Array, b: Array) -> Array {
+        each(a, b, u16::wrapping_add)
+    }
+
+    #[inline(always)]
+    fn wrapping_subtract(self, a: Array, b: Array) -> Array {
+        each(a, b, u16::wrapping_sub)
+    }
+
+    #[inline(always)]
+    fn no_sums(self) -> i32 {
+        0
+    }
+
+    #[inline(always)]
+    fn add_squares(self, sum: i32, a: Array, shares: Array) -> i32 {
+        a.iter().zip(&shares).fold(sum, |sum, (&lane, &share)| {
+            let positive = i32::from((lane as i16).max(0));
+            let scaled = ((positive * i32::from(share as i16) + (1 << 14)) >> 15) as i16;
+            sum.wrapping_add(i32::from(scaled) * positive)
+        })
+    }
+
+    #[inline(always)]
+    fn total(self, sum: i32) -> i32 {
+        sum
+    }
 }

@@ -44,6 +44,7 @@ type Whole = __m512i;
 
 impl Simd for Avx512 {
     type Vector = Whole;
+    type Sums = Whole;
 
     methods! {
         fn load(lanes: &Lanes) -> Whole { transmute::<Lanes, Whole>(*lanes) }
@@ -71,6 +72,14 @@ impl Simd for Avx512 {
             ]
         }
         fn prefetch(lanes: &Lanes) -> () { _mm_prefetch::<_MM_HINT_T0>(lanes.0.as_ptr().cast()) }
+        fn wrapping_add(a: Whole, b: Whole) -> Whole { _mm512_add_epi16(a, b) }
+        fn wrapping_subtract(a: Whole, b: Whole) -> Whole { _mm512_sub_epi16(a, b) }
+        fn no_sums() -> Whole { _mm512_setzero_si512() }
+        fn add_squares(sums: Whole, a: Whole, shares: Whole) -> Whole {
+            let positive = _mm512_max_epi16(a, _mm512_setzero_si512());
+            _mm512_add_epi32(sums, _mm512_madd_epi16(_mm512_mulhrs_epi16(positive, shares), positive))
+        }
+        fn total(sums: Whole) -> i32 { _mm512_reduce_add_epi32(sums) }
     }
 }
 
@@ -84,6 +93,7 @@ macro_rules! both {
 
 impl Simd for Avx2 {
     type Vector = Halves;
+    type Sums = __m256i;
 
     methods! {
         fn load(lanes: &Lanes) -> Halves { transmute::<Lanes, Halves>(*lanes) }
@@ -116,5 +126,15 @@ impl Simd for Avx2 {
             ]
         }
         fn prefetch(lanes: &Lanes) -> () { _mm_prefetch::<_MM_HINT_T0>(lanes.0.as_ptr().cast()) }
+        fn wrapping_add(a: Halves, b: Halves) -> Halves { both!(_mm256_add_epi16, a, b) }
+        fn wrapping_subtract(a: Halves, b: Halves) -> Halves { both!(_mm256_sub_epi16, a, b) }
+        fn no_sums() -> __m256i { _mm256_setzero_si256() }
+        fn add_squares(sums: __m256i, a: Halves, shares: Halves) -> __m256i {
+            let positive = both!(_mm256_max_epi16, a, [_mm256_setzero_si256(); 2]);
+            let scaled = both!(_mm256_mulhrs_epi16, positive, shares);
+            let [low, high] = both!(_mm256_madd_epi16, scaled, positive);
+            _mm256_add_epi32(sums, _mm256_add_epi32(low, high))
+        }
+        fn total(sums: __m256i) -> i32 { transmute::<__m256i, [i32; 8]>(sums).into_iter().fold(0, i32::wrapping_add) }
     }
 }

@@ -4,10 +4,11 @@
 //! that differ, and a move's value needs only the buildings that can see it.
 
 use gridwright_base::Vectors;
+use gridwright_base::simd::{Kernel, Portable, Simd};
 
 use super::context::Context;
 use super::geometry::{CENTRE, Geometry, SIDE, mirror, slots_of};
-use super::lanes::{Lanes, Row, with_lanes};
+use super::row::{Row, Units};
 use super::weights::Network;
 use crate::board::merge::{Building, Spot, TOP};
 
@@ -75,37 +76,17 @@ impl<'a> Accumulator<'a> {
 
     /// Takes effect with the next [`Self::load`].
     pub fn set_context(&mut self, context: &Context) {
-        with_lanes!(self.tier, |lanes| {
-            for &spot in &self.anchors {
-                let level = usize::from(self.board[spot]);
-                let plain = lanes.subtract(lanes.load(&self.inputs[spot]), &self.context.shifts[level]);
-                self.inputs[spot] = lanes.store(lanes.add(plain, &context.shifts[level]));
-            }
-        });
+        for &spot in &self.anchors {
+            let (level, inputs) = (usize::from(self.board[spot]), self.inputs[spot].load(Portable));
+            self.inputs[spot] =
+                inputs.minus(&self.context.shifts[level]).plus(&context.shifts[level]).store();
+        }
         self.context.clone_from(context);
     }
 
     /// Lays out `board` and returns its trouble.
     pub fn load(&mut self, board: &[u8]) -> i64 {
-        with_lanes!(self.tier, |lanes| {
-            for (word, &bytes) in board.as_chunks::<8>().0.iter().enumerate() {
-                let mut differing =
-                    u64::from_le_bytes(bytes) ^ u64::from_le_bytes(self.board.as_chunks().0[word]);
-                while differing != 0 {
-                    let byte = differing.trailing_zeros() as usize / 8;
-                    differing &= !(0xFF << (8 * byte));
-                    self.replace(lanes, 8 * word + byte, bytes[byte]);
-                }
-            }
-            self.list_spots();
-            self.trouble = 0;
-            for &spot in &self.anchors {
-                let gains = &self.context.gains[usize::from(self.board[spot])];
-                self.shares[spot] =
-                    lanes.total(lanes.activate(lanes.zero(), lanes.load(&self.inputs[spot]), gains));
-                self.trouble += i64::from(self.shares[spot]);
-            }
-        });
+        self.tier.dispatch(Load(self, board));
         self.trouble
     }
 
@@ -120,79 +101,58 @@ impl<'a> Accumulator<'a> {
     }
 
     /// Values building `level` on each empty cell.
-    pub fn puts(&mut self, level: u8, mut visit: impl FnMut(&Change)) {
-        with_lanes!(self.tier, |lanes| {
-            for index in 0..self.empty.len() {
-                visit(&self.build(lanes, self.empty[index], level));
-            }
-        });
+    pub fn puts(&mut self, level: u8, visit: impl FnMut(&Change)) {
+        self.tier.dispatch(Builds(self, |_: &[u8], _| Some(level), visit));
     }
 
     /// Values each star that merges `least` or a higher level. With `least` 0, it values every star.
-    pub fn stars(&mut self, least: u8, mut visit: impl FnMut(&Change)) {
-        with_lanes!(self.tier, |lanes| {
-            for index in 0..self.empty.len() {
-                let spot = self.empty[index];
-                let merging = self.geometry.star_level(&self.board, spot, least.max(1));
-                if let Some(level) = merging.or((least == 0).then_some(1)) {
-                    visit(&self.build(lanes, spot, level));
-                }
-            }
-        });
+    pub fn stars(&mut self, least: u8, visit: impl FnMut(&Change)) {
+        let (geometry, lone) = (self.geometry, (least == 0).then_some(1));
+        let level = |board: &[u8], spot| geometry.star_level(board, spot, least.max(1)).or(lone);
+        self.tier.dispatch(Builds(self, level, visit));
     }
 
     /// Values a bomb on each building.
-    pub fn bombs(&mut self, mut visit: impl FnMut(&Change)) {
-        with_lanes!(self.tier, |lanes| {
-            for &spot in self.geometry.spots() {
-                let level = self.board[spot];
-                if level > 0 {
-                    self.cleared.clear();
-                    self.cleared.push(Building { spot, level });
-                    self.board[spot] = 0;
-                    let trouble = self.revalue(lanes, spot, 0);
-                    visit(&Change { spot, built: 0, top: 0, cleared: &self.cleared, trouble });
-                }
-            }
-        });
+    pub fn bombs(&mut self, visit: impl FnMut(&Change)) {
+        self.tier.dispatch(Bombs(self, visit));
     }
 
     #[inline(always)]
-    fn build(&mut self, lanes: impl Lanes, spot: Spot, built: u8) -> Change<'_> {
+    fn build(&mut self, simd: impl Simd, spot: Spot, built: u8) -> Change<'_> {
         if built < TOP && !self.geometry.merges(&self.board, spot, built) {
-            let trouble = self.value_beside(lanes, spot, built);
+            let trouble = self.value_beside(simd, spot, built);
             return Change { spot, built, top: built, cleared: &[], trouble };
         }
         let top = self.geometry.build(&mut self.board, spot, built, &mut self.cleared);
         self.board[spot] = 0;
-        let trouble = self.revalue(lanes, spot, top);
+        let trouble = self.revalue(simd, spot, top);
         Change { spot, built, top, cleared: &self.cleared, trouble }
     }
 
     /// The trouble after the commonest move: a new building that merges with nothing.
     #[inline(always)]
-    fn value_beside(&mut self, lanes: impl Lanes, spot: Spot, level: u8) -> i64 {
-        let mut own = self.bare_inputs(lanes, spot, level);
-        let (mut sum, mut before) = (lanes.zero(), 0i32);
+    fn value_beside(&mut self, simd: impl Simd, spot: Spot, level: u8) -> i64 {
+        let mut own = self.bare_inputs(simd, spot, level);
+        let (mut sum, mut before) = (simd.no_sums(), 0i32);
         for slot in slots_of(self.buildings[spot]) {
             let other = self.geometry.at(spot, slot);
             let other_level = self.board[other];
-            own = lanes.add(own, &self.rows[Network::sight(level, slot, other_level)]);
+            own = own.plus(&self.rows[Network::sight(level, slot, other_level)]);
             let sight = &self.rows[Network::sight(other_level, mirror(slot), level)];
-            let inputs = lanes.add(lanes.load(&self.inputs[other]), sight);
-            sum = lanes.activate(sum, inputs, &self.context.gains[usize::from(other_level)]);
+            let inputs = self.inputs[other].load(simd).plus(sight);
+            sum = inputs.activate(sum, &self.context.gains[usize::from(other_level)]);
             before = before.wrapping_add(self.shares[other]);
         }
         self.work += 8 + 2 * u64::from(self.buildings[spot].count_ones());
-        let after = lanes.total(lanes.activate(sum, own, &self.context.gains[usize::from(level)]));
+        let after = simd.total(own.activate(sum, &self.context.gains[usize::from(level)]));
         self.trouble + i64::from(after.wrapping_sub(before))
     }
 
     /// The trouble with `level`, or nothing, on `spot`, and without the buildings in `cleared`.
     /// Those come in already taken off `board`, and are put back.
     #[inline(always)]
-    fn revalue(&mut self, lanes: impl Lanes, spot: Spot, level: u8) -> i64 {
-        let (mut sum, mut before) = (lanes.zero(), 0i32);
+    fn revalue(&mut self, simd: impl Simd, spot: Spot, level: u8) -> i64 {
+        let (mut sum, mut before) = (simd.no_sums(), 0i32);
         self.stamp += 1;
         for changed in self.cleared.iter().map(|gone| gone.spot).chain([spot]) {
             for slot in slots_of(self.buildings[changed]) {
@@ -204,76 +164,76 @@ impl<'a> Accumulator<'a> {
                 let sight = |seen, level| {
                     &self.rows[Network::sight(other_level, self.geometry.slot(other, seen), level)]
                 };
-                let mut inputs = lanes.load(&self.inputs[other]);
+                let mut inputs = self.inputs[other].load(simd);
                 for gone in &self.cleared {
-                    inputs = lanes.subtract(inputs, sight(gone.spot, gone.level));
+                    inputs = inputs.minus(sight(gone.spot, gone.level));
                 }
                 if level > 0 {
-                    inputs = lanes.add(inputs, sight(spot, level));
+                    inputs = inputs.plus(sight(spot, level));
                 }
-                sum = lanes.activate(sum, inputs, &self.context.gains[usize::from(other_level)]);
+                sum = inputs.activate(sum, &self.context.gains[usize::from(other_level)]);
                 before = before.wrapping_add(self.shares[other]);
                 self.work += 4 + self.cleared.len() as u64;
             }
         }
         if (1..TOP).contains(&level) {
-            let own = self.fresh_inputs(lanes, spot, level);
-            sum = lanes.activate(sum, own, &self.context.gains[usize::from(level)]);
+            let own = self.fresh_inputs(simd, spot, level);
+            sum = own.activate(sum, &self.context.gains[usize::from(level)]);
         }
         for gone in &self.cleared {
             self.board[gone.spot] = gone.level;
             before = before.wrapping_add(self.shares[gone.spot]);
         }
         self.work += 24;
-        self.trouble + i64::from(lanes.total(sum).wrapping_sub(before))
+        self.trouble + i64::from(simd.total(sum).wrapping_sub(before))
     }
 
     /// The inputs of `level` on `spot` from the context and the walls alone.
     #[inline(always)]
-    fn bare_inputs<L: Lanes>(&mut self, lanes: L, spot: Spot, level: u8) -> L::Units {
+    fn bare_inputs<S: Simd>(&mut self, simd: S, spot: Spot, level: u8) -> Units<S> {
         let known = &mut self.known_walls[spot * 8 + usize::from(level - 1)];
         if known.0 != self.walls[spot] {
-            let mut sum = lanes.load(&Row::ZERO);
+            let mut sum = Row::ZERO.load(simd);
             for slot in slots_of(self.walls[spot]) {
-                sum = lanes.add(sum, &self.rows[Network::sight(level, slot, TOP)]);
+                sum = sum.plus(&self.rows[Network::sight(level, slot, TOP)]);
             }
             if known.1 == 0 {
                 known.1 = self.wall_sums.len();
                 self.wall_sums.push(Row::ZERO);
             }
             known.0 = self.walls[spot];
-            self.wall_sums[known.1] = lanes.store(sum);
+            self.wall_sums[known.1] = sum.store();
             self.work += u64::from(known.0.count_ones());
         }
-        lanes.add(lanes.load(&self.wall_sums[known.1]), &self.context.shifts[usize::from(level)])
+        self.wall_sums[known.1].load(simd).plus(&self.context.shifts[usize::from(level)])
     }
 
     #[inline(always)]
-    fn fresh_inputs<L: Lanes>(&mut self, lanes: L, spot: Spot, level: u8) -> L::Units {
-        let mut inputs = self.bare_inputs(lanes, spot, level);
+    fn fresh_inputs<S: Simd>(&mut self, simd: S, spot: Spot, level: u8) -> Units<S> {
+        let mut inputs = self.bare_inputs(simd, spot, level);
         for slot in slots_of(self.buildings[spot]) {
             let seen = self.board[self.geometry.at(spot, slot)];
             // A cleared cell selects the row of zeros, which is cheaper than a branch.
             let slot = if seen == 0 { CENTRE } else { slot };
-            inputs = lanes.add(inputs, &self.rows[Network::sight(level, slot, seen.max(1))]);
+            inputs = inputs.plus(&self.rows[Network::sight(level, slot, seen.max(1))]);
         }
         inputs
     }
 
     #[inline(always)]
-    fn replace(&mut self, lanes: impl Lanes, spot: Spot, new: u8) {
+    fn replace(&mut self, simd: impl Simd, spot: Spot, new: u8) {
         let old = std::mem::replace(&mut self.board[spot], new);
         for slot in slots_of(self.buildings[spot]) {
             let other = self.geometry.at(spot, slot);
             let sight = |seen| &self.rows[Network::sight(self.board[other], mirror(slot), seen)];
-            let mut inputs = lanes.load(&self.inputs[other]);
+            let mut inputs = self.inputs[other].load(simd);
             if old > 0 {
-                inputs = lanes.subtract(inputs, sight(old));
+                inputs = inputs.minus(sight(old));
             }
             if new > 0 {
-                inputs = lanes.add(inputs, sight(new));
+                inputs = inputs.plus(sight(new));
             }
-            self.inputs[other] = lanes.store(inputs);
+            self.inputs[other] = inputs.store();
         }
         self.work += 12 + 2 * u64::from(self.buildings[spot].count_ones());
         let is_anchor = |level| (1..TOP).contains(&level);
@@ -284,8 +244,8 @@ impl<'a> Accumulator<'a> {
             toggle(self.geometry, &mut self.walls, spot);
         }
         if is_anchor(new) {
-            let inputs = self.fresh_inputs(lanes, spot, new);
-            self.inputs[spot] = lanes.store(inputs);
+            let inputs = self.fresh_inputs(simd, spot, new);
+            self.inputs[spot] = inputs.store();
         } else {
             self.shares[spot] = 0;
         }
@@ -305,6 +265,69 @@ impl<'a> Accumulator<'a> {
         self.empty.truncate(empty);
         self.anchors.truncate(anchors);
         self.work += (spots.len() / 2 + 2 * anchors) as u64;
+    }
+}
+
+struct Load<'a, 'g>(&'a mut Accumulator<'g>, &'a [u8]);
+
+impl Kernel for Load<'_, '_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) {
+        let Self(this, board) = self;
+        for (word, &bytes) in board.as_chunks::<8>().0.iter().enumerate() {
+            let mut differing =
+                u64::from_le_bytes(bytes) ^ u64::from_le_bytes(this.board.as_chunks().0[word]);
+            while differing != 0 {
+                let byte = differing.trailing_zeros() as usize / 8;
+                differing &= !(0xFF << (8 * byte));
+                this.replace(simd, 8 * word + byte, bytes[byte]);
+            }
+        }
+        this.list_spots();
+        this.trouble = 0;
+        for &spot in &this.anchors {
+            let gains = &this.context.gains[usize::from(this.board[spot])];
+            this.shares[spot] = simd.total(this.inputs[spot].load(simd).activate(simd.no_sums(), gains));
+            this.trouble += i64::from(this.shares[spot]);
+        }
+    }
+}
+
+/// Visits the move on each empty cell for which the first closure gives a level.
+struct Builds<'a, 'g, Level, Visit>(&'a mut Accumulator<'g>, Level, Visit);
+
+impl<Level: Fn(&[u8], Spot) -> Option<u8>, Visit: FnMut(&Change)> Kernel for Builds<'_, '_, Level, Visit> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) {
+        let Self(this, level, mut visit) = self;
+        for index in 0..this.empty.len() {
+            if let Some(level) = level(&this.board, this.empty[index]) {
+                visit(&this.build(simd, this.empty[index], level));
+            }
+        }
+    }
+}
+
+struct Bombs<'a, 'g, Visit>(&'a mut Accumulator<'g>, Visit);
+
+impl<Visit: FnMut(&Change)> Kernel for Bombs<'_, '_, Visit> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) {
+        let Self(this, mut visit) = self;
+        for &spot in this.geometry.spots() {
+            if this.board[spot] > 0 {
+                this.cleared.clear();
+                this.cleared.push(Building { spot, level: std::mem::take(&mut this.board[spot]) });
+                let trouble = this.revalue(simd, spot, 0);
+                visit(&Change { spot, built: 0, top: 0, cleared: &this.cleared, trouble });
+            }
+        }
     }
 }
 

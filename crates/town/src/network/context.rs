@@ -2,9 +2,10 @@
 //! beam, so knowing the queue costs the search nothing.
 
 use gridwright_base::Vectors;
+use gridwright_base::simd::Portable;
 
 use super::features::Features;
-use super::lanes::{Lanes, Portable, Row, UNITS};
+use super::row::{Row, UNITS};
 use super::weights::{ANCHORS, Network, TROUBLE_ONE};
 
 /// For each anchor, the shift and the gain of each unit.
@@ -33,7 +34,7 @@ impl Context {
 
     /// The trouble that every board has under this context, on top of its own.
     pub fn common_trouble(&self) -> f32 {
-        Portable.activate(0, self.shifts[0].0, &self.gains[0]) as f32 / TROUBLE_ONE as f32
+        self.shifts[0].load(Portable).activate(0, &self.gains[0]) as f32 / TROUBLE_ONE as f32
     }
 }
 
@@ -41,13 +42,10 @@ impl Context {
 fn blend(network: &Network, features: &Features, anchor: usize, part: usize) -> Row {
     let mut sums = [0; UNITS];
     for (kind, strength) in features.iter() {
-        for (sum, &weight) in sums.iter_mut().zip(&network.rows[Network::feature(kind, anchor) + part].0) {
-            *sum += i32::from(weight) * i32::from(strength);
+        let row = &network.rows[Network::feature(kind, anchor) + part];
+        for (unit, sum) in sums.iter_mut().enumerate() {
+            *sum += i32::from(row.unit(unit)) * i32::from(strength);
         }
     }
-    let mut row = Row::ZERO;
-    for (unit, sum) in row.0.iter_mut().zip(sums) {
-        *unit = (sum / i32::from(Features::FULL)).clamp(i16::MIN.into(), i16::MAX.into()) as i16;
-    }
-    row
+    Row::new(sums.map(|sum| (sum / i32::from(Features::FULL)).clamp(i16::MIN.into(), i16::MAX.into()) as i16))
 }

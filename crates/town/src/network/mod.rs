@@ -8,7 +8,7 @@ mod accumulator;
 mod context;
 mod features;
 mod geometry;
-mod lanes;
+mod row;
 #[cfg(test)]
 mod tests;
 mod weights;
@@ -17,7 +17,7 @@ pub use accumulator::{Accumulator, Change};
 pub use context::Context;
 pub use features::Features;
 pub use geometry::{Geometry, SLOTS, mirror, slots_of};
-pub use lanes::{Row, UNITS};
+pub use row::{Row, UNITS};
 pub use weights::{ANCHORS, GAIN_ONE, INPUT_ONE, Network, TROUBLE_ONE};
 
 pub use crate::board::merge::{Building, Spot, TOP};

@@ -10,16 +10,17 @@ fn plain_trouble(board: &Board, network: &Network, context: &Context) -> i64 {
     let mut trouble = 0;
     for cell in board.size().cells() {
         let Some(level) = board[cell].filter(|&level| level != Level::TOP) else { continue };
-        let mut inputs = context.shifts[level.index()].0;
+        let mut inputs: [i16; UNITS] = std::array::from_fn(|unit| context.shifts[level.index()].unit(unit));
         for slot in (0..SLOTS).filter(|&slot| slot != SLOTS / 2) {
             let shifted = |place: u16, by: usize| (place + by as u16).wrapping_sub(3);
             let other = Cell::new(shifted(cell.row, slot / 7), shifted(cell.column, slot % 7));
             if let Some(seen) = board.get(other).copied().unwrap_or(Some(Level::TOP)) {
                 let row = network.rows[Network::sight(level.get(), slot, seen.get())];
-                inputs = std::array::from_fn(|unit| inputs[unit] + row.0[unit]);
+                inputs = std::array::from_fn(|unit| inputs[unit] + row.unit(unit));
             }
         }
-        for (input, gain) in inputs.into_iter().zip(context.gains[level.index()].0) {
+        for (unit, input) in inputs.into_iter().enumerate() {
+            let gain = context.gains[level.index()].unit(unit);
             let active = i64::from(input.max(0));
             trouble += ((active * i64::from(gain) + (1 << 14)) >> 15) * active;
         }

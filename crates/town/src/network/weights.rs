@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::features::Features;
 use super::geometry::SLOTS;
-use super::lanes::{Row, UNITS};
+use super::row::{Row, UNITS};
 
 /// Levels 1 to 8 each have a network. Level 9 is a wall. Number 0 is the trouble that does not depend on
 /// the board, which only training needs.
@@ -48,13 +48,17 @@ impl Network {
     pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
         let row = |bytes: &[u8]| {
             let (pairs, _) = bytes.as_chunks();
-            Row(std::array::from_fn(|unit| i16::from_le_bytes(pairs[unit])))
+            Row::new(std::array::from_fn(|unit| i16::from_le_bytes(pairs[unit])))
         };
         let fits = bytes.len() == Self::ROWS * UNITS * 2;
         fits.then(|| Self { rows: bytes.chunks(UNITS * 2).map(row).collect() })
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        self.rows.iter().flat_map(|row| row.0).flat_map(i16::to_le_bytes).collect()
+        self.rows
+            .iter()
+            .flat_map(|row| (0..UNITS).map(|unit| row.unit(unit)))
+            .flat_map(i16::to_le_bytes)
+            .collect()
     }
 }
