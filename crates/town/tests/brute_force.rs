@@ -55,12 +55,12 @@ fn each_argument_brings_some_bound_down_to_the_optimum() {
         ("one building of level 5", "1 5/1 0/33.44/0"),
         ("the walls", "1 5/0 0/1.9.1/1/1"),
         ("a wall of level 9 is bombed", "1 3/0 1/898/1/8"),
-        ("the groups", "1 5/0 0/111../3/1 1 1"),
-        ("the gaps", "1 5/0 0/1...1/1/1"),
-        ("the cells that it takes", "2 4/1 0/.99./99.9/2/8 8"),
-        ("the room", "1 3/0 0/.../5/9 9 9 9 9"),
-        ("the cells where", "1 8/0 0/..9.9.../6/1 1 1 1 1 1"),
-        ("the order", "1 7/0 0/......./7/3 3 2 2 1 1 1"),
+        ("that are joined", "1 5/0 0/111../3/1 1 1"),
+        ("stand far apart", "1 5/0 0/1...1/1/1"),
+        ("each higher level", "2 4/1 0/.99./99.9/2/8 8"),
+        ("fill the board", "1 3/0 0/.../5/9 9 9 9 9"),
+        ("few cells have room", "1 8/0 0/..9.9.../6/1 1 1 1 1 1"),
+        ("the last tiles", "1 7/0 0/......./7/3 3 2 2 1 1 1"),
     ];
     for (fact, text) in cases {
         let game = read_game(Reader::new(text.replace('/', "\n").as_bytes())).unwrap();

@@ -73,6 +73,21 @@ fn a_short_line_spends_its_stars_where_room_runs_out() {
 }
 
 #[test]
+fn a_short_opening_on_a_full_board_leaves_the_tiles_for_a_top_building() {
+    let recipe = Recipe {
+        size: Size::new(22, 22),
+        queue: 1100,
+        bombs: 20,
+        filled: 1.0,
+        filled_weights: weights(&[3, 1, 1]),
+        ..Recipe::CLASSIC
+    };
+    let game = recipe.generate(1);
+    let plan = run(&game, Algorithm::Auto, 40_000_000).plan.unwrap();
+    assert!(game.replay(&plan).unwrap().board().values().contains(&Some(Level::TOP)));
+}
+
+#[test]
 fn a_bound_sees_that_a_small_board_takes_more_stars() {
     let game = Recipe {
         size: Size::new(4, 4),

@@ -86,27 +86,27 @@ impl Argument {
             std::array::from_fn(|level| counting.ceilings.merges[level].min(restraint.most_merges[level]));
         let mut argument = Self { score: counting.future(&tally), counting, tally, facts: Vec::new() };
         let terrain = Terrain::survey(game, walls);
-        argument.add("the walls", |counting, tally| {
+        argument.add("the walls leave less room for merges", |counting, tally| {
             tally.on_board = terrain.buildings;
             counting.last_link = (terrain.longest_chain as usize).saturating_sub(1 + restraint.spare_links);
             counting.is_line = terrain.most_neighbours <= 2;
         });
-        argument.add("the groups that start joined", |_, tally| {
+        argument.add("starting buildings that are joined all merge at once", |_, tally| {
             tally.on_board = std::array::from_fn(|level| tally.on_board[level] - terrain.surplus[level]);
         });
-        argument.add("the gaps between the starting buildings", |counting, _| {
+        argument.add("starting buildings that stand far apart cannot share a merge", |counting, _| {
             counting.ceilings.close_pairs = terrain.close_pairs;
         });
-        argument.add("the cells that it takes to build a level", |counting, tally| {
+        argument.add("each higher level takes more room to build", |counting, tally| {
             room::limit_height(&terrain, tally, &mut counting.ceilings);
         });
         if findings.stars != Findings::NONE.stars {
-            argument.add("the room and the stars that each level takes", |counting, _| {
+            argument.add("high levels fit on this board only with the help of stars", |counting, _| {
                 counting.ceilings.stars_a_merge = findings.stars;
             });
         }
         if findings.standing != Findings::NONE.standing {
-            argument.add("the cells where the highest level can stand", |counting, tally| {
+            argument.add("few cells have room for the highest level", |counting, tally| {
                 let most = counting.most_merges(tally);
                 for level in (1..9).filter(|&level| most[level + 1].all == 0) {
                     let ceiling = &mut counting.ceilings.merges[level];
@@ -116,14 +116,14 @@ impl Argument {
             });
         }
         let mut queue = &game.queue[..];
-        argument.add("the room for tiles that never merge", |counting, tally| {
+        argument.add("tiles that never merge fill the board", |counting, tally| {
             let room = Room::new(game, &terrain, counting, tally);
             room.limit_merges(&mut counting.ceilings);
             let left_over;
             (queue, left_over) = queue.split_at(room.tiles_that_fit(queue));
             left_over.iter().for_each(|level| tally.in_queue[level.index()] -= 1);
         });
-        argument.add("the order of the queue", |counting, _| {
+        argument.add("the last tiles of the queue are too low to set off high merges", |counting, _| {
             counting.tails = Some(Tails::new(queue, counting.last_link + 1));
         });
         argument
@@ -147,7 +147,7 @@ impl Argument {
         let highest =
             (1..9).rfind(|&level| account.merges[level] > 0).map(|level| (account.merges[level], level + 1));
         let best = match highest {
-            _ if account.points != self.score => "the tiles and stars are too few".to_owned(),
+            _ if account.points != self.score => "the tiles and stars cannot earn more points".to_owned(),
             None => "at best the tiles are built, and none of them merge".to_owned(),
             Some((1, level)) => format!("at best the tiles merge up to one building of level {level}"),
             Some((count, level)) => {
@@ -157,7 +157,7 @@ impl Argument {
         let given = if self.facts.is_empty() {
             String::new()
         } else {
-            format!(", given {}", self.facts.join(", and "))
+            format!(", since {}", self.facts.join(", and "))
         };
         format!("no plan scores more: {best}{given}")
     }

@@ -1,9 +1,9 @@
 //! The algorithms, and the one way to run them.
 
 mod anneal;
+mod arrival;
 mod backward;
 mod construct;
-mod design;
 mod episodes;
 mod evaluation;
 mod exact;

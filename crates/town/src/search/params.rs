@@ -14,13 +14,12 @@ params! {
         LEADER_BONUS: f64 = 4.0;
         /// An opening that clears a crowded board plays at most this share of the queue,
         LONGEST_OPENING: f64 = 0.15;
+        /// must free more than this many cells with each move,
+        CELLS_A_MOVE: usize = 2;
         /// and is of use if it triples the empty cells, to at least this many.
         LEAST_CLEARED: usize = 25;
         /// On up to this many cells `exact` has most of the time before any other stage starts.
         MOST_CELLS_OF_EXACT_FIRST: usize = 4;
-        /// On up to this many cells that are no walls, it has at least this weight.
-        MOST_CELLS_OF_EXACT_TRIED: usize = 25;
-        EXACT_TRIED: f64 = 0.1;
     }
     stages {
         /// Each of these six multiplies the stage's weights in `shape.rs`. A stage with a 0 is switched off.
@@ -43,6 +42,12 @@ params! {
     shape {
         /// More stars than this for each tile are very many.
         MANY_STARS: f64 = 0.25;
+        /// Tiles are high if they have this mass on average.
+        HIGH_TILE_MASS: f64 = 150.0;
+        /// More tiles than this for each cell overfill a board.
+        OVERFULL_TILES_A_CELL: usize = 100;
+        /// About what a few series of episodes take for each tile.
+        EPISODE_NODES_A_TILE: u64 = 15_000;
     }
     restart {
         /// Frequent deaths call for a wider beam. It grows by this at each new obstacle,
@@ -75,8 +80,6 @@ params! {
         SHORTEST_STRIDE: f64 = 0.02;
         /// The share of attempts that then do.
         STEP_CHANCE: f64 = 0.8;
-        /// The share of attempts that give up some starting buildings at random.
-        THINNING_CHANCE: f64 = 0.3;
         /// The share of attempts on a cluttered board that bomb what they give up.
         CLEARING_CHANCE: f64 = 0.85;
         /// The share of the way to full caution that a failure goes.
@@ -113,6 +116,8 @@ params! {
         RAGGED_ROOM: f64 = 0.04;
         /// The cost of a starting building that is missing, for each step away, at its last chance.
         HOMING: f64 = 2.0;
+        /// The cost of one that only the longest arms could still reach.
+        STRAINED: f64 = 1.0;
         /// The cost of a building on a cell where it can never be split.
         STRANDED: f64 = 10.0;
         /// How much a move that could split a building still counts for each further arm that it needs.
@@ -243,6 +248,8 @@ params! {
         MASS: f64 = 2.0;
         /// What is added to the mean cost of a tile before hardness is measured by it.
         LEAST_NATURAL_COST: f64 = 2.0;
+        /// This share of the least cost that the tiles allow does not count towards hardness.
+        UNAVOIDABLE: f64 = 0.9;
         /// The tables are made anew for a board with more walls once they have served this many nodes for each entry.
         NODES_AN_ENTRY_SERVES: u64 = 60;
     }
@@ -302,81 +309,15 @@ params! {
         /// and the lower buildings this many times what they did.
         OPTIMISM_BELOW: f64 = 1.2;
     }
-    design {
-        /// How many arms a design tries for one merge,
-        ARMS_TRIED: u32 = 6;
-        /// and how many merges in all, for each slot.
-        MERGES_TRIED_A_SLOT: u32 = 20;
-    }
-    blueprint {
-        /// A fitting's width until it dies. Each new attempt adds as much.
-        WIDTH: usize = 12;
-        /// How often it may die at one obstacle.
-        PATIENCE: u32 = 10;
-        /// The cost of each slot's worth of waste, if the agenda takes the whole queue.
-        LATENESS: f64 = 1.0;
-        /// The longest stretch has twice the blueprint's mass, this many times the waste that is expected,
-        MOST_WASTE: f64 = 2.5;
-        /// and the mass of this many slots more.
-        MORE_SLOTS: f64 = 10.0;
-        /// The cost of wasting a slot's mass while making one.
-        WASTE: f64 = 3.0;
-        /// The cost of filling the room beside a slot that is hemmed in with loose buildings.
-        LOOSE_MASS: f64 = 8.0;
-        /// That many empty cells are room for the mass of a slot.
-        CELLS_A_LOOSE_SLOT: usize = 10;
-        /// The cost of each slot's worth of difficulty in filling one by a lower tile.
-        BY_LOWER: f64 = 2.0;
-        /// How many steps ahead loose buildings are kept out of the way.
-        STEPS_AHEAD: usize = 3;
-        /// The most that wide merges waste for each unit of mass made.
-        MOST_BY_MERGES: f64 = 1.0;
-        /// How often deaths at one obstacle double the width.
-        MOST_DOUBLINGS: u32 = 2;
-        /// A fitting keeps this share of the mass to come in reserve, up to two slots.
-        RESERVE: f64 = 0.12;
-        /// It has none for this many slots at the start, where waste is hard to place.
-        FIRST_SLOTS: f64 = 4.0;
-        /// The cost of going a slot without any reserve.
-        SHORTAGE: f64 = 1.0;
-        /// What a death adds to the cost of its way through the pacing.
-        SETBACK: f64 = 60.0;
-        /// The cost of each point by which a state lies outside the pacing's table.
-        OFF_COURSE: f64 = 15.0;
-        /// The cost of a loose building in the way of the next step, for each of its levels.
-        BLOCKING: f64 = 0.5;
-        /// It doubles when a tile of the slots' level is this near.
-        URGENT_TILES: f64 = 6.0;
-        /// The cost of each slot's worth of difficulty still to be taken back.
-        DIFFICULTY: f64 = 0.5;
-        /// The cost of the square of the number of loose buildings.
-        CROWDING: f64 = 0.02;
-        /// The cost of a loose building for each halving of the tiles that could make it,
-        RARITY: f64 = 0.3;
-        /// which count this much less for each further arm,
-        EASE_OF_AN_ARM: f64 = 0.6;
-        /// and for each doubling of the wait for the next.
-        WAIT: f64 = 0.15;
-        /// The cost of running out of loose buildings before a tile can fill a slot,
-        STARVING: f64 = 2.5;
-        /// The worth of the bombs in hand. It grows with the root of their number, and of the tiles to come.
-        BOMBS_KEPT: f64 = 1.0;
-        /// How many strata the mass of a slot spans.
-        STRATA_A_SLOT: f64 = 4.0;
-        /// The cost of being the last of a stratum.
-        SPREAD: f64 = 3.0;
-        /// How many of the ready steps are tried.
-        MOST_EXITS: usize = 6;
-        /// From this width on, three arms are followed at each merge, and not two.
-        WIDTH_FOR_MORE_ARMS: usize = 100;
-    }
     construct {
-        /// Goals are designed for the least difficulty on up to this many cells. On more the tables grow too large.
+        /// Goals are designed by the arrival cost on up to this many cells. On more the tables grow too large.
         LARGEST_PRICED: usize = 4096;
         /// The most cells that are sampled for one goal.
         MOST_SAMPLES: u32 = 1024;
         /// How many ready steps are looked at for one tile, at each level.
         CHOICES: usize = 24;
+        /// The share of runs that keep the start of the best plan.
+        LATE_START_CHANCE: f64 = 0.65;
         /// Runs are made more thorough as long as this many more of them would fit.
         RUNS_LEFT: u64 = 24;
         /// What plain runs get before a packing of goals is searched for,

@@ -1,7 +1,7 @@
 //! Which algorithms play a game, on which part of its board, and for what share of the time.
 //!
 //! This is the only file that names more than one algorithm. A new one is a module with a `resume` method,
-//! a line in [`stages()`], and a weight for each [`Shape`].
+//! a line in [`stages()`], and a weight for each shape in `shape.rs`.
 
 use gridwright_base::{Budget, Incumbent, Portfolio, ProofKind, Rounds, Turn};
 
@@ -16,7 +16,7 @@ use super::kit::Completion;
 use super::line::{self, LineSearch};
 use super::options::Algorithm::{self, Auto, Backward, Beam, Regions};
 use super::params::{portfolio as params, stages};
-use super::shape::{Shape, Weights, buildings, is_large, is_line};
+use super::shape::{Weights, buildings, is_large, is_line};
 use super::window::{Subgame, Window};
 use super::{greedy, lookahead};
 use crate::bound::Survey;
@@ -144,7 +144,7 @@ fn cleared(game: &Game, budget: &mut Budget) -> Option<Window> {
     for (&played, length) in opening.iter().zip(1..) {
         let merged: usize = position.play(played).ok()?.merges.iter().map(|merge| merge.cells.len()).sum();
         room += if played.action == Action::Bomb { 1 } else { merged as i64 - 1 };
-        if room > best.0 {
+        if room - best.0 > (params::CELLS_A_MOVE.get() * (length - best.1)) as i64 {
             best = (room, length);
         }
     }
@@ -175,11 +175,8 @@ fn stages<'a>(
     nodes: u64,
 ) -> Vec<Entrant<'a>> {
     let size = game.board.size();
-    let Weights { exact, regions, line, beam, descent, episodes } = Shape::of(game, nodes).weights();
+    let Weights { exact, regions, line, beam, descent, episodes } = Weights::of(game, nodes);
     let when = |holds: bool, weight: f64| if holds { weight } else { 0.0 };
-    // The estimate of a proof's work can be far too high, so a small board of any shape gets a try.
-    let is_small = game.room() as usize <= params::MOST_CELLS_OF_EXACT_TRIED.get();
-    let exact = exact.max(when(is_small, params::EXACT_TRIED.get() * stages::EXACT.get()));
     let under = |name: Algorithm, weight: f64| when(algorithm == name || algorithm == Auto, weight);
     let has_time_for_beams =
         algorithm != Auto || !is_large(game) || BEAM_NODES_A_TILE * game.queue.len() as u64 <= nodes;
@@ -195,12 +192,12 @@ fn stages<'a>(
             Box::new(line::construct) as Resume,
         ),
         entrant!(under(Auto, exact), Exact::new(game)),
+        // Episodes give up their turn when they promise nothing, and only later stages gain by that.
+        entrant!(under(Backward, when(size.area() <= LARGEST_SURVEYED, episodes)), Episodes::new(completion)),
         entrant!(under(Regions, regions), Construct::new(greedy::complete)),
         entrant!(under(Regions, when(is_line(game), line)), LineSearch::new(greedy::complete)),
         // On a cluttered board, a descent starts from a point of the beam's plan.
         entrant!(under(Backward, when(buildings(game) > 0, beam)), Forward::new(evaluation)),
-        // Episodes give up their turn when they promise nothing, and the descents gain most by that.
-        entrant!(under(Backward, when(size.area() <= LARGEST_SURVEYED, episodes)), Episodes::new(completion)),
     ];
     stages.extend(window.map(|window| match algorithm {
         Beam => within(window, entrant!(stages::BEAM.get(), Forward::new(evaluation))),

@@ -29,11 +29,9 @@ pub(super) struct Aim {
     pub step: Option<i64>,
     /// How much shorter than the board allows its chains are.
     pub spare_links: usize,
-    /// From 0 to 1, how much more of the game its target gives up at random,
+    /// From 0 to 1, how much more of the game its target gives up at random.
     pub caution: f64,
-    /// and the share of the starting buildings that it does.
-    pub thinning: f64,
-    /// Whether those are bombed. That costs points, and so a proof, but one that stays is in the way.
+    /// Whether the starting buildings that it gives up are bombed. That costs points, and so a proof, but one that stays is in the way.
     pub may_bomb: bool,
 }
 
@@ -51,11 +49,6 @@ impl Aspiration {
             step: is_step.then(|| between(scores, share)),
             spare_links: if self.caution > 0.0 || is_step { random.weighted(&[5, 4, 1]) } else { 0 },
             caution: if is_step && random.chance(0.5) { 0.0 } else { self.caution },
-            thinning: if random.chance(params::THINNING_CHANCE.get()) {
-                self.caution * random.fraction()
-            } else {
-                0.0
-            },
             may_bomb: random
                 .chance(2.0 * self.caution + if must_clear { params::CLEARING_CHANCE.get() } else { 0.0 }),
         }

@@ -67,7 +67,6 @@ impl Experience {
     ) -> Ending {
         let best = incumbent.value().unwrap_or(0);
         let restraint = Restraint { spare_links: aim.spare_links, ..Restraint::NONE };
-        prefix.thin_out(aim.thinning, &mut budget.random());
         let affordable = budget.nodes_left().map_or(u64::MAX, |left| left / NODES_A_TILE);
         prefix.game.queue.truncate(affordable.min(budget.memory() / BYTES_A_TILE) as usize);
         if let Some(step) = aim.step {

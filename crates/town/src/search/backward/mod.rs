@@ -10,6 +10,7 @@
 mod aspiration;
 mod attempt;
 mod descent;
+mod homing;
 mod placement;
 mod prefix;
 mod scale;

@@ -7,7 +7,7 @@
 use gridwright_base::Random;
 
 use super::prefix::PlanPrefix;
-use super::scale::{HOPELESS, scaled};
+use super::scale::scaled;
 use super::target::Quota;
 use super::timing::{ByArms, TimingCost};
 use crate::board::{BitLayout, Bits};
@@ -28,7 +28,7 @@ pub(super) struct PlacementCost<B> {
     /// By level, the cells where its parts would touch an abandoned building of their own level.
     shunned: [B; 10],
     /// By level, how many merges could take two starting buildings.
-    pairs: [u32; 10],
+    pub pairs: [u32; 10],
     /// By level, the cost of a building wherever the queue stands,
     by_arms: [ByArms; 10],
     /// of each cell near it that its parts cannot use,
@@ -142,19 +142,20 @@ impl<B: Bits> PlacementCost<B> {
         }
     }
 
-    /// The cost of `buildings`, all of one level, when `open` holds the cells of no higher one.
-    /// `chances` is how many more times that level will be laid.
+    /// The cost of one `level` of `cells`, when `open` holds the cells of no higher one.
+    /// `chances` is how many more times that level will be laid, and `unlaid` what the last board still lacks.
     #[inline(always)]
     pub fn of_level(
         &self,
         level: usize,
-        buildings: B,
+        cells: &[B; 10],
         open: B,
         timing_cost: &TimingCost,
         chances: u32,
+        unlaid: &[u32; 10],
     ) -> i64 {
-        let missing = self.start[level] & !buildings;
-        let mut cost = if missing.any() { self.homing(level, missing, open, chances) } else { 0 };
+        let buildings = cells[level];
+        let mut cost = self.homing(level, cells, open, chances, unlaid);
         if level == 9 {
             cost += self.ragged_edge(open & !buildings) * self.by_wall_edge;
         }
@@ -223,24 +224,5 @@ impl<B: Bits> PlacementCost<B> {
     fn ragged_edge(&self, cells: B) -> i64 {
         let [a, _, c, _] = self.layout.shifts(cells);
         i64::from((cells & !a).count() + (cells & !c).count())
-    }
-
-    /// The cost of starting buildings that have yet to appear. It grows as the chances run out, and with
-    /// their distance from the higher buildings that they must come from.
-    fn homing(&self, level: usize, missing: B, open: B, chances: u32) -> i64 {
-        if missing.count() > chances + self.pairs[level].min(chances) {
-            return HOPELESS;
-        }
-        if chances > 60 {
-            return 0;
-        }
-        let mut reach =
-            self.start[level + 1..].iter().fold(self.floor & !open, |higher, &home| higher & !home);
-        let mut weight = 3 * missing.count() + (missing & reach).count();
-        for step in 1..7 {
-            reach = (reach | self.layout.beside(reach)) & self.floor;
-            weight += (missing & !reach).count() * if step == 1 { 1 } else { 2 };
-        }
-        i64::from(weight) * scaled(params::HOMING.get()) / i64::from(chances)
     }
 }

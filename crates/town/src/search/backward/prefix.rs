@@ -5,7 +5,7 @@
 
 use std::cmp::Reverse;
 
-use gridwright_base::{Budget, Cell, Grid, Random};
+use gridwright_base::{Budget, Cell, Grid};
 
 use super::target::Target;
 use crate::bound::Restraint;
@@ -44,15 +44,6 @@ impl PlanPrefix {
     /// The cells of the buildings to arrive at.
     pub fn buildings(&self) -> Vec<Cell> {
         self.game.board.size().cells().filter(|&cell| self.level(cell).is_some()).collect()
-    }
-
-    /// Abandons each building with a chance of `share`.
-    pub fn thin_out(&mut self, share: f64, random: &mut Random) {
-        for cell in self.buildings() {
-            if random.chance(share) {
-                self.abandon(cell);
-            }
-        }
     }
 
     /// Abandons buildings, from the lowest up, as long as counting still allows a score of `least`.

@@ -85,6 +85,8 @@ pub(super) struct Unplayer<B> {
     entry_by_hash: HashMap<u64, u32>,
     /// The board being worked on.
     state: BitState<B>,
+    /// Its buildings that stay to the start, and so are in the way of higher ones too.
+    settled: B,
     /// In about half nodes.
     work: u64,
 }
@@ -105,6 +107,7 @@ impl<B: Bits> Unplayer<B> {
             timing_costs,
             entry_by_hash,
             state,
+            settled: B::NONE,
             work: 0,
         }
     }
@@ -192,7 +195,7 @@ impl<B: Bits> Unplayer<B> {
         let settled = self.placement.settled(step.top, played, entry.chances(step.top));
         for cells in settled.each().chain([played & !settled]).filter(|cells| cells.any()) {
             let cost = self.enter(after, entry, cells);
-            let (cost, open) = self.cost_from(cost, self.placement.floor, step.top + 1..10);
+            let (cost, open) = self.cost_from(cost, self.placement.floor & !self.settled, step.top + 1..10);
             for cell in cells.each() {
                 self.state.pending = Some((step.action, cell.lowest()));
                 self.toggle(step.top, cell);
@@ -209,9 +212,11 @@ impl<B: Bits> Unplayer<B> {
     /// The building on `lifted` is about to go.
     fn enter(&mut self, after: &BitState<B>, entry: Entry, lifted: B) -> i64 {
         let mut loose = entry.buildings;
+        self.settled = B::NONE;
         for level in (1..9).filter(|&level| self.placement.start[level].any()) {
-            loose[level] -=
-                self.placement.settled(level, after.cells[level] & !lifted, entry.chances(level)).count();
+            let settled = self.placement.settled(level, after.cells[level] & !lifted, entry.chances(level));
+            loose[level] -= settled.count();
+            self.settled = self.settled | settled;
         }
         let parts = (1..10).map(|level| {
             u64::from(loose[level] << 16 | entry.buildings[level]) << 32 | u64::from(entry.quota.stars[level])
@@ -289,7 +294,8 @@ impl<B: Bits> Unplayer<B> {
             (&self.offered.entries[self.state.entry as usize], &self.timing_costs[self.state.entry as usize]);
         for level in levels.rev() {
             let chances = entry.chances(level);
-            cost += self.placement.of_level(level, self.state.cells[level], open, timing_cost, chances);
+            cost +=
+                self.placement.of_level(level, &self.state.cells, open, timing_cost, chances, &entry.unlaid);
             open = open & !self.state.cells[level];
             let is_homing = (self.placement.start[level] & !self.state.cells[level]).any();
             self.work += u64::from(1 + entry.buildings[level] / 4 + 2 * u32::from(is_homing))

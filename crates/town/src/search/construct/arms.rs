@@ -31,7 +31,7 @@ pub(super) struct Arm {
     cells: [u32; 2],
     missing: u8,
     /// Lower is better: it prices bombs and cramped cells.
-    pub drawback: i16,
+    pub drawback: i32,
 }
 
 impl Arm {
@@ -69,9 +69,9 @@ struct Plot {
 }
 
 /// By the room that a cell has to spare.
-const CRAMP: [i16; 5] = [12, 4, 1, 0, 0];
-const BOMB: i16 = 24;
-const CLAIM: i16 = -48;
+const CRAMP: [i32; 5] = [12, 4, 1, 0, 0];
+const BOMB: i32 = 24;
+const CLAIM: i32 = -48;
 
 impl<A: Access> Survey<'_, A> {
     /// Appends every arm for a merge on the empty `centre`.
@@ -119,12 +119,12 @@ impl<A: Access> Survey<'_, A> {
     #[inline]
     fn offer(&self, arms: &mut Vec<Arm>, centre_room: u8, plots: &[Plot]) {
         let Some(spare) = centre_room.checked_sub(self.arms_of_centre) else { return };
-        let drawback = CRAMP[usize::from(spare)] + CLAIM * (2 - plots.len() as i16);
+        let drawback = CRAMP[usize::from(spare)] + CLAIM * (2 - plots.len() as i32);
         let mut arm = Arm { cells: [0; 2], missing: plots.len() as u8, drawback };
         for (cell, plot) in arm.cells.iter_mut().zip(plots) {
             let Some(spare) = plot.room.checked_sub(self.arms_of_tile) else { return };
             *cell = plot.spot as u32;
-            arm.drawback += CRAMP[usize::from(spare)] + BOMB * i16::from(plot.bombed);
+            arm.drawback += CRAMP[usize::from(spare)] + BOMB * i32::from(plot.bombed);
         }
         arms.push(arm);
     }

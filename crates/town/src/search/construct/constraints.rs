@@ -54,10 +54,12 @@ pub(super) struct Usage {
     pub worth: i64,
     /// What it takes from the queue.
     pub mass: i64,
+    /// The arrival cost of those tiles, if the design had a guide.
+    pub cost: u32,
     pub stars: u32,
     pub bombs: u32,
     /// How many standing buildings it merges.
     pub claimed: u32,
-    /// What is left of the constraints's.
+    /// What is left of the constraints' stock.
     pub stock: Stock,
 }

@@ -3,6 +3,9 @@
 //! A tile of level L lands on a cell when two tiles of level L - 1 stand beside it (an *arm*) and a third lands
 //! on the cell itself. The recursion ends at a level that the queue supplies, or at a star. Higher arms are built
 //! first, so every building lower than the arm in hand stood there before, and may be merged or bombed.
+//!
+//! Arms are tried in the order of the room that they leave. Where a level is scarce, the arrival cost is the better
+//! *guide*: it avoids the places that only a tile of that level can fill.
 
 use gridwright_base::Random;
 
@@ -11,6 +14,7 @@ use super::constraints::{Constraints, DesignStep, Usage};
 use crate::Action;
 use crate::board::mass;
 use crate::board::{EMPTY, PaddedBoard, Spot};
+use crate::search::arrival::{Arrival, IMPOSSIBLE};
 
 /// The latest design, and buffers kept for their capacity.
 pub(super) struct Designer {
@@ -63,12 +67,13 @@ impl Designer {
         board: &mut PaddedBoard,
         access: &impl Access,
         constraints: &Constraints,
+        guide: Option<&mut Arrival>,
         spot: Spot,
         level: u8,
     ) -> bool {
         self.steps.clear();
         self.usage = Usage { stock: constraints.stock, ..Usage::default() };
-        let mut search = Search { out: self, board, access, constraints, fuel: constraints.fuel };
+        let mut search = Search { out: self, board, access, constraints, guide, fuel: constraints.fuel };
         let found = search.has_room(spot, level, search.arms_needed(level)) && search.merge(spot, level);
         search.undo_edits(0);
         found
@@ -80,6 +85,7 @@ struct Search<'a, A> {
     board: &'a mut PaddedBoard,
     access: &'a A,
     constraints: &'a Constraints,
+    guide: Option<&'a mut Arrival>,
     fuel: u32,
 }
 
@@ -109,7 +115,11 @@ impl<A: Access> Search<'_, A> {
     fn take_from_queue(&mut self, spot: Spot, level: u8) {
         self.push(spot, level, Action::Put);
         self.out.usage.mass += mass(level);
-        if self.constraints.prices.cramp > 0 {
+        if self.guide.is_some() {
+            let cost = self.arrival_cost(spot, level, 0);
+            self.out.usage.cost = self.out.usage.cost.saturating_add(cost);
+            self.out.usage.worth -= i64::from(cost);
+        } else if self.constraints.prices.cramp > 0 {
             let free = self.board.sides(spot).into_iter().filter(|&side| self.is_free(side)).count();
             self.out.usage.worth -= self.constraints.prices.cramp >> (2 * free);
         }
@@ -157,10 +167,33 @@ impl<A: Access> Search<'_, A> {
         let first = self.out.arms.len();
         survey.arms(centre, &mut self.out.arms);
         let mut noise = self.out.random.bits();
-        for arm in &mut self.out.arms[first..] {
-            arm.drawback += (noise & 7) as i16;
+        for index in first..self.out.arms.len() {
+            let cost =
+                if self.guide.is_some() { self.cost_of_arm(self.out.arms[index], centre, level) } else { 0 };
+            self.out.arms[index].drawback += (noise & 7) as i32 + cost as i32;
             noise = noise.rotate_right(3);
         }
+    }
+
+    /// What the guide expects `arm` to cost, with the tile that merges it.
+    fn cost_of_arm(&mut self, arm: Arm, centre: Spot, level: u8) -> u32 {
+        let (edits, stars) = (self.out.edits.len(), self.out.usage.stock.stars.map(usize::from));
+        let (mut stars_below, mut cost) = (stars[..level.into()].iter().sum::<usize>(), 0);
+        for spot in arm.cells() {
+            cost += self.arrival_cost(spot, level, stars_below.div_ceil(2));
+            stars_below /= 2;
+            self.set(spot, level);
+        }
+        if stars[usize::from(level)] == 0 {
+            cost += self.arrival_cost(centre, level, 0);
+        }
+        self.undo_edits(edits);
+        cost
+    }
+
+    fn arrival_cost(&mut self, spot: Spot, level: u8, stars: usize) -> u32 {
+        let found = self.guide.as_mut().and_then(|guide| guide.cost_on(self.board, spot, level, stars));
+        found.map_or(IMPOSSIBLE, |(cost, _)| cost)
     }
 
     /// Keeps the best of the first few arms, from index `first` on, that can be built and merged.

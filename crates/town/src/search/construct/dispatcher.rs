@@ -224,7 +224,7 @@ impl Dispatcher {
             ..Constraints::default()
         };
         let holder = Holder { reservations: &self.reservations, holder: index as u8 + 1 };
-        if !self.designer.design(board, &holder, &constraints, want.spot, want.level) {
+        if !self.designer.design(board, &holder, &constraints, None, want.spot, want.level) {
             return false;
         }
         for step in 0..self.designer.steps.len() {

@@ -3,7 +3,8 @@
 //! The planner chooses goals one after another, and designs each on the board as the earlier ones will leave it.
 //! The schedule turns that sequence into the steps that are ready now. The dispatcher gives each arriving tile to one
 //! of them, or breaks one down until it has a place for the tile. None of this looks at more than a few cells for
-//! a move, so a whole game takes time in proportion to the queue, and spare time goes into playing it again.
+//! a move, so a whole game takes time in proportion to the queue, and spare time goes into playing it again,
+//! from the start or from a point of the best plan.
 
 mod arms;
 mod constraints;
@@ -21,15 +22,16 @@ mod supply;
 #[cfg(test)]
 mod tests;
 
-use gridwright_base::{Budget, Incumbent, Turn};
+use gridwright_base::{Budget, Grid, Incumbent, Turn};
 
-use super::design::difficulty::Difficulty;
+use super::arrival::Arrival;
 use super::kit::{Completion, NODES_TO_REPLAY, offer_completed};
-use crate::Game;
 use crate::board::{PaddedBoard, TOP, mass};
 use crate::bound::Tally;
 use crate::search::params::construct as params;
+use crate::{Game, Level, Move};
 use packing::GoalPacking;
+use playout::Playout;
 use strategy::Strategy;
 
 const NAME: &str = "regions";
@@ -54,8 +56,10 @@ impl Construct {
         // Half of the memory is for the plans.
         let affordable = budget.memory() / 2 / (BYTES_A_CELL * game.board.size().area() as u64);
         let threads = affordable.clamp(1, budget.threads() as u64) as usize;
-        self.workers
-            .resize_with(threads, || ConstructWorker::new(game, self.completion, budget.random().bits()));
+        let memory = budget.memory() / 4 / threads as u64;
+        self.workers.resize_with(threads, || {
+            ConstructWorker::new(game, self.completion, budget.random().bits(), memory)
+        });
         incumbent.race(budget, &mut self.workers, |worker, incumbent, budget| match tile_to_pack(game) {
             Some(tile) => worker.pack(tile, incumbent, budget),
             None => worker.retry(incumbent, budget),
@@ -85,16 +89,20 @@ struct ConstructWorker {
     /// The strategies to play before any more are drawn, the next last.
     waiting: Vec<Strategy>,
     packing: Option<GoalPacking>,
-    difficulty: Option<Difficulty>,
+    arrival: Option<Arrival>,
 }
 
 impl ConstructWorker {
-    fn new(game: &Game, completion: Completion, seed: u64) -> Self {
+    fn new(game: &Game, completion: Completion, seed: u64, memory: u64) -> Self {
         let first = Strategy::first(game, seed);
         let waiting = first.rivals(game).into_iter().chain([first.clone()]).collect();
-        let difficulty = (game.board.size().area() <= params::LARGEST_PRICED.get())
-            .then(|| Difficulty::new(PaddedBoard::new(&game.board), &Tally::of(&game.start()).in_queue));
-        Self { completion, best: (i64::MIN, first), waiting, packing: None, difficulty }
+        let arrival = (game.board.size().area() <= params::LARGEST_PRICED.get()).then(|| {
+            let walls = Grid::from_fn(game.board.size(), |cell| {
+                game.board[cell].filter(|&level| level == Level::TOP)
+            });
+            Arrival::new(PaddedBoard::new(&walls), &Tally::of(&game.start()).in_queue, game.stars, memory)
+        });
+        Self { completion, best: (i64::MIN, first), waiting, packing: None, arrival }
     }
 
     /// Takes turns at improving a packing and playing the game by it.
@@ -113,30 +121,39 @@ impl ConstructWorker {
             let nodes = params::NODES_PER_CELL_OF_PACKING.get() * cells;
             budget.portion(0.7, |budget| budget.capped(nodes, |budget| packing.improve(budget)));
             let strategy = Strategy { seed: budget.random().bits(), ..self.best.1.clone() };
-            self.attempt(incumbent, &strategy, &packing.order(), budget);
+            self.attempt(incumbent, Vec::new(), &strategy, &packing.order(), budget);
         }
         self.packing = was_in_time.then_some(packing);
     }
 
-    /// Plays the game again and again, varying the best strategy so far.
+    /// Plays the game, or the rest of the best plan, again and again, varying the best strategy so far.
     fn retry(&mut self, incumbent: &mut Incumbent<Game>, budget: &mut Budget) {
         let (mut random, mut samples) = (budget.random(), self.best.1.samples);
+        // A packing starts from the best strategy, and only whole runs can tell which that is.
+        let late_starts = if packs(incumbent.puzzle()) { 0.0 } else { params::LATE_START_CHANCE.get() };
         while !incumbent.is_settled() && !budget.is_exhausted() {
             let is_waiting = !self.waiting.is_empty();
             let strategy =
                 Strategy { samples, ..self.waiting.pop().unwrap_or_else(|| self.best.1.varied(&mut random)) };
             let before = budget.spent();
-            let score = self.attempt(incumbent, &strategy, &strategy.spots(incumbent.puzzle()), budget);
+            // On a cluttered board few runs make room, and the best plan is one that did.
+            let best = incumbent.plan().filter(|_| !is_waiting && random.chance(late_starts));
+            let best = best.map_or(&[][..], Vec::as_slice);
+            let opening =
+                best[..(best.len() as f64 * random.fraction() * random.fraction()) as usize].to_vec();
+            let is_whole = opening.is_empty();
+            let score =
+                self.attempt(incumbent, opening, &strategy, &strategy.spots(incumbent.puzzle()), budget);
             if is_waiting && budget.is_exhausted() {
                 self.waiting.push(strategy.clone());
             }
-            if score >= self.best.0 {
+            if is_whole && score >= self.best.0 {
                 self.best = (score, strategy);
             }
             let has_time = budget
                 .nodes_left()
                 .is_none_or(|left| left > params::RUNS_LEFT.get() * (budget.spent() - before));
-            if has_time && self.waiting.is_empty() {
+            if has_time && is_whole && self.waiting.is_empty() {
                 samples = (2 * samples).min(params::MOST_SAMPLES.get());
             }
         }
@@ -144,15 +161,16 @@ impl ConstructWorker {
 
     /// Offers the plan of one strategy, and returns what it scored before its completion.
     fn attempt(
-        &self,
+        &mut self,
         incumbent: &mut Incumbent<Game>,
+        opening: Vec<Move>,
         strategy: &Strategy,
         order: &[u32],
         budget: &mut Budget,
     ) -> i64 {
-        let difficulty =
-            self.difficulty.as_ref().filter(|difficulty| difficulty.bytes() < budget.memory() / 4);
-        let playout = run::play(incumbent.puzzle(), strategy, order, difficulty, budget);
+        budget.spend(NODES_TO_REPLAY * opening.len() as u64);
+        let arrival = self.arrival.as_mut().filter(|arrival| !arrival.is_full());
+        let playout = run::play(Playout::new(incumbent.puzzle(), opening), strategy, order, arrival, budget);
         let (best, moves) = (incumbent.value().unwrap_or(-1), playout.plan.len() as u64);
         let has_time = budget.nodes_left().is_none_or(|left| left > NODES_TO_COMPLETE * moves);
         if playout.has_tiles_left() && has_time && playout.score > best - best / 16 {

@@ -180,7 +180,7 @@ impl GoalPacking {
     /// Designs a goal for `spot` at `turn`, if it can.
     fn place(&mut self, spot: Spot, turn: u64) -> bool {
         let before = Before { goals: &self.goals, bits: &self.bits, centre: spot, turn };
-        let found = self.designer.design(&mut self.board, &before, &self.constraints, spot, self.level);
+        let found = self.designer.design(&mut self.board, &before, &self.constraints, None, spot, self.level);
         if found {
             let bits = self.designer.steps.iter().filter_map(|step| before.bit(step.spot as Spot));
             self.set(spot, Goal { turn, footprint: bits.fold(0, |footprint, bit| footprint | 1 << bit) });

@@ -15,9 +15,7 @@ use super::supply::Supply;
 use crate::Action;
 use crate::board::mass;
 use crate::board::{EMPTY, PaddedBoard, Spot, TOP};
-use crate::search::design::designer;
-use crate::search::design::difficulty::Difficulty;
-use crate::search::design::shares::{MOST_STARS, Need};
+use crate::search::arrival::Arrival;
 use crate::search::params::construct as params;
 
 const NODES_PER_MERGE: u64 = 6;
@@ -39,7 +37,7 @@ struct Backoff {
 pub(super) struct Planner<'a> {
     strategy: &'a Strategy,
     order: &'a [u32],
-    difficulty: Option<&'a Difficulty>,
+    arrival: Option<&'a mut Arrival>,
     /// For each level, how much of `order` it has passed.
     cursors: [usize; 10],
     /// By level, cells that held a building which no step uses. Stale ones are dropped when they are met.
@@ -56,7 +54,7 @@ impl<'a> Planner<'a> {
         board: &PaddedBoard,
         strategy: &'a Strategy,
         order: &'a [u32],
-        difficulty: Option<&'a Difficulty>,
+        arrival: Option<&'a mut Arrival>,
         mut random: Random,
     ) -> Self {
         let mut clutter: [Vec<u32>; 10] = Default::default();
@@ -66,7 +64,7 @@ impl<'a> Planner<'a> {
         Self {
             strategy,
             order,
-            difficulty,
+            arrival,
             cursors: [0; 10],
             clutter,
             backoffs: Default::default(),
@@ -258,21 +256,18 @@ impl<'a> Planner<'a> {
         }
         let mut constraints = Constraints { patience: 6, ..*constraints };
         constraints.stock.bombs = 0;
-        let difficulty =
-            self.difficulty.filter(|difficulty| difficulty.slot_level == supply.levels.highest());
-        let pricing = difficulty.zip(self.strategy.hardest);
+        let is_suited =
+            self.arrival.as_ref().is_some_and(|arrival| arrival.high == supply.levels.highest() + 1);
         while let Some(&spot) = self.order.get(self.cursors[usize::from(level)]).filter(|_| budget.spend(1)) {
             self.cursors[usize::from(level)] += 1;
-            if let Some(pricing) = pricing {
-                let Some(project) = self.easiest(board, pricing, &constraints, spot as Spot, level, budget)
-                else {
-                    continue;
-                };
-                return supply.affords(&project.usage, self.reserve(supply, level)).then_some(project);
-            }
-            if board.level(spot as Spot) == EMPTY
-                && self.design(board, &constraints, spot as Spot, level, budget)
-            {
+            let is_designed = match self.strategy.hardest {
+                _ if board.level(spot as Spot) != EMPTY => false,
+                Some(hardest) if is_suited => {
+                    self.design_easily(board, &constraints, spot as Spot, level, hardest, budget)
+                }
+                _ => self.design(board, &constraints, spot as Spot, level, budget),
+            };
+            if is_designed {
                 let mut project = None;
                 self.keep_if_better(&mut project, supply, level);
                 return project;
@@ -281,37 +276,24 @@ impl<'a> Planner<'a> {
         None
     }
 
-    /// The design that waits least for rare tiles, unless its `difficulty` for each tile is above `hardest`.
-    fn easiest(
+    /// Designs a goal with the arrival cost as the guide, unless it comes out harder than `hardest`.
+    fn design_easily(
         &mut self,
         board: &mut PaddedBoard,
-        (difficulty, hardest): (&Difficulty, f64),
         constraints: &Constraints,
         spot: Spot,
         level: u8,
+        hardest: f64,
         budget: &mut Budget,
-    ) -> Option<Project> {
-        let stars =
-            constraints.stock.stars.iter().map(|&stars| u32::from(stars)).sum::<u32>().min(MOST_STARS.into());
-        let need = Need::standing(level, stars as u8);
-        let limit = (hardest * f64::from(difficulty.shares.slots(need)?) * difficulty.tiles_a_slot) as u32;
-        let is_easy = board.level(spot) == EMPTY && difficulty.on_board(board, spot, need) <= limit;
-        let mut designer = designer::Designer::new(difficulty, board, Random::new(self.random.bits()));
-        let is_designed = is_easy && designer.add(spot, need, limit).is_some();
-        budget.spend(designer.nodes + difficulty.take_nodes());
-        let (mut steps, mut usage) = (Vec::new(), Usage { stock: constraints.stock, ..Usage::default() });
-        for landing in designer.withdraw() {
-            steps.push(DesignStep {
-                spot: landing.spot as u32,
-                level: landing.level,
-                action: landing.action,
-            });
-            match landing.action {
-                Action::Put => usage.mass += mass(landing.level),
-                _ => usage.stars += 1,
-            }
-        }
-        is_designed.then_some(Project { level, steps, usage })
+    ) -> bool {
+        let Some(arrival) = self.arrival.as_deref_mut() else { return false };
+        let stars = constraints.stock.stars.iter().map(|&stars| usize::from(stars)).sum();
+        let is_easy =
+            arrival.on_board(board, spot, level, stars).is_some_and(|(hardness, _)| hardness <= hardest)
+                && self.designer.design(board, &Unshared, constraints, Some(arrival), spot, level)
+                && arrival.hardness(self.designer.usage.cost, self.designer.usage.mass) <= hardest;
+        budget.spend(arrival.take_nodes() + NODES_PER_MERGE * std::mem::take(&mut self.designer.tried));
+        is_easy
     }
 
     fn design(
@@ -322,7 +304,7 @@ impl<'a> Planner<'a> {
         level: u8,
         budget: &mut Budget,
     ) -> bool {
-        let found = self.designer.design(board, &Unshared, constraints, spot, level);
+        let found = self.designer.design(board, &Unshared, constraints, None, spot, level);
         budget.spend(1 + NODES_PER_MERGE * std::mem::take(&mut self.designer.tried));
         found
     }

@@ -24,17 +24,19 @@ pub(super) struct Playout<'a> {
 }
 
 impl<'a> Playout<'a> {
-    pub fn new(game: &'a Game) -> Self {
+    /// Goes on from `opening`, which must be legal.
+    pub fn new(game: &'a Game, opening: Vec<Move>) -> Self {
+        let position = game.replay(&opening).expect("the opening is legal");
         Self {
             game,
             earnings: Earnings::new(game.points),
-            board: PaddedBoard::new(&game.board),
-            queue: &game.queue,
-            stars: game.stars,
-            bombs: game.bombs,
-            plan: Vec::new(),
-            score: 0,
-            allowed: MOVES_AT_ONCE,
+            board: PaddedBoard::new(position.board()),
+            queue: position.queue(),
+            stars: position.stars(),
+            bombs: position.bombs(),
+            score: position.score(),
+            allowed: opening.len() + MOVES_AT_ONCE,
+            plan: opening,
         }
     }
 

@@ -1,4 +1,4 @@
-//! Plays one whole game by one strategy.
+//! Plays a game, or the rest of one, by one strategy.
 
 use gridwright_base::{Budget, Random};
 
@@ -9,24 +9,23 @@ use super::playout::Playout;
 use super::schedule::Schedule;
 use super::strategy::Strategy;
 use super::supply::Supply;
+use crate::Action;
 use crate::board::mass;
 use crate::board::{EMPTY, Spot};
 use crate::bound::{Counting, Tally};
-use crate::search::design::difficulty::Difficulty;
+use crate::search::arrival::Arrival;
 use crate::search::params::construct as params;
-use crate::{Action, Game};
 
 const NODES_PER_MOVE: u64 = 4;
 
 /// Plays until the tiles, the room or the budget run out.
 pub(super) fn play<'a>(
-    game: &'a Game,
+    mut playout: Playout<'a>,
     strategy: &Strategy,
     order: &[u32],
-    difficulty: Option<&Difficulty>,
+    mut arrival: Option<&mut Arrival>,
     budget: &mut Budget,
 ) -> Playout<'a> {
-    let mut playout = Playout::new(game);
     let mut random = Random::new(strategy.seed);
     // A stage takes time in proportion to the board and the queue, so there are few.
     for _ in 0..strategy.stages {
@@ -36,14 +35,14 @@ pub(super) fn play<'a>(
         {
             break;
         }
-        Phase::new(&mut playout, strategy, order, difficulty, &mut random).play_queue(budget);
+        Phase::new(&mut playout, strategy, order, arrival.as_deref_mut(), &mut random).play_queue(budget);
     }
     if playout.queue.is_empty()
         && playout.stars > 0
         && playout.may_grow(budget)
         && budget.spend(order.len() as u64)
     {
-        Phase::new(&mut playout, strategy, order, difficulty, &mut random).play_stars(budget);
+        Phase::new(&mut playout, strategy, order, None, &mut random).play_stars(budget);
     }
     playout
 }
@@ -68,14 +67,14 @@ impl<'a, 'g> Phase<'a, 'g> {
         playout: &'a mut Playout<'g>,
         strategy: &'a Strategy,
         order: &'a [u32],
-        difficulty: Option<&'a Difficulty>,
+        arrival: Option<&'a mut Arrival>,
         random: &mut Random,
     ) -> Self {
         let schedule = Schedule::new(&playout.board, strategy.keeps_room);
         let supply = take_stock(playout, &schedule, strategy);
         Self {
             supply,
-            planner: Planner::new(&playout.board, strategy, order, difficulty, Random::new(random.bits())),
+            planner: Planner::new(&playout.board, strategy, order, arrival, Random::new(random.bits())),
             dispatcher: Dispatcher::new(&playout.board, supply.levels, Random::new(random.bits())),
             schedule,
             playout,

@@ -28,7 +28,7 @@ pub(super) struct Strategy {
     /// How many cells are tried for a goal among standing buildings.
     pub samples: u32,
     pub breadth: u8,
-    /// If goals on open ground are designed for the least difficulty: the most that one may have for each tile.
+    /// If goals on open ground are designed by the arrival cost: the most hardness that one may have.
     pub hardest: Option<f64>,
     /// Whether nearby steps keep the order of their design.
     pub keeps_room: bool,

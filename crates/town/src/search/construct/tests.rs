@@ -1,11 +1,12 @@
 use gridwright_base::{Budget, Limits, Random, Size};
 
+use super::playout::Playout;
 use super::run;
 use super::strategy::Strategy;
 use crate::board::PaddedBoard;
 use crate::bound::Tally;
 use crate::generate::{Recipe, Weights, weights};
-use crate::search::design::difficulty::Difficulty;
+use crate::search::arrival::Arrival;
 use crate::{Algorithm, Game, Options, solve};
 
 const LOW: Weights = weights(&[70, 20, 8, 2]);
@@ -21,8 +22,10 @@ fn play(game: &Game, strategy: &Strategy) -> (i64, u64) {
     let order = strategy.spots(game);
     let limits = Limits::default();
     let mut budget = Budget::new(&limits);
-    let difficulty = Difficulty::new(PaddedBoard::new(&game.board), &Tally::of(&game.start()).in_queue);
-    let playout = run::play(game, strategy, &order, Some(&difficulty), &mut budget);
+    let mut arrival =
+        Arrival::new(PaddedBoard::new(&game.board), &Tally::of(&game.start()).in_queue, game.stars, 1 << 26);
+    let playout =
+        run::play(Playout::new(game, Vec::new()), strategy, &order, Some(&mut arrival), &mut budget);
     assert_eq!(game.replay(&playout.plan).map(|end| end.score()), Ok(playout.score), "{strategy:?}");
     (playout.score, budget.spent())
 }
@@ -84,6 +87,25 @@ fn roomy_games_come_close_to_the_bound() {
     assert!(percent_of_bound(empty(3, 200, 10_000, LOW), 2_000_000) >= 90);
     assert!(percent_of_bound(empty(40, 40, 5000, weights(&[1; 8])), 1_000_000) >= 95);
     assert!(percent_of_bound(Recipe { stars: 3000, ..empty(30, 30, 0, ONES) }, 500_000) >= 85);
+}
+
+#[test]
+fn a_run_goes_on_from_an_opening() {
+    let game = Recipe { stars: 9, bombs: 9, filled: 0.4, ..empty(12, 12, 900, SLOPED) }.generate(1);
+    let (strategy, limits) = (Strategy::first(&game, 0), Limits::default());
+    let from = |opening| {
+        run::play(
+            Playout::new(&game, opening),
+            &strategy,
+            &strategy.spots(&game),
+            None,
+            &mut Budget::new(&limits),
+        )
+    };
+    let opening = from(Vec::new()).plan[..300].to_vec();
+    let Playout { plan, score, .. } = from(opening.clone());
+    assert!(plan.starts_with(&opening) && plan.len() > 600);
+    assert_eq!(game.replay(&plan).map(|end| end.score()), Ok(score));
 }
 
 #[test]

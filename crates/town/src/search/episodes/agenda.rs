@@ -5,9 +5,9 @@
 
 use gridwright_base::{Budget, Cell, Random};
 
-use super::arrival::{Arrival, MOST_STARS};
 use crate::Position;
 use crate::board::{EMPTY, Earnings, PaddedBoard, Spot, TOP, mass};
+use crate::search::arrival::{Arrival, MOST_STARS};
 use crate::search::params::agenda as params;
 
 /// The goals after these are chosen once these stand.

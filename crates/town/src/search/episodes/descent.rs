@@ -3,11 +3,11 @@
 use gridwright_base::Budget;
 
 use super::agenda::Goal;
-use super::arrival::Arrival;
 use super::plot::Plot;
 use super::rank::Ranker;
 use super::stretch::Stretch;
 use super::undo::{State, Undoer, Undone};
+use crate::search::arrival::Arrival;
 use crate::search::kit::{BackwardBeam, Effort, Link, Snapshot, Trail, persist};
 use crate::search::params::episode as params;
 use crate::{Action, Level, Move};

@@ -8,7 +8,6 @@
 //! grows bolder until it promises to beat that. The starting buildings are left standing, or bombed at the start.
 
 mod agenda;
-mod arrival;
 mod descent;
 mod plot;
 mod provision;
@@ -21,8 +20,8 @@ mod undo;
 use gridwright_base::{Budget, Incumbent, Random, Turn};
 
 use self::agenda::{Agenda, Goal, Outlook, Scheduler};
-use self::arrival::Arrival;
 use self::provision::Provision;
+use super::arrival::Arrival;
 use super::kit::{Completion, Effort, NODES_A_PLACE, NODES_TO_REPLAY, offer_completed};
 use crate::board::{EMPTY, PaddedBoard, Spot, TOP, mass};
 use crate::bound::Tally;

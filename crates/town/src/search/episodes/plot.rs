@@ -3,8 +3,8 @@
 use gridwright_base::Cell;
 
 use super::agenda::Goal;
-use super::arrival::{Arrival, SiteIndex, Taken};
 use crate::board::{EMPTY, PaddedBoard, Spot, TOP};
+use crate::search::arrival::{Arrival, SiteIndex, Taken};
 
 /// A set of a plot's cells.
 pub type Cells = u64;

@@ -5,10 +5,10 @@
 use gridwright_base::Random;
 
 use super::agenda::{Goal, Outlook, Scheduler};
-use super::arrival::Arrival;
 use super::descent::Episode;
 use super::plot::{Cells, MOST_CELLS, Plot};
 use crate::board::{PaddedBoard, Spot, mass};
+use crate::search::arrival::Arrival;
 use crate::search::params::provision as params;
 use crate::{Level, Position};
 

@@ -3,10 +3,10 @@
 //! A building has the higher ones in its way, but not the lower, which are taken back first. Of those of one
 //! level, the one that is easiest with all others in the way was made last.
 
-use super::arrival::{Arrival, Designs, IMPOSSIBLE, with_stars};
 use super::plot::{Cells, Plot, each};
 use crate::board::hash::mix;
 use crate::board::mass;
+use crate::search::arrival::{Arrival, Designs, IMPOSSIBLE, with_stars};
 
 /// The size of each cache, as a power of two.
 const CACHE_BITS: u32 = 13;

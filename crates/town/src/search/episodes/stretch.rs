@@ -2,9 +2,9 @@
 
 use hashbrown::HashMap;
 
-use super::arrival::{Arrival, UNIT};
 use crate::Level;
 use crate::board::mass;
+use crate::search::arrival::{Arrival, UNIT};
 use crate::search::params::rank as params;
 
 /// Counts are followed to the start through this many tiles,

@@ -1,13 +1,13 @@
 use gridwright_base::{Budget, Cell, Grid, Limits, Random, Size};
 
 use super::agenda::{Goal, Outlook, Scheduler};
-use super::arrival::Arrival;
 use super::descent::Episode;
 use super::plot::Plot;
 use super::stretch::{Counts, Stretch};
 use crate::board::{EMPTY, PaddedBoard, Spot};
 use crate::bound::Tally;
 use crate::generate::{Recipe, weights};
+use crate::search::arrival::Arrival;
 use crate::search::kit::Effort;
 use crate::{Action, Game, Level};
 
@@ -163,7 +163,7 @@ fn an_agenda_keeps_within_the_tiles_and_the_items() {
     }
     .generate(1);
     let (outlook, limits) =
-        (Outlook { hardest: [0.6; 10], slowness: 1.0, banned: Vec::new() }, Limits::default());
+        (Outlook { hardest: [0.45; 10], slowness: 1.0, banned: Vec::new() }, Limits::default());
     let mut arrival = arrival_of(&game);
     let goals = Scheduler::new(&game.start(), &mut arrival, &outlook)
         .search(Vec::new(), 2000, &mut Budget::new(&limits))

@@ -4,14 +4,14 @@
 //! laying an arm beside its cell, clear of all others of the arm's level. Waste is a move like any other: an arm
 //! may have one or two more buildings, and a bomb may have taken what a tile made.
 
-use gridwright_base::Random;
+use gridwright_base::{Random, Vectors};
 
-use super::arrival::{IMPOSSIBLE, MOST_STARS, UNIT};
 use super::plot::{Cells, Patch, Plot, each};
 use super::rank::{Account, Layout, Ranker};
 use super::stretch::{Counts, Pace, Stretch};
 use crate::board::hash::mix;
 use crate::board::mass;
+use crate::search::arrival::{IMPOSSIBLE, MOST_STARS, UNIT};
 use crate::search::kit::{Candidate, Link, TopK, doublings};
 use crate::search::params::rank as params;
 
@@ -70,6 +70,8 @@ struct Chain {
 }
 
 pub struct Undoer<'a> {
+    /// Much of the work is counting bits, which plain x86 has no instruction for.
+    vectors: Vectors,
     plot: &'a Plot,
     ranker: Ranker<'a>,
     stretch: Stretch<'a>,
@@ -107,6 +109,7 @@ impl<'a> Undoer<'a> {
             arms_below[level + 1] = arms_below[level] + (2.0 * params::OPTIMISM.get() * least as f64) as i64;
         }
         Self {
+            vectors: Vectors::detect().min(Vectors::Avx2),
             below: [0; 10],
             arms_below,
             plot,
@@ -197,6 +200,14 @@ impl<'a> Undoer<'a> {
 
     /// Offers the boards on which a tile of level `tile` leads to `after`.
     pub fn undo_put(&mut self, after: &State, tile: usize) {
+        self.vectors.run(
+            #[inline(always)]
+            || self.lift_tile(after, tile),
+        );
+    }
+
+    #[inline(always)]
+    fn lift_tile(&mut self, after: &State, tile: usize) {
         let above = self.enter(after);
         let without_tile = above[0].mass - mass(tile as u8);
         for top in (tile..10).take(5) {
@@ -297,7 +308,16 @@ impl<'a> Undoer<'a> {
         self.lay_arms(chain, levels.end - 1, above);
     }
 
+    #[inline(never)]
     fn lay_arms(&mut self, chain: Chain, level: usize, above: &Account) {
+        self.vectors.run(
+            #[inline(always)]
+            || self.try_arms(chain, level, above),
+        );
+    }
+
+    #[inline(always)]
+    fn try_arms(&mut self, chain: Chain, level: usize, above: &Account) {
         let (plot, alike, empty) = (self.plot, self.state.layout[level], self.state.layout[0]);
         let (centre, later) = (&plot.cells[chain.cell], level - chain.lowest);
         // What this level may cost at most, with that many buildings wasted. A high one starts a new bucket.
@@ -385,7 +405,16 @@ impl<'a> Undoer<'a> {
     }
 
     /// Adds the levels below `done` to `account`, and offers the board.
-    fn finish(&mut self, mut account: Account, done: usize) {
+    #[inline(never)]
+    fn finish(&mut self, account: Account, done: usize) {
+        self.vectors.run(
+            #[inline(always)]
+            || self.rank_and_offer(account, done),
+        );
+    }
+
+    #[inline(always)]
+    fn rank_and_offer(&mut self, mut account: Account, done: usize) {
         let State { layout, stars, bombs, .. } = self.state;
         let high = self.ranker.high;
         for level in (1..done.min(high)).rev() {

@@ -73,10 +73,20 @@ pub fn persist<Beam: BackwardBeam>(
     let mut leader = Run { died_at: usize::MAX, snapshots: Vec::new(), trail_length: 0 };
     let (mut usual_width, mut kept, mut doublings) = (narrowest, 0, 0);
     let (mut furthest, mut deaths, mut deadline) = (usize::MAX, 0, 0);
+    // The sum of the widths of all steps so far.
+    let mut places = 1;
     loop {
-        let (mut width, mut snapshots) = (((usual_width as usize) << doublings).min(widest), Vec::new());
-        beam.resume(leader.snapshots[..kept].last(), random.bits(), width, budget);
+        let from = leader.snapshots[..kept].last();
+        // One retry must not take much more than the patience to come back to the obstacle.
+        let distance =
+            from.map_or(tiles, |from| from.placed).saturating_sub(furthest) + 2 * TILES_BETWEEN_SNAPSHOTS;
+        let nodes_a_place = (1 + budget.spent() - began) as f64 / places as f64;
+        let affordable = (effort.patience as f64 / (nodes_a_place * distance as f64)).max(usual_width);
+        let mut width = ((usual_width as usize) << doublings).min(affordable as usize).min(widest);
+        let mut snapshots = Vec::new();
+        beam.resume(from, random.bits(), width, budget);
         while beam.step_back(width, budget) {
+            places += width;
             let now = beam.now().0;
             if now.placed.is_multiple_of(TILES_BETWEEN_SNAPSHOTS) {
                 snapshots.push(now.clone());

@@ -8,19 +8,20 @@
 use std::ops::Range;
 
 use gridwright_base::Budget;
-use hashbrown::{HashMap, HashSet};
 
 use super::cost_model::CostModel;
 use super::evaluation::LineEvaluation;
 use super::state::LineState;
 use super::subgoals::{Line, MARGIN, Merged, Subgoals, star_level, undo_merges};
 use super::weights::LineWeights;
+use crate::board::hash::mix;
 use crate::board::{EMPTY, Earnings, TOP};
+use crate::search::kit::{Candidate, Link, TopK, Trail};
 use crate::search::params::line as params;
 use crate::{Action, Game, Move};
 
 const NODES_PER_CHILD: u64 = 8;
-const NO_MOVE: u32 = u32::MAX;
+const RANKS_A_POINT: f64 = 1024.0;
 
 #[derive(Clone, Copy)]
 struct Undone {
@@ -44,14 +45,12 @@ pub(super) struct LineBeam<'a> {
     width: usize,
     evaluation: LineEvaluation<'a>,
     earnings: Earnings,
-    /// Each move, and the index of the one after it.
-    trail: Vec<(Undone, u32)>,
+    trail: Trail,
     /// States whose earliest move is not in the trail yet.
     children: Vec<(LineState, Option<Undone>)>,
-    /// Each child's merit and index.
-    ranking: Vec<(f64, u32)>,
-    seen: HashSet<u64>,
-    layouts: HashMap<u64, usize>,
+    top: TopK<u32>,
+    /// How many states have been evaluated since the last selection.
+    evaluated: u64,
 }
 
 /// How a run ended.
@@ -66,9 +65,12 @@ pub(super) struct Finish {
 
 impl<'a> LineBeam<'a> {
     /// About the bytes that each state of the width takes for each tile of the queue.
-    pub const BYTES_PER_STATE: u64 = 4 * size_of::<(Undone, u32)>() as u64;
+    pub const BYTES_PER_STATE: u64 = 4 * size_of::<(Link, Move)>() as u64;
 
     pub fn new(game: &'a Game, line: &'a Line, weights: &'a LineWeights, width: usize) -> Self {
+        let mut top = TopK::default();
+        top.is_rationed = true;
+        top.reset(width, i64::MAX);
         Self {
             game,
             line,
@@ -76,11 +78,10 @@ impl<'a> LineBeam<'a> {
             width,
             evaluation: LineEvaluation::new(game, weights),
             earnings: Earnings::new(game.points),
-            trail: Vec::new(),
+            trail: Trail::default(),
             children: Vec::new(),
-            ranking: Vec::new(),
-            seen: HashSet::new(),
-            layouts: HashMap::new(),
+            top,
+            evaluated: 0,
         }
     }
 
@@ -88,8 +89,15 @@ impl<'a> LineBeam<'a> {
         let Game { stars, bombs, .. } = *self.game;
         let frontier = MARGIN as u16 - 1;
         let subgoals = Subgoals::default();
-        let mut states =
-            vec![LineState { subgoals, score: 0, stars, bombs, frontier, frontier_levels: 0, link: NO_MOVE }];
+        let mut states = vec![LineState {
+            subgoals,
+            score: 0,
+            stars,
+            bombs,
+            frontier,
+            frontier_levels: 0,
+            link: Link::ROOT,
+        }];
         budget.spend(50 * CostModel::NODES);
         let opening = if self.weights.tiles >= 8 * params::OPENING_TILES.get() {
             params::OPENING_TILES.get()
@@ -150,7 +158,7 @@ impl<'a> LineBeam<'a> {
                 return self.finish(
                     &best.unwrap_or(leader),
                     self.weights.tiles,
-                    best.map(|state| self.plan(state.link)),
+                    best.map(|state| self.trail.moves_to(state.link).into_iter().rev().collect()),
                 );
             }
         }
@@ -164,17 +172,18 @@ impl<'a> LineBeam<'a> {
 
     /// Lets `states` compete with those that lie a few stars before them.
     fn undo_stars(&mut self, states: &mut Vec<LineState>, budget: &mut Budget) {
-        let mut first_fresh = None;
+        let mut known = None;
         for _ in 0..params::STARS_IN_A_ROW.get() {
-            let is_fresh =
-                |state: &&LineState| first_fresh.is_none_or(|first| (first..NO_MOVE).contains(&state.link));
-            states.iter().filter(is_fresh).for_each(|state| self.undo_star(state));
+            states
+                .iter()
+                .filter(|state| known.is_none_or(|length| state.link.is_since(length)))
+                .for_each(|state| self.undo_star(state));
+            known = Some(self.trail.len());
             if self.children.is_empty() {
                 return;
             }
-            first_fresh = Some(self.trail.len() as u32);
-            let before = states.clone();
-            states.drain(..).for_each(|state| self.add(state, None, false));
+            let before = std::mem::take(states);
+            before.iter().for_each(|&state| self.add(state, None, false));
             self.select(states, budget);
             if states.is_empty() {
                 *states = before;
@@ -258,8 +267,13 @@ impl<'a> LineBeam<'a> {
 
     #[inline]
     fn add(&mut self, state: LineState, undone: Option<Undone>, has_new_subgoals: bool) {
-        if let Some(merit) = self.evaluation.of(&state, self.line, has_new_subgoals) {
-            self.ranking.push((merit, self.children.len() as u32));
+        let Some(merit) = self.evaluation.of(&state, self.line, has_new_subgoals) else { return };
+        let rank = (-RANKS_A_POINT * merit) as i64;
+        self.evaluated += 1;
+        if self.top.wants(rank) {
+            let items = mix(state.stars.into(), state.bombs.into());
+            let [hash, bucket] = [1, self.weights.high].map(|least| mix(state.subgoals.hash(least), items));
+            self.top.offer(Candidate { rank, hash, bucket, tag: self.children.len() as u32 });
             self.children.push((state, undone));
         }
     }
@@ -267,45 +281,20 @@ impl<'a> LineBeam<'a> {
     /// Moves the best children to `states`, with few that share one layout of high buildings.
     /// Says whether the budget allows going on.
     fn select(&mut self, states: &mut Vec<LineState>, budget: &mut Budget) -> bool {
-        let by_merit = |a: &(f64, u32), b: &(f64, u32)| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1));
-        self.ranking.sort_unstable_by(by_merit);
-        let most_alike = (self.width / 8).max(2);
-        for (_, index) in self.ranking.drain(..) {
-            let (mut state, undone) = self.children[index as usize];
-            let items =
-                (u64::from(state.stars) << 32 | u64::from(state.bombs)).wrapping_mul(0xD6E8_FEB8_6659_FD93);
-            if states.len() == self.width {
-                break;
-            } else if !self.seen.insert(state.subgoals.hash(1) ^ items) {
-                continue;
-            }
-            let alike = self.layouts.entry(state.subgoals.hash(self.weights.high) ^ items).or_default();
-            *alike += 1;
-            if *alike <= most_alike {
-                if let Some(undone) = undone {
-                    self.trail.push((undone, state.link));
-                    state.link = self.trail.len() as u32 - 1;
+        for candidate in self.top.best_first([], (self.width / 8).max(2)) {
+            let (mut state, undone) = self.children[candidate.tag as usize];
+            if let Some(Undone { action, place, fate }) = undone {
+                let cell = self.game.board.size().cell(usize::from(place) - MARGIN);
+                if fate == Fate::Bombed {
+                    state.link = self.trail.extend(state.link, Move { action: Action::Bomb, cell });
                 }
-                states.push(state);
+                state.link = self.trail.extend(state.link, Move { action, cell });
             }
+            states.push(state);
         }
-        let work = NODES_PER_CHILD * (2 + self.children.len() as u64);
         self.children.clear();
-        self.seen.clear();
-        self.layouts.clear();
-        budget.spend(work)
+        self.top.reset(self.width, i64::MAX);
+        budget.spend(NODES_PER_CHILD * (2 + std::mem::take(&mut self.evaluated)))
             && (self.trail.len() as u64) < (budget.memory() / Self::BYTES_PER_STATE).min(1 << 31)
-    }
-
-    fn plan(&self, first: u32) -> Vec<Move> {
-        let mut plan = Vec::new();
-        for (undone, _) in
-            std::iter::successors(self.trail.get(first as usize), |(_, next)| self.trail.get(*next as usize))
-        {
-            let cell = self.game.board.size().cell(usize::from(undone.place) - MARGIN);
-            plan.push(Move { action: undone.action, cell });
-            plan.extend((undone.fate == Fate::Bombed).then_some(Move { action: Action::Bomb, cell }));
-        }
-        plan
     }
 }

@@ -1,6 +1,7 @@
 //! A state of the beam on a line.
 
 use super::subgoals::Subgoals;
+use crate::search::kit::Link;
 
 #[derive(Clone, Copy)]
 pub(super) struct LineState {
@@ -14,7 +15,7 @@ pub(super) struct LineState {
     /// The levels that they build there, a bit each.
     pub frontier_levels: u16,
     /// The earliest of them, in the trail.
-    pub link: u32,
+    pub link: Link,
 }
 
 impl LineState {

@@ -107,6 +107,8 @@ pub struct Arrival {
     /// By level, what a tile costs where there is ample room, and the mean of that over the queue.
     scarcities: [f64; 10],
     natural_cost: f64,
+    /// The least that any design costs for each unit of its mass, which says nothing of its room.
+    least_cost: f64,
     memory: u64,
     stars: usize,
     mass_price: f64,
@@ -132,6 +134,7 @@ impl Arrival {
         let tile_mass = total.max(1.0) / count.max(1.0);
         let mut waits = [[IMPOSSIBLE; NEAR + 1]; 10];
         let (mut scarcities, mut natural_cost) = ([0.0; 10], params::LEAST_NATURAL_COST.get());
+        let mut least_cost = f64::MAX;
         for level in (1..=TOP).filter(|&level| mass_of(level) > 0.0) {
             let wait = count / f64::from(tiles[usize::from(level)]) - params::OWN_TURN.get();
             // If all of a design had to be made of this level or higher ones, the lower tiles would go to waste.
@@ -140,6 +143,7 @@ impl Arrival {
                 + params::WAIT.get() * wait * wait / (wait + params::SHORT_WAIT.get());
             natural_cost += scarcity * f64::from(tiles[usize::from(level)]) / count;
             scarcities[usize::from(level)] = scarcity;
+            least_cost = least_cost.min(scarcity / mass(level) as f64);
             let mut cramp = params::CRAMP.get() * wait;
             for cost in &mut waits[usize::from(level)] {
                 *cost = ((UNIT * (scarcity + cramp)) as u32).min(IMPOSSIBLE >> 8);
@@ -153,6 +157,7 @@ impl Arrival {
             tile_mass,
             scarcities,
             natural_cost,
+            least_cost: params::UNAVOIDABLE.get() * least_cost,
             memory,
             stars: MOST_STARS.min(stars as usize),
             mass_price: UNIT * params::MASS.get() / tile_mass,
@@ -218,8 +223,23 @@ impl Arrival {
         (design < Design::NONE).then_some((cost, mass as i64))
     }
 
-    /// The hardness and the mass of `level` on the empty `spot` of `board`, with at most `stars`. A design that takes
-    /// the levels in just the mix that the queue has, and has ample room, has a *hardness* of about 1.
+    /// The cost and the mass of `level` on `spot` of `board`, with at most `stars`.
+    pub fn cost_on(
+        &mut self,
+        board: &PaddedBoard,
+        spot: Spot,
+        level: u8,
+        stars: usize,
+    ) -> Option<(u32, i64)> {
+        let taken =
+            self.near(spot).zip(0..).map(|(near, bit)| Taken::from(board.level(near) != EMPTY) << bit).sum();
+        let site = self.site(spot);
+        let design = with_stars(self.designs(site, level, taken), stars);
+        self.lookups += 10;
+        self.cost_and_mass(design)
+    }
+
+    /// As [`Self::cost_on`], with the hardness in place of the cost.
     pub fn on_board(
         &mut self,
         board: &PaddedBoard,
@@ -227,13 +247,13 @@ impl Arrival {
         level: u8,
         stars: usize,
     ) -> Option<(f64, i64)> {
-        let taken =
-            self.near(spot).zip(0..).map(|(near, bit)| Taken::from(board.level(near) != EMPTY) << bit).sum();
-        let site = self.site(spot);
-        let design = with_stars(self.designs(site, level, taken), stars);
-        self.lookups += 10;
-        let (cost, mass) = self.cost_and_mass(design)?;
-        Some((f64::from(cost) * self.tile_mass / (UNIT * self.natural_cost * mass as f64), mass))
+        self.cost_on(board, spot, level, stars).map(|(cost, mass)| (self.hardness(cost, mass), mass))
+    }
+
+    /// It is about 1 for a design that takes the levels in just the mix that the queue has, and has ample room.
+    pub fn hardness(&self, cost: u32, mass: i64) -> f64 {
+        (f64::from(cost) / (UNIT * mass as f64) - self.least_cost).max(0.0) * self.tile_mass
+            / self.natural_cost
     }
 
     /// How many arms fit around a cell at once, and so how many merges a tile there can set off.
