@@ -229,7 +229,7 @@ def test_a_certificate_proves_more_than_the_distances_here_and_in_the_command(tm
     assert puzzle.solve(objective="sum-of-costs").certificate is None
     with pytest.raises(ValueError, match="sum-of-costs"):
         puzzle.solve(certify=True)
-    with pytest.raises(ValueError, match="no certificate"):
+    with pytest.raises(ValueError, match="not a certificate"):
         puzzle.check_certificate("{}\n")
 
 

@@ -97,7 +97,7 @@ impl Kind {
             ("plan", true) => (Self::TownPlan, true),
             ("mapFile" | "agentFile" | "taskFile", true) => (Self::LifelongProblem, true),
             ("actionModel" | "actualPaths", true) => (Self::LifelongResult, true),
-            ("rectangles", true) => (Self::Certificate, true),
+            ("edges", true) => (Self::Certificate, true),
             _ => return None,
         })
     }

@@ -98,8 +98,11 @@ impl Args {
         let executed = run.execute(|row| {
             remark();
             bar.advance(1);
-            let what =
-                if row.is_error() { "no result for".to_owned() } else { format!("{} fails on", row.algorithm) };
+            let what = if row.is_error() {
+                "no result for".to_owned()
+            } else {
+                format!("{} fails on", row.algorithm)
+            };
             row.message.iter().for_each(|message| report::remark(format!("{what} {}: {message}", row.file)));
         });
         drop(bar);

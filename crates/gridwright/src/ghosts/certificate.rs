@@ -3,12 +3,15 @@
 use std::io;
 use std::num::NonZero;
 
+use gridwright_base::text::{Kind, Passage};
 use gridwright_ghosts::certificate::{self as inner, Cut, Price, Shape};
+use gridwright_ghosts::format::json;
 use serde::{Deserialize, Serialize};
 
 use super::Puzzle;
-use crate::{Cell, Error, ErrorKind, Input};
+use crate::{Cell, Error, Input};
 
+const WHAT: &str = "a certificate";
 const FORMAT: &str = "gridwright-certificate";
 const VERSION: u32 = 1;
 
@@ -57,25 +60,16 @@ impl Certificate {
 
     /// Reads what [`Self::write`] wrote.
     pub fn read(input: Input) -> Result<Self, Error> {
-        let name = input.name.clone();
-        let text = input.parse(|mut reader| {
-            let mut text = String::new();
-            while let Some(line) = reader.line()? {
-                text.extend([line.text, "\n"]);
+        let Body { step, cells, edges, steps, corridors, rectangles } = input.parse(|mut reader| {
+            reader.expect(WHAT, |kind| kind == Kind::Certificate)?;
+            let passage = Passage::read(&mut reader, |_| false)?;
+            let Heading { format, version } = json::parse(&passage, WHAT)?;
+            if (&*format, version) != (FORMAT, VERSION) {
+                let cause = format!("this is version {version} of `{format}`, not {VERSION} of `{FORMAT}`");
+                return Err(passage.error_at("version", cause));
             }
-            Ok(text)
+            json::parse(&passage, WHAT)
         })?;
-        let refuse =
-            |cause: String| Error::new(ErrorKind::Input, format!("{name} is no certificate: {cause}"));
-        let heading: Heading = serde_json::from_str(&text).map_err(|error| refuse(error.to_string()))?;
-        if (&*heading.format, heading.version) != (FORMAT, VERSION) {
-            return Err(refuse(format!(
-                "it is version {} of `{}`, not {VERSION} of `{FORMAT}`",
-                heading.version, heading.format
-            )));
-        }
-        let Body { step, cells, edges, steps, corridors, rectangles } =
-            serde_json::from_str(&text).map_err(|error| refuse(error.to_string()))?;
         let price =
             |time, row, column, across, amount| Price { time, cell: Cell::new(row, column), across, amount };
         let cells =

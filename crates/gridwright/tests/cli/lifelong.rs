@@ -20,11 +20,14 @@ const RUN: &str = "gridwright lifelong run depot.json --node-limit 1000";
 #[test]
 fn check_counts_what_run_reached_and_knows_the_gap() {
     let scratch = depot();
-    for (options, with_gap) in [("--moves plain", 1), ("--gap", 0)] {
+    for (options, with_gap) in [("--moves plain", 1), ("--keep-gap", 0)] {
         let goals = scratch.ok(&format!("rm -f result && {RUN} --steps 60 {options} -o result"));
         assert!(goals.trim().parse::<u32>().unwrap() > 12);
         assert_eq!(scratch.ok("gridwright lifelong check depot.json --plan result"), goals);
-        assert_eq!(scratch.run("gridwright lifelong check depot.json --plan result --gap").status, with_gap);
+        assert_eq!(
+            scratch.run("gridwright lifelong check depot.json --plan result --keep-gap").status,
+            with_gap
+        );
     }
     assert_eq!(json(&scratch.ok(&format!("{RUN} --steps 5 -o -")))["makespan"], 5);
     assert_eq!(json(&scratch.ok(&format!("{RUN} --steps 5 --json")))["steps"], 5);

@@ -105,6 +105,10 @@ fn a_certificate_proves_its_bound_and_a_forged_one_proves_no_more_than_is_true()
     assert!(
         bound("pretty") == bound("prices") && bound("forged") <= result["sum_of_costs"].as_u64().unwrap()
     );
+    scratch.write("titled", format!("My prices\n\n{}", scratch.read("prices")));
+    let [plain, titled] =
+        ["prices", "titled"].map(|file| format!("gridwright ghosts check crowd --certificate {file}"));
+    assert_eq!(scratch.ok(&titled), scratch.ok(&plain));
     let both = scratch.ok("gridwright ghosts check crowd --plan plan --certificate prices");
     assert_eq!(both, format!("{} (at least {})\n", result["sum_of_costs"], bound("prices")));
 

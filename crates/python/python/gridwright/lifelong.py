@@ -85,7 +85,7 @@ class Planner:
         cells: Where the robots stand at first.
         goals: Their first goals, from which it judges where traffic will go.
         moves: Whether robots take a step to turn, or go to any side.
-        gap: Whether it is forbidden to enter a cell that another robot is leaving.
+        keep_gap: Whether it is forbidden to enter a cell that another robot is leaving.
         algorithm: `auto`, or `pibt` as a floor to compare with.
         step_time: Seconds for one step: 0.1 by default, unless there is a node limit.
         node_limit: Work for one step, under which the steps repeat exactly.
@@ -104,7 +104,7 @@ class Planner:
         goals: ArrayLike,
         *,
         moves: Moves = "turning",
-        gap: bool = False,
+        keep_gap: bool = False,
         algorithm: str = "auto",
         step_time: float | None = None,
         node_limit: int | None = None,
@@ -113,7 +113,7 @@ class Planner:
         seed: int = 0,
     ) -> None:
         limits = Limits(step_time, node_limit, memory_limit, threads, seed, gap=0)
-        self._native = _native.LifelongPlanner(_rows(floor), _fleet(cells, goals), moves, gap, algorithm, limits)
+        self._native = _native.LifelongPlanner(_rows(floor), _fleet(cells, goals), moves, keep_gap, algorithm, limits)
         self._turns = moves == "turning"
         self.seconds = 0.0
 
@@ -169,8 +169,8 @@ class Summary:
 class Simulation:
     """Carries out a problem's steps by the rules, and shows each robot its next goal when it has reached the last."""
 
-    def __init__(self, problem: Problem, *, moves: Moves = "turning", gap: bool = False) -> None:
-        self._native = _native.LifelongSimulation(problem._native, moves, gap)
+    def __init__(self, problem: Problem, *, moves: Moves = "turning", keep_gap: bool = False) -> None:
+        self._native = _native.LifelongSimulation(problem._native, moves, keep_gap)
         self._robots = np.array(self._native.robots())
 
     @property

@@ -16,7 +16,7 @@ pub(in crate::cli) struct Args {
     plan: PathBuf,
     /// Let no robot enter a cell that another is leaving, even if the result was not run so
     #[arg(long)]
-    gap: bool,
+    keep_gap: bool,
     /// Print all the figures, as JSON
     #[arg(long)]
     json: bool,
@@ -26,7 +26,7 @@ impl Args {
     pub(super) fn run(self) -> Result<Exit, Error> {
         let problem = lifelong::read_problem(&self.problem)?;
         let Replayed { simulation, fault, .. } =
-            lifelong::read_result(input::open(&self.plan)?, &problem, self.gap)?;
+            lifelong::read_result(input::open(&self.plan)?, &problem, self.keep_gap)?;
         if let Some(fault) = fault {
             report::remark(format!("illegal: {fault}"));
             return Ok(Exit::FAULT);

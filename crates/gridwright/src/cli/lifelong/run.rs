@@ -24,7 +24,7 @@ pub(in crate::cli) struct Args {
     moves: Moves,
     /// Let no robot enter a cell that another is leaving
     #[arg(long)]
-    gap: bool,
+    keep_gap: bool,
     /// How the steps are chosen
     #[arg(long, value_name = "NAME", default_value = "auto",
           value_parser = one_of(Algorithm::all(), |algorithm| (algorithm.name(), algorithm.summary())))]
@@ -58,7 +58,7 @@ impl Args {
         let inputs = Vec::from_iter(parts.iter().chain([&self.problem]).map(PathBuf::as_path));
         let output = self.output.open_apart_from(&inputs)?;
 
-        let mut simulation = Simulation::new(problem, Rules { moves: self.moves, gap: self.gap });
+        let mut simulation = Simulation::new(problem, Rules { moves: self.moves, gap: self.keep_gap });
         let bar = Bar::for_count("steps", Some(self.steps.into()));
         let mut planner = Planner::for_simulation(&simulation, self.algorithm, &self.limits())?;
         while simulation.steps() < self.steps as usize && !signals::interrupted() {
