@@ -18,6 +18,7 @@ mod regions;
 mod routing;
 mod rules;
 #[cfg(test)]
+#[path = "tests/samples.rs"]
 mod samples;
 
 pub use bound::{known_sum_of_costs_bound, sum_of_costs_bound};

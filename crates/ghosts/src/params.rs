@@ -11,7 +11,7 @@ gridwright_base::params! {
         FIRST_ROUND_EFFORT: u64 = 16;
         /// The weights of the stages. Circulation has its own while its plan is the best, and else Push and Rotate's.
         NEGOTIATION: f64 = 1;
-        BOTTLENECKS: f64 = 0.0625;
+        BOTTLENECKS: f64 = 0.2;
         JOINT: f64 = 0.5;
         SAT: f64 = 2;
         BFS: f64 = 8;
@@ -35,11 +35,11 @@ gridwright_base::params! {
         MAX_ENTANGLED: usize = 64;
         /// The most joint positions of a puzzle that is searched breadth first.
         MAX_BFS_POSITIONS: usize = 4_000_000;
-        /// From this many cells in a plan, threads share one negotiation. Below it each has its own.
-        LEAST_SHARED_CELLS: u64 = 100_000;
         /// An unsettled search leaves this effort for tidying, up to a share of the budget.
         TIDYING_EFFORT: u64 = 50;
         TIDYING_SHARE: f64 = 0.04;
+        /// Tidying may take this share of the search's work, or so many nodes.
+        MOST_TIDYING: f64 = 1.5;
         LEAST_TIDYING_NODES: u64 = 500_000;
     }
     lacam {
@@ -80,38 +80,40 @@ gridwright_base::params! {
     }
     negotiation {
         /// What a conflict costs where there is no history, in halves of a move, and what it adds to the history.
-        PENALTY: u16 = 64;
-        HEAD_ON_PENALTY: u16 = 128;
-        HISTORY_RISE: u16 = 128;
+        PENALTY: u16 = 76;
+        HEAD_ON_PENALTY: u16 = 200;
+        HISTORY_RISE: u16 = 136;
         /// The share of the history that a review takes away.
         FADE: f64 = 0.04;
         /// The first review comes when one agent in so many is placed, and later ones after so many turns.
-        FIRST_REVIEW_PARTS: usize = 3;
+        FIRST_REVIEW_PARTS: usize = 5;
         REVIEW_TURNS_PER_AGENT: usize = 2;
-        LEAST_REVIEW_TURNS: usize = 200;
+        LEAST_REVIEW_TURNS: usize = 90;
         /// How many steps a new path may be from the old one, at the first try and at the second. In a maze of
         /// corridors an agent may have to wait that long for a gap.
-        SHORT_WINDOW: usize = 12;
+        SHORT_WINDOW: usize = 26;
         LONG_WINDOW: usize = 400;
         /// How many cells it may be from it: at those tries, and at a third, which comes with this chance.
-        NARROW_RADIUS: u16 = 3;
-        WIDE_RADIUS: u16 = 10;
+        NARROW_RADIUS: u16 = 2;
+        WIDE_RADIUS: u16 = 30;
         WIDE_CHANCE: f64 = 0.15;
         /// Each meeting of two agents, past the free ones, adds a surcharge to the history along the other's path.
         FREE_MEETINGS: u16 = 2;
-        SURCHARGE: u16 = 64;
+        SURCHARGE: u16 = 96;
         MAX_SURCHARGE: u16 = 1024;
         /// How many of the latest conflicts are remembered, to choose agents for the exact searches.
         REMEMBERED_CONFLICTS: usize = 2048;
+        /// A thread is worth its copy of the negotiation if so many turns are waiting for it.
+        LEAST_SHARED_TURNS: usize = 40;
+        /// Where a run must repeat, a thread learns of another's turn so many nodes later.
+        UPDATE_LAG: u64 = 5000;
     }
     flow {
         /// For a cell that one agent enters at every step, the costs of waiting on it, going against it and crossing it.
-        WAITING: u32 = 32;
-        AGAINST: u32 = 64;
-        ACROSS: u32 = 16;
+        WAITING: u32 = 38;
+        AGAINST: u32 = 32;
+        ACROSS: u32 = 11;
         MOST: u32 = 200;
-        /// What a move in the left lane costs more, until the first review.
-        LEFT_LANE: u16 = 6;
     }
     horizon {
         /// A round reroutes as many agents as there are, or this many.
@@ -119,9 +121,6 @@ gridwright_base::params! {
         /// How many rounds without progress the main negotiation sits out, for each unit of patience.
         ROUNDS_BEFORE_RISE: usize = 8;
         ROUNDS_BEFORE_RESTART: usize = 60;
-        /// The same for a short run, and how many of those come before each long one.
-        ROUNDS_OF_SHORT_RUN: usize = 4;
-        SHORT_RUNS: usize = 4;
         /// A round makes progress if it ends one in so many of the conflicts.
         PROGRESS_PARTS: usize = 8;
         /// While the best plan is longer by one part in so many, a round is slow if it leaves this share of them.
@@ -150,8 +149,12 @@ gridwright_base::params! {
         WINDOW: usize = 100;
         /// The cost, in moves, of crossing a goal whose owner could be home.
         TRESPASS: u16 = 8;
-        /// Passes end once one saves less than this share of the sum of costs.
-        LEAST_GAIN: f64 = 0.025;
+        /// A thread needs so many agents in all, and takes so many at a time.
+        AGENTS_PER_THREAD: usize = 100;
+        BATCH_PER_THREAD: usize = 8;
+        /// A crowd is tidied in stints of this share of its effort, until one, or a pass, saves less than this share.
+        STINT_SHARE: f64 = 0.2;
+        LEAST_GAIN: f64 = 0.012;
     }
     sum_of_costs {
         /// The weights of the stages. LNS has the larger one while no annealing has come to a legal plan.
@@ -191,22 +194,23 @@ gridwright_base::params! {
     }
     annealing {
         /// The penalty for a conflict, in steps of delay: at first, and the least and the most that it is steered to.
-        FIRST_PENALTY: f64 = 0.25;
+        FIRST_PENALTY: f64 = 0.3;
         LEAST_PENALTY: f64 = 0.1;
         MAX_PENALTY: f64 = 100;
-        /// Crossing a parked agent costs this many penalties.
-        TRESPASS_PENALTY: f64 = 1.5;
+        /// Meeting an agent head on, and crossing a parked one, cost so many penalties.
+        HEAD_ON_PENALTY: f64 = 1.8;
+        TRESPASS_PENALTY: f64 = 1.2;
         /// How often a cell's history is due from everybody on it, and for each conflict there.
         HISTORY_WEIGHT: f64 = 1.7;
         CONFLICT_HISTORY_WEIGHT: f64 = 5;
         /// The share of the penalty that a conflict adds at its own time, and the share of that at the times beside it.
-        RISE: f64 = 0.08;
+        RISE: f64 = 0.075;
         RISE_BESIDE: f64 = 0.6;
         /// What a conflict with a parked agent adds to all later conflicts on its goal, in rises.
-        GOAL_RISE: f64 = 1.8;
+        GOAL_RISE: f64 = 1.5;
         /// The share that a round takes away: where nobody stands, where somebody does, and from a goal.
-        VACANT_FADE: f64 = 0.14;
-        OCCUPIED_FADE: f64 = 0.003;
+        VACANT_FADE: f64 = 0.12;
+        OCCUPIED_FADE: f64 = 0.025;
         GOAL_FADE: f64 = 0.04;
         /// The share of those that is left at the end of an annealing.
         LAST_FADING: f64 = 0.4;
@@ -216,28 +220,30 @@ gridwright_base::params! {
         IDLE_PER_CONFLICT: f64 = 0.3;
         /// An agent first seeks to be rid of its conflicts for this many steps.
         MODEST_DELAY: u16 = 8;
+        /// A new path is expected to pay what the old one does at each step, up to this share of the penalty.
+        EXPECTED_TOLL: f64 = 0.15;
         /// The chance that a path which is no cheaper than the old one is taken.
-        TIE_CHANCE: f64 = 0.6;
+        TIE_CHANCE: f64 = 0.5;
         /// Routes that are longer than the shortest by this much are always looked at.
         DETOUR: usize = 8;
         /// It aims first at this share of the conflicts that shortest paths have, and last at this number of them.
-        FIRST_CONFLICT_SHARE: f64 = 0.55;
-        LAST_CONFLICTS: f64 = 2;
+        FIRST_CONFLICT_SHARE: f64 = 0.45;
+        LAST_CONFLICTS: f64 = 1.2;
         /// A round multiplies the penalty by the excess of conflicts to this power, plus this times its share of the time.
         GAIN: f64 = 0.1;
-        HURRIED_GAIN: f64 = 3;
+        HURRIED_GAIN: f64 = 4;
         /// It leaves this share of the budget for legalising, or this many rounds.
-        LEGALISING_SHARE: f64 = 0.12;
+        LEGALISING_SHARE: f64 = 0.1;
         LEGALISING_ROUNDS: f64 = 3;
         /// It leaves this many times what that took last, up to this share; and all of that share the first time.
         LEGALISING_MARGIN: f64 = 1.5;
         MAX_LEGALISING_SHARE: f64 = 0.45;
         /// The least by which a round of legalising multiplies the penalty.
-        LEGALISING_GROWTH: f64 = 1.1;
+        LEGALISING_GROWTH: f64 = 1.08;
         /// It gives up once it has had no fewer conflicts for this share of all the work that it did before.
         PATIENCE: f64 = 1;
         /// The most of its work that goes to recombining paths which are not yet legal.
-        RECOMBINING_SHARE: f64 = 0.05;
+        RECOMBINING_SHARE: f64 = 0.08;
         /// A thread sends an update after this many nodes. Where a run must repeat, it is taken in so many later.
         UPDATE_WORK: u64 = 200;
         UPDATE_LAG: u64 = 600;

@@ -10,7 +10,7 @@
 
 use gridwright_base::{Budget, ProofKind};
 
-use super::makespan::Bound;
+use super::Bound;
 use super::single_track::{Crossing, is_impossible};
 use crate::graph::{Bridges, Corridor, Instance, Node};
 

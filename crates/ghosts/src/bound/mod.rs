@@ -3,7 +3,6 @@
 mod corridor;
 mod costs;
 mod cuts;
-mod makespan;
 mod queue;
 mod single_track;
 #[cfg(test)]
@@ -11,12 +10,17 @@ mod tests;
 mod unsolvable;
 
 pub use costs::{known_sum_of_costs_bound, sum_of_costs_bound};
-use gridwright_base::{Budget, Incumbent};
+use gridwright_base::{Budget, Incumbent, Proof};
 pub(crate) use unsolvable::refute;
 
-use self::makespan::Bound;
 use crate::Puzzle;
 use crate::graph::{Bridges, Instance};
+
+/// What a bottleneck proves: no plan has fewer `steps`.
+struct Bound {
+    steps: u32,
+    proof: Proof,
+}
 
 /// Raises the bound by the queues at bottlenecks, trying about `breadth` of each kind.
 /// Every goal must be within reach.

@@ -8,7 +8,7 @@ use std::cell::LazyCell;
 
 use gridwright_base::{Budget, ProofKind};
 
-use super::makespan::Bound;
+use super::Bound;
 use crate::graph::{FAR, Instance, Node};
 
 /// What the queue at `cut` proves, if that is more than `known`. It holds for any set of open cells.

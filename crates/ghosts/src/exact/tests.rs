@@ -96,7 +96,9 @@ fn cores_and_prices_keep_to_the_optimum_of_the_joint_search() {
 
         let mut lagrangian =
             Lagrangian::new(space, optimal, &shortest, &mut Budget::new(&Limits::default())).unwrap();
-        lagrangian.run(i64::MAX, &mut router, &mut Budget::new(&Limits::of_nodes(60_000)));
+        let (routers, limits) =
+            (&mut [router.clone(), router], Limits { threads: 2, ..Limits::of_nodes(60_000) });
+        lagrangian.run(i64::MAX, routers, &mut Budget::new(&limits));
         assert!(lagrangian.bound() <= optimum, "seed {seed}");
         assert_eq!(lagrangian.certificate().bound(&puzzle), Some(lagrangian.bound() as u64), "seed {seed}");
         shapes.extend(lagrangian.certificate().cuts.iter().map(|cut| cut.shape));

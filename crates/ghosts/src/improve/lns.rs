@@ -17,7 +17,8 @@ const STEP: u16 = 64;
 
 pub(crate) struct Lns<'s, 'a> {
     pub(super) space: &'a Space,
-    pub(super) router: &'s mut Router<'a>,
+    /// Tidying has a thread for each. The search uses the first.
+    pub(super) routers: &'s mut [Router<'a>],
     pub(super) best: &'s mut Best<'a>,
     pub(super) congestion: Congestion,
     pub(super) random: Random,
@@ -27,30 +28,30 @@ impl<'s, 'a> Lns<'s, 'a> {
     /// `None` if the budget ends, or its memory does.
     pub fn new(
         space: &'a Space,
-        router: &'s mut Router<'a>,
+        routers: &'s mut [Router<'a>],
         best: &'s mut Best<'a>,
         budget: &mut Budget,
     ) -> Option<Self> {
         let congestion = Congestion::new(space, Reservations::of(space, best.paths(), budget)?);
-        Some(Self { space, router, congestion, best, random: budget.random() })
+        Some(Self { space, routers, congestion, best, random: budget.random() })
     }
 
     fn delay(&mut self, agent: usize) -> usize {
-        self.best.paths()[agent].len() - 1 - self.router.distance(agent)
+        self.best.paths()[agent].len() - 1 - self.routers[0].distance(agent)
     }
 
     /// The cheapest path at `rates` for an agent that is withdrawn, if it costs less than `limit` steps.
     fn route(&mut self, agent: usize, rates: Rates, step: u16, limit: u32) -> Option<Path> {
         self.congestion.rates = rates;
-        self.router.price_goal(&self.congestion, agent);
+        self.routers[0].price_goal(&self.congestion, agent);
         let query = Query { detour: DETOUR.get(), ..Query::exact(agent, step, saturated(limit)) };
         let mut path = Path::new();
-        self.router.route(&self.congestion, query, &mut path, &mut self.random).then_some(path)
+        self.routers[0].route(&self.congestion, query, &mut path, &mut self.random).then_some(path)
     }
 
-    pub(super) fn spend(&mut self, agent: usize, budget: &mut Budget) -> bool {
+    fn spend(&mut self, agent: usize, budget: &mut Budget) -> bool {
         budget.can_hold(self.congestion.bytes())
-            && budget.spend(1 + self.best.paths()[agent].len() as u64 / 4 + self.router.take_work())
+            && budget.spend(1 + self.best.paths()[agent].len() as u64 / 4 + self.routers[0].take_work())
     }
 
     /// Until the budget ends, replans a late agent with those in its way, one after another, and keeps what is no
@@ -62,7 +63,7 @@ impl<'s, 'a> Lns<'s, 'a> {
                 let group = self.group_of(agent);
                 self.replan(&group, budget);
             }
-            if !budget.spend(1 + self.router.take_work()) {
+            if !budget.spend(1 + self.routers[0].take_work()) {
                 return;
             }
         }
@@ -96,7 +97,7 @@ impl<'s, 'a> Lns<'s, 'a> {
         for &agent in group {
             let path = self.route(agent, Rates::STRICT, 1, spare as u32 + 1);
             let Some(path) = path.filter(|_| self.spend(agent, budget)) else { break };
-            spare -= path.len() - 1 - self.router.distances.shortest(agent);
+            spare -= path.len() - 1 - self.routers[0].distances.shortest(agent);
             self.congestion.reservations.enter(&path);
             paths.push(path);
         }

@@ -1,5 +1,6 @@
 //! Better plans from a legal one, or from shortest paths that conflict.
 
+mod links;
 pub(crate) mod lns;
 pub(crate) mod makespan;
 pub(crate) mod recombination;

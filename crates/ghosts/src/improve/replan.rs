@@ -16,7 +16,6 @@ use crate::routing::distances::UNKNOWN;
 use crate::routing::reservations::Reservations;
 use crate::routing::space::{MAX_HORIZON, Path, Space, at};
 use crate::routing::sweep::{OUT_OF_REACH, Query, Router};
-use crate::rules::arrival;
 use crate::{Algorithm, Maze, Plan, Puzzle};
 
 /// Once someone must be met, meeting one more costs as much as so many steps.
@@ -43,13 +42,12 @@ pub fn replan(puzzle: &Puzzle, old: &Plan, pinned: &[bool], limits: &Limits) -> 
     // After the old plan's end nothing moves, and any way that is open is at most this long.
     let space = &Space::new(&instance, (old.makespan() + 2 * instance.graph.open_count()).min(MAX_HORIZON));
     let kept =
-        |(agent, path): (usize, &Vec<Cell>)| still_serves(puzzle, agent, path).then(|| vertices(space, path));
+        |(agent, path): (usize, &Vec<Cell>)| still_serves(puzzle, agent, path).then(|| space.path(path));
     let old: Vec<Option<Path>> = old.paths.iter().enumerate().map(kept).collect();
     let mut router = Router::new(space, Vectors::detect(), budget.memory());
     let broken: Vec<usize> = (0..old.len()).filter(|&agent| old[agent].is_none()).collect();
     for &agent in &broken {
-        router.select(agent, 0);
-        if router.distances.shortest(agent) == usize::from(UNKNOWN) {
+        if router.distance(agent) == usize::from(UNKNOWN) {
             let is_cut_off =
                 instance.graph.distances(instance.goals[agent])[instance.starts[agent] as usize] == FAR;
             return Err(if is_cut_off { Status::Unsolvable } else { Status::Unknown });
@@ -77,13 +75,6 @@ pub fn replan(puzzle: &Puzzle, old: &Plan, pinned: &[bool], limits: &Limits) -> 
             .collect();
         given = solve_group(puzzle, space, &group, &pins, limits, budget)?;
     }
-}
-
-fn vertices(space: &Space, cells: &[Cell]) -> Path {
-    cells[..=arrival(cells)]
-        .iter()
-        .map(|&cell| space.vertex(cell).expect("the path is on open cells"))
-        .collect()
 }
 
 /// Whether two agents would end a step on one cell, or trade places.
@@ -275,7 +266,7 @@ fn solve_group(
             _ => return Err(Status::Unknown),
         }
     };
-    let paths: Vec<Path> = plan.paths.iter().map(|cells| vertices(space, cells)).collect();
+    let paths = space.paths(&plan);
     let last_pinned_step =
         pins.iter().map(|path| path.len()).max().unwrap_or(0).min(space.horizon - plan.makespan());
     let delayed = |wait: usize| {

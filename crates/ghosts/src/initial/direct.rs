@@ -40,6 +40,11 @@ impl<'a> DirectPlans<'a> {
         }
     }
 
+    /// A copy that does not repeat the first attempt of another thread's.
+    pub fn for_thread(&self, thread: usize) -> Self {
+        Self { attempts: self.attempts + thread, ..self.clone() }
+    }
+
     pub fn circulates(&self) -> bool {
         self.sweeps.is_some()
     }

@@ -2,8 +2,8 @@
 //! they meet.
 //!
 //! After the first plan, the stages of [`Worker::stages`] take turns in rounds, each twice as long as the last. Threads
-//! share one negotiation of a large crowd. For a small one each thread is a worker with a negotiation of its own
-//! and a part of the other stages, and they pool their results between rounds.
+//! share one negotiation of a large crowd. For a small one, or one that has stalled, each thread is a worker with stages of its
+//! own, and they pool their results between rounds.
 
 #[cfg(test)]
 mod tests;
@@ -23,6 +23,7 @@ use crate::improve::tidy;
 use crate::initial::direct::DirectPlans;
 use crate::initial::{lacam, push_and_rotate};
 use crate::params::makespan::*;
+use crate::params::negotiation::LEAST_SHARED_TURNS;
 use crate::routing::sweep::Router;
 use crate::{Puzzle, bound};
 
@@ -171,7 +172,6 @@ fn improve(
     budget.capped((first_round as f64 * FIRST_BOTTLENECKS.get()) as u64, |budget| {
         bound::by_bottlenecks(instance, bridges, BOTTLENECKS_PER_ROUND.get(), incumbent, budget)
     });
-    let count = if scale(incumbent) < LEAST_SHARED_CELLS.get() { budget.threads() } else { 1 };
     let router =
         Router::new(&context.space, Vectors::detect(), budget.memory() / 8 / budget.threads() as u64);
     let worker = |number| Worker {
@@ -179,29 +179,32 @@ fn improve(
         instance,
         bridges,
         context,
-        place: (number, count),
-        routers: vec![router.clone(); budget.threads() / count],
+        place: (number, 1),
+        routers: vec![router.clone(); if number == 0 { budget.threads() } else { 1 }],
         negotiation: Some(HorizonSearch::new(context, number)),
-        direct: direct.clone(),
+        direct: direct.for_thread(number),
         bottlenecks: BOTTLENECKS_PER_ROUND.get(),
     };
-    let mut workers = Vec::from_iter((0..count).map(|number| (worker(number), Worker::stages())));
+    let mut workers = Vec::from_iter((0..budget.threads()).map(|number| (worker(number), Worker::stages())));
     let mut later_nodes = budget.nodes_left().unwrap_or(u64::MAX);
     rounds((first_round, 2), incumbent, budget, |incumbent, budget| {
         later_nodes = later_nodes.saturating_sub(budget.nodes_left().unwrap_or(0));
-        workers.iter_mut().for_each(|(worker, _)| worker.direct.later_nodes = later_nodes);
+        let count = if workers[0].0.needs_all_threads(budget) { 1 } else { workers.len() };
+        for (worker, _) in &mut workers {
+            (worker.place.1, worker.direct.later_nodes) = (count, later_nodes);
+        }
         if incumbent.plan().is_none() {
             budget.portion(PLANLESS_LACAM_SHARE.get(), |budget| {
                 lacam::seek(instance, tables, incumbent, budget)
             });
         }
-        budget.with_memory(0.6, |budget| match &mut workers[..] {
+        budget.with_memory(0.6, |budget| match &mut workers[..count] {
             [(worker, stages)] => drop(round(stages, worker, incumbent, budget)),
             all => incumbent.race(budget, all, |(worker, stages), incumbent, budget| {
                 round(stages, worker, incumbent, budget);
             }),
         });
-        let has_memory = workers.iter().any(|(worker, _)| worker.negotiation.is_some());
+        let has_memory = workers[..count].iter().any(|(worker, _)| worker.negotiation.is_some());
         if has_memory && !aim.is_met(incumbent) { Turn::Paused } else { Turn::Retired }
     });
 }
@@ -245,20 +248,24 @@ impl Worker<'_> {
         ]
     }
 
+    /// A large negotiation is better hurried than repeated, until it stalls with few conflicts and needs luck.
+    fn needs_all_threads(&self, budget: &Budget) -> bool {
+        let memory = budget.memory() / 8 / budget.threads() as u64;
+        self.instance.agent_count() >= 2 * LEAST_SHARED_TURNS.get()
+            && !self.direct.circulates()
+            && !self.negotiation.as_ref().is_some_and(|negotiation| negotiation.is_worth_repeating(memory))
+    }
+
     fn weight(&self, weight: f64, incumbent: &Incumbent<Puzzle>) -> f64 {
         if self.aim.is_met(incumbent) { 0.0 } else { weight }
     }
 
-    /// All workers negotiate. Each other stage falls to the one with this `number`, who then does the work of all.
-    fn sole_weight(&self, number: usize, weight: f64, incumbent: &Incumbent<Puzzle>) -> f64 {
-        let (own, count) = self.place;
-        self.weight(if number % count == own { weight * count as f64 } else { 0.0 }, incumbent)
-    }
-
-    /// Until a negotiation has failed to end its conflicts, nothing suggests that the bound is too low.
+    /// Until a negotiation has failed to end its conflicts, nothing suggests that the bound is too low. The last
+    /// worker then does the proving of all.
     fn proving_weight(&self, weight: f64, incumbent: &Incumbent<Puzzle>) -> f64 {
         let has_conflicts = self.negotiation.as_ref().is_some_and(|negotiation| negotiation.conflicts() > 0);
-        self.sole_weight(1, if has_conflicts { weight } else { 0.0 }, incumbent)
+        let (own, count) = self.place;
+        self.weight(if has_conflicts && own + 1 == count { weight * count as f64 } else { 0.0 }, incumbent)
     }
 
     fn subset_weight(&self, weight: f64, incumbent: &Incumbent<Puzzle>) -> f64 {
@@ -285,7 +292,7 @@ impl Worker<'_> {
 
     fn direct_weight(&self, incumbent: &Incumbent<Puzzle>) -> f64 {
         let Some(best) = incumbent.value() else {
-            return self.sole_weight(0, PLANLESS_DIRECT.get(), incumbent);
+            return self.weight(PLANLESS_DIRECT.get(), incumbent);
         };
         let weight = match self.direct.shortest {
             _ if !self.is_stuck(incumbent) => 0.0,
@@ -294,12 +301,13 @@ impl Worker<'_> {
             _ if self.direct.circulates() => PUSH_AND_ROTATE.get(),
             _ => 0.0,
         };
-        self.sole_weight(0, weight, incumbent)
+        self.weight(weight, incumbent)
     }
 
     fn negotiate(&mut self, incumbent: &mut Incumbent<Puzzle>, budget: &mut Budget) {
         let Some(negotiation) = &mut self.negotiation else { return };
-        budget.with_memory(0.8, |budget| negotiation.run(self.aim, &mut self.routers, incumbent, budget));
+        let routers = &mut self.routers[..budget.threads()];
+        budget.with_memory(0.8, |budget| negotiation.run(self.aim, routers, incumbent, budget));
         if budget.stop() == Some(Stop::Memory) {
             self.negotiation = None;
         }
@@ -326,13 +334,16 @@ impl Worker<'_> {
     }
 }
 
-/// Tidies the plan, for about half as much work as the search took.
+/// Tidies the plan, with work in proportion to that of the search.
 fn polish(instance: &Instance, distances: &[u32], incumbent: &mut Incumbent<Puzzle>, budget: &mut Budget) {
     // The tidied plan has to be replayed, and that cannot be interrupted. Its time is left aside, not only its
     // nodes, since those of tidying can be slower than the search's.
     let (cells, left) = (plan_cells(incumbent), budget.nodes_left().unwrap_or(u64::MAX));
     let affordable = left.saturating_sub(2 * cells);
-    let effort = (budget.spent() / 2).max(LEAST_TIDYING_NODES.get()).max(3 * cells).min(affordable);
+    let effort = ((budget.spent() as f64 * MOST_TIDYING.get()) as u64)
+        .max(LEAST_TIDYING_NODES.get())
+        .max(3 * cells)
+        .min(affordable);
     let Some(plan) = incumbent.plan().filter(|_| effort > cells) else { return };
     let tidied = budget.portion(affordable as f64 / left as f64, |budget| {
         budget.capped(effort, |budget| tidy::within_makespan(instance, plan, distances, budget))

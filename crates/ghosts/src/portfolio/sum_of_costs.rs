@@ -295,7 +295,7 @@ impl<'a> Search<'a> {
         let share = if self.cores.is_none() && self.lagrangian.is_none() { 0.5 } else { 1.0 };
         let stop = budget.portion(share, |budget| {
             budget.with_memory(LNS_MEMORY, |budget| {
-                if let Some(mut lns) = Lns::new(self.space, &mut self.routers[0], &mut self.best, budget) {
+                if let Some(mut lns) = Lns::new(self.space, &mut self.routers, &mut self.best, budget) {
                     budget.portion(0.5, |budget| lns.tidy(budget));
                     lns.search(budget);
                 }
@@ -312,7 +312,7 @@ impl<'a> Search<'a> {
     fn tidy(&mut self, incumbent: &mut Results, budget: &mut Budget) {
         budget.with_memory(ANNEALING_MEMORY, |budget| {
             if self.delay() > 0
-                && let Some(mut lns) = Lns::new(self.space, &mut self.routers[0], &mut self.best, budget)
+                && let Some(mut lns) = Lns::new(self.space, &mut self.routers, &mut self.best, budget)
             {
                 lns.tidy(budget);
                 incumbent.polish(self.space.plan(self.best.paths()));
@@ -342,7 +342,7 @@ impl<'a> Search<'a> {
         budget.with_memory(PROVER_MEMORY, |budget| {
             let new = || Lagrangian::new(self.space, self.best.paths().to_vec(), &self.distances, budget);
             let mut lagrangian = self.lagrangian.take().or_else(new)?;
-            lagrangian.run(self.best.sum(), &mut self.routers[0], budget);
+            lagrangian.run(self.best.sum(), &mut self.routers, budget);
             self.tighten(
                 lagrangian.bound(),
                 ProofKind::Lagrangian,

@@ -97,7 +97,10 @@ fn raise(history: &mut u16, amount: u16) -> u16 {
 impl CostModel for Congestion {
     #[inline(always)]
     fn blocks<S: Simd>(&self, simd: S, time: usize, tile: usize) -> Blocks {
-        [self.reservations.counts.fetch(simd, time, tile), self.history.fetch(simd, time, tile)]
+        [
+            self.reservations.counts.fetch(simd, time, tile, Self::PERIOD),
+            self.history.fetch(simd, time, tile, Self::PERIOD),
+        ]
     }
 
     #[inline(always)]

@@ -6,7 +6,6 @@ use super::space::{Vertex, locate};
 
 /// A path stays in a tile for a few steps, so a tile's rows are kept in blocks of this many times.
 pub(crate) const BLOCK_STEPS: usize = 8;
-const HALF_BLOCK: usize = BLOCK_STEPS / 2;
 
 /// Blocks are allocated so many at a time. One growing vector would need twice its size while it moves.
 const PAGE_BLOCKS: usize = 64;
@@ -138,12 +137,12 @@ impl<R: Row> Timetable<R> {
 }
 
 impl Timetable<Lanes> {
-    /// As [`Self::block`]. The rows of the half of it that `time` is in are fetched into the cache.
+    /// As [`Self::block`]. So many of its `rows`, round `time`, are fetched into the cache.
     #[inline(always)]
-    pub fn fetch<S: Simd>(&self, simd: S, time: usize, tile: usize) -> u32 {
+    pub fn fetch<S: Simd>(&self, simd: S, time: usize, tile: usize, rows: usize) -> u32 {
         let block = self.block(time, tile);
         if block != 0 {
-            self.rows(block)[time / HALF_BLOCK * HALF_BLOCK % BLOCK_STEPS..][..HALF_BLOCK]
+            self.rows(block)[time / rows * rows % BLOCK_STEPS..][..rows]
                 .iter()
                 .for_each(|row| simd.prefetch(row));
         }

@@ -12,12 +12,12 @@ mod clique;
 mod cut;
 mod prices;
 
-use gridwright_base::{Budget, Random};
+use gridwright_base::Budget;
 use hashbrown::HashSet;
 
 use self::clique::Clique;
 use self::cut::{Cut, Move};
-use self::prices::Prices;
+use self::prices::{Prices, WithCharges};
 use crate::Certificate;
 use crate::graph::STAY;
 use crate::improve::power;
@@ -93,10 +93,9 @@ pub(crate) struct Lagrangian<'a> {
     suits_cuts: bool,
     /// Only once there are cuts.
     visits: Option<Visits>,
-    random: Random,
     iterations: usize,
-    /// How many agents have been routed at the present prices, and what they pay.
-    routed: (usize, i64),
+    /// For each thread, the charges of the agent that it is routing.
+    own_prices: Vec<Prices>,
     /// The highest bound on the delay, in parts of a step, and its prices.
     best: (i64, Vec<(Constraint, u16)>),
     distances: i64,
@@ -121,9 +120,8 @@ impl<'a> Lagrangian<'a> {
             prices: Prices::new(space),
             reservations: Reservations::of(space, &paths, budget)?,
             paths,
-            random: budget.random(),
             iterations: 0,
-            routed: (0, 0),
+            own_prices: Vec::new(),
             best: (0, Vec::new()),
             distances,
         })
@@ -147,16 +145,18 @@ impl<'a> Lagrangian<'a> {
 
     /// Goes on until the bound reaches `enough`, or the budget, which must have a limit, ends. The prices move less
     /// and less as it does.
-    pub fn run(&mut self, enough: i64, router: &mut Router, budget: &mut Budget) {
+    pub fn run(&mut self, enough: i64, routers: &mut [Router], budget: &mut Budget) {
         let done = self.iterations as f64;
         let first = FIRST_RATE.get() * power(0.1, done / (done + SETTLING_ITERATIONS.get()));
-        while self.bound() < enough && self.route_everybody(router, budget) {
+        while self.bound() < enough
+            && let Some(paid) = self.route_everybody(routers, budget)
+        {
             let charged: i64 = self
                 .multipliers
                 .iter()
                 .map(|it| i64::from(it.price) * i64::from(it.constraint.capacity()))
                 .sum();
-            let delay = std::mem::take(&mut self.routed).1 - charged;
+            let delay = paid - charged;
             if delay > self.best.0 {
                 let priced = self.multipliers.iter().filter(|multiplier| multiplier.price > 0);
                 self.best =
@@ -176,46 +176,59 @@ impl<'a> Lagrangian<'a> {
                 self.visits = Some(Visits::of(self.space, &self.paths));
             }
             if self.iterations.is_multiple_of(COMPACTION_ITERATIONS) {
+                self.own_prices.clear();
                 budget.spend((self.prices.compact() + self.reservations.compact()) as u64 / 4);
             }
             let visits = self.visits.as_ref().map_or(0, Visits::bytes);
+            let prices: u64 = self.own_prices.iter().chain([&self.prices]).map(Prices::bytes).sum();
             let multipliers = BYTES_PER_MULTIPLIER * self.multipliers.len() as u64;
-            budget.can_hold(self.prices.bytes() + self.reservations.bytes() + visits + multipliers);
+            budget.can_hold(prices + self.reservations.bytes() + visits + multipliers);
             let cut_work =
                 self.visits.as_ref().map_or(0, |_| 2 * self.multipliers.len() as u64 + self.distances as u64);
             budget.spend(cut_work + self.multipliers.len() as u64 + self.distances as u64 / 8);
         }
     }
 
-    /// Says whether it got through.
-    fn route_everybody(&mut self, router: &mut Router, budget: &mut Budget) -> bool {
-        while let Some(path) = self.paths.get_mut(self.routed.0) {
-            if !budget.spend(1 + router.take_work()) {
-                return false;
-            }
-            let (agent, step) = (self.routed.0, self.step);
-            self.prices.charge(&self.charges[agent], 1);
-            router.price_goal(&self.prices, agent);
-            let limit = saturated(router.path_cost(&self.prices, agent, step, path));
-            let query = Query::exact(agent, step, limit);
-            let cost = match router.search(&self.prices, query) {
-                Found::Path { cost } => {
-                    self.reservations.withdraw(path);
-                    self.visits.iter_mut().for_each(|visits| visits.withdraw(agent, path));
-                    router.trace(&self.prices, path, &mut self.random);
-                    self.visits.iter_mut().for_each(|visits| visits.enter(agent, path));
-                    self.reservations.enter(path);
-                    budget.spend(path.len() as u64 / 4);
-                    cost
+    /// Gives every agent its cheapest path, with a thread for each of `routers`. Returns what they pay, unless the
+    /// budget ends.
+    fn route_everybody(&mut self, routers: &mut [Router], budget: &mut Budget) -> Option<i64> {
+        let (threads, step) = (routers.len(), self.step);
+        self.own_prices.resize_with(threads, || Prices::new(self.space));
+        let jobs = routers.iter_mut().zip(&mut self.own_prices).enumerate();
+        let shares = budget.parallel(jobs, |(thread, (router, own)), budget| {
+            let (mut paid, mut changes, mut random) = (0, Vec::new(), budget.random());
+            for agent in (thread..self.paths.len()).step_by(threads) {
+                own.charge(&self.charges[agent], 1);
+                let (model, mut path) = (&WithCharges([&self.prices, own]), Path::new());
+                router.price_goal(model, agent);
+                let limit = saturated(router.path_cost(model, agent, step, &self.paths[agent]));
+                paid += i64::from(match router.search(model, Query::exact(agent, step, limit)) {
+                    Found::Path { cost } => {
+                        router.trace(model, &mut path, &mut random);
+                        budget.spend(path.len() as u64 / 4);
+                        changes.push((agent, path));
+                        cost
+                    }
+                    Found::Nothing => limit,
+                    Found::TooLarge => 0,
+                });
+                own.charge(&self.charges[agent], u16::MAX);
+                if !budget.spend(1 + self.charges[agent].len() as u64 / 4 + router.take_work()) {
+                    return None;
                 }
-                Found::Nothing => query.limit,
-                Found::TooLarge => 0,
-            };
-            self.prices.charge(&self.charges[agent], u16::MAX);
-            budget.spend(self.charges[agent].len() as u64 / 4);
-            self.routed = (self.routed.0 + 1, self.routed.1 + i64::from(cost));
+            }
+            Some((paid, changes))
+        });
+        let (paid, changes): (Vec<i64>, Vec<_>) = shares.into_iter().collect::<Option<_>>()?;
+        for (agent, path) in changes.into_iter().flatten() {
+            self.reservations.replace(&self.paths[agent], &path);
+            if let Some(visits) = &mut self.visits {
+                visits.withdraw(agent, &self.paths[agent]);
+                visits.enter(agent, &path);
+            }
+            self.paths[agent] = path;
         }
-        true
+        Some(paid.iter().sum())
     }
 
     fn add_violated(&mut self) {

@@ -46,15 +46,19 @@ impl Prices {
     }
 }
 
-impl CostModel for Prices {
+/// The prices for everybody, and what the cuts charge one agent on top.
+pub(super) struct WithCharges<'a>(pub [&'a Prices; 2]);
+
+impl CostModel for WithCharges<'_> {
     #[inline(always)]
     fn blocks<S: Simd>(&self, simd: S, time: usize, tile: usize) -> Blocks {
-        let block = self.0.block(time, tile);
+        let [Prices(common), Prices(own)] = self.0;
+        let block = common.block(time, tile);
         if block != 0 {
-            let rows = &self.0.rows(block)[time / Self::PERIOD * Self::PERIOD % BLOCK_STEPS..][..2];
+            let rows = &common.rows(block)[time / Self::PERIOD * Self::PERIOD % BLOCK_STEPS..][..2];
             rows.iter().flatten().for_each(|lanes| simd.prefetch(lanes));
         }
-        [block as u32, 0]
+        [block as u32, own.block(time, tile) as u32]
     }
 
     #[inline(always)]
@@ -64,29 +68,31 @@ impl CostModel for Prices {
         time: usize,
     ) -> impl Fn(usize, Blocks, [S::Vector; 5]) -> S::Vector {
         #[inline(always)]
-        move |_, blocks, before| {
-            let row = &self.0.rows(blocks[0] as usize)[time % BLOCK_STEPS];
-            let mut least = simd.add(before[STAY], simd.load(&row[STAY]));
-            for direction in 0..STAY {
-                least = simd.min(least, simd.add(before[direction], simd.load(&row[direction])));
+        move |_, blocks, mut costs| {
+            for table in (0..2).filter(|&table| blocks[table] != 0) {
+                let row = &self.0[table].0.rows(blocks[table] as usize)[time % BLOCK_STEPS];
+                for (cost, lanes) in costs.iter_mut().zip(row) {
+                    *cost = simd.add(*cost, simd.load(lanes));
+                }
             }
-            least
+            simd.min(simd.min(simd.min(costs[0], costs[1]), simd.min(costs[2], costs[3])), costs[STAY])
         }
     }
 
     #[inline(always)]
     fn cost(&self, time: usize, to: Vertex, from: Direction) -> u16 {
-        let (tile, lane) = locate(to);
-        self.0.row(time, tile)[from].0[lane]
+        let ((tile, lane), [Prices(common), Prices(own)]) = (locate(to), self.0);
+        common.row(time, tile)[from].0[lane].saturating_add(own.row(time, tile)[from].0[lane])
     }
 
     #[inline(always)]
     fn costs(&self, time: usize, to: Vertex) -> [u16; 5] {
-        let (tile, lane) = locate(to);
-        self.0.row(time, tile).each_ref().map(|lanes| lanes.0[lane])
+        let ((tile, lane), [Prices(common), Prices(own)]) = (locate(to), self.0);
+        let (common, own) = (common.row(time, tile), own.row(time, tile));
+        std::array::from_fn(|from| common[from].0[lane].saturating_add(own[from].0[lane]))
     }
 
     fn last_costly_stay(&self, goal: Vertex, time: usize) -> usize {
-        self.0.last_used(time, goal)
+        self.0.iter().fold(time, |last, prices| prices.0.last_used(last, goal))
     }
 }

@@ -3,7 +3,7 @@
 //! Assume that nobody is later than has been paid for. If the search refutes some of those assumptions together, a
 //! *core*, then one of them fails in every plan: the bound rises by a step, and the core's assumptions give way to
 //! one that at most one of them fails. This is OLL (Andres and others, ICLP 2012). A core involves only a few agents,
-//! so the work grows with the size of a tangle, not with the number of tangles. LazyCbs that share no
+//! so the work grows with the size of a tangle, not with the number of tangles. Cores that share no
 //! counter are found first, which keeps them smaller (Berg and Järvisalo, CP 2017).
 //!
 //! Before all agents are taken together, ever larger [`groups`] of them are solved exactly. That is far cheaper for

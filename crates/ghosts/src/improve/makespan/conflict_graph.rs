@@ -30,8 +30,14 @@ impl ConflictGraph {
         }
     }
 
-    pub fn pop(&mut self) -> Option<usize> {
-        self.queue.pop_front().inspect(|&agent| self.is_queued[agent] = false)
+    /// Takes the first agent that `is_wanted` out of the queue.
+    pub fn pop(&mut self, is_wanted: impl Fn(&usize) -> bool) -> Option<usize> {
+        let place = self.queue.iter().position(is_wanted)?;
+        self.queue.remove(place).inspect(|&agent| self.is_queued[agent] = false)
+    }
+
+    pub fn remove(&mut self, agent: usize) {
+        self.pop(|&other| other == agent);
     }
 
     /// Records that the new path of `agent` conflicts with that of `other`.

@@ -10,6 +10,7 @@ use crate::params::flow::*;
 use crate::routing::congestion::Congestion;
 use crate::routing::space::{Space, Vertex, WALL, locate};
 use crate::routing::sweep::{Blocks, CostModel};
+use crate::routing::timetable::BLOCK_STEPS;
 
 /// What any move costs.
 const MOVE: u16 = 2;
@@ -19,18 +20,6 @@ const MOVE: u16 = 2;
 pub(super) struct FlowCosts(Vec<[Lanes; 5]>);
 
 impl FlowCosts {
-    /// Those before there is any traffic. They settle on one side everywhere, since lanes that form by themselves
-    /// take either, and cross where they meet.
-    pub fn of_keeping_right(space: &Space) -> Self {
-        const RIGHT_OF_ARRIVAL: [Direction; 4] = [1, 3, 0, 2];
-        Self::of(space, |vertex, from| {
-            let Some(&right) = RIGHT_OF_ARRIVAL.get(from) else { return 0 };
-            let ends = [vertex, space.neighbours(vertex)[from]];
-            let runs_beside = |side: Direction| ends.iter().all(|&end| space.neighbours(end)[side] != WALL);
-            MOVE + LEFT_LANE.get() * u16::from(runs_beside(right) && !runs_beside(opposite(right)))
-        })
-    }
-
     /// What each move would lose to the traffic of `timeline`, if that were spread evenly over time.
     pub fn of_traffic(space: &Space, timeline: &[Vec<Vertex>]) -> Self {
         let mut arrivals = vec![[0u16; 5]; space.span()];
@@ -40,7 +29,7 @@ impl FlowCosts {
                 *count = count.saturating_add(1);
             }
         }
-        let horizon = (timeline.len() as u32 - 1).max(1);
+        let horizon = timeline.len().max(2) as u32 - 1;
         Self::of(space, |vertex, from| {
             let here = arrivals[vertex as usize].map(u32::from);
             let passing: u32 = here[..STAY].iter().sum();
@@ -86,7 +75,16 @@ impl CostModel for WithFlow<'_> {
 
     #[inline(always)]
     fn blocks<S: Simd>(&self, simd: S, time: usize, tile: usize) -> Blocks {
-        self.congestion.blocks(simd, time, tile)
+        let Congestion { reservations, history, .. } = self.congestion;
+        [reservations.counts.fetch(simd, time, tile, 1), history.fetch(simd, time, tile, 1)]
+    }
+
+    #[inline(always)]
+    fn prefetch<S: Simd>(&self, simd: S, time: usize, blocks: Blocks, next_costs: &Lanes) {
+        let Congestion { reservations, history, .. } = self.congestion;
+        simd.prefetch(next_costs);
+        simd.prefetch(&reservations.counts.rows(blocks[0] as usize)[(time + 1) % BLOCK_STEPS]);
+        simd.prefetch(&history.rows(blocks[1] as usize)[(time + 1) % BLOCK_STEPS]);
     }
 
     #[inline(always)]

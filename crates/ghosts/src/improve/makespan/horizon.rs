@@ -4,21 +4,16 @@
 //! a copy of it, the *probe*, is given extra steps at the times of its conflicts until it has none: that turns
 //! the progress so far into a plan. If the main negotiation stalls for long its horizon moves up towards the
 //! best plan, and down again when it succeeds. If it stalls just under the best plan, it starts afresh.
-//!
-//! A stall at the bound with few conflicts is often bad luck, such as the wrong order of turns at a door. So while
-//! the best plan is good, several *short runs* that give up at such a stall come before each long one.
 
 use gridwright_base::{Budget, Incumbent};
 
 use super::Context;
-use super::negotiation::Negotiation;
+use super::negotiation::{COPIED_BYTES_PER_NODE, Negotiation};
 use crate::params::horizon::*;
-use crate::params::makespan::POOR_GAP;
+use crate::params::negotiation::LEAST_SHARED_TURNS;
 use crate::portfolio::progress::{Aim, offer};
 use crate::routing::sweep::Router;
 use crate::{Plan, Puzzle};
-
-const COPIED_BYTES_PER_NODE: u64 = 256;
 
 pub(crate) struct HorizonSearch<'a> {
     context: &'a Context,
@@ -26,10 +21,8 @@ pub(crate) struct HorizonSearch<'a> {
     probe: Option<Attempt<'a>>,
     /// The work that the main negotiation is owed before the next probe.
     credit: u64,
-    /// Grows with each long run, and multiplies the wait for the next.
+    /// Grows with each restart, and multiplies the wait for the next.
     patience: usize,
-    /// How many short runs may still come before it.
-    short_runs: usize,
     /// Whether the next negotiation may start from the best plan.
     may_inherit: bool,
 }
@@ -51,8 +44,7 @@ struct Attempt<'a> {
 /// What follows a round of the main negotiation that has left conflicts.
 enum Next {
     GoOn,
-    ShortRun,
-    LongRun,
+    Restart,
     Rise(usize),
     Probe,
 }
@@ -115,15 +107,7 @@ impl<'a> HorizonSearch<'a> {
     /// Each `thread` is more patient than the last.
     pub fn new(context: &'a Context, thread: usize) -> Self {
         let (patience, may_inherit) = (thread + 1, thread == 0);
-        Self {
-            context,
-            main: None,
-            probe: None,
-            credit: 0,
-            patience,
-            may_inherit,
-            short_runs: SHORT_RUNS.get(),
-        }
+        Self { context, main: None, probe: None, credit: 0, patience, may_inherit }
     }
 
     /// Up to `most` of the agents that are most often in conflict.
@@ -139,6 +123,15 @@ impl<'a> HorizonSearch<'a> {
     /// Whether the negotiation in hand has ended a good part of its conflicts in its last round, or has had none.
     pub fn is_progressing(&self) -> bool {
         self.probe.as_ref().or(self.main.as_ref()).is_some_and(|attempt| attempt.stalled == 0)
+    }
+
+    /// Whether the negotiation has stalled with too few agents in conflict to share out, and takes at most `bytes`.
+    pub fn is_worth_repeating(&self, bytes: u64) -> bool {
+        self.main.as_ref().is_some_and(|Attempt { negotiation, stalled, rises, .. }| {
+            stalled + rises > 0
+                && negotiation.conflicts.queued() < 2 * LEAST_SHARED_TURNS.get()
+                && negotiation.bytes() <= bytes
+        })
     }
 
     /// Goes on from where it stopped, until `aim` is met or the budget ends. The main negotiation and the probe
@@ -192,15 +185,11 @@ impl<'a> HorizonSearch<'a> {
         if !main.advance(turns, routers, incumbent, budget) || main.conflicts == 0 {
             return Some(main);
         }
-        match self.next(&main, bound, longest) {
+        match self.next(&main, longest) {
             Next::GoOn => Some(main),
             Next::Rise(horizon) => main.moved_to(horizon, budget),
-            Next::ShortRun => {
-                self.short_runs -= 1;
-                None
-            }
-            Next::LongRun => {
-                (self.patience, self.short_runs) = (self.patience + 1, SHORT_RUNS.get());
+            Next::Restart => {
+                self.patience += 1;
                 None
             }
             Next::Probe => {
@@ -214,16 +203,11 @@ impl<'a> HorizonSearch<'a> {
         }
     }
 
-    fn next(&self, main: &Attempt, bound: usize, longest: usize) -> Next {
+    fn next(&self, main: &Attempt, longest: usize) -> Next {
         let (horizon, room) = (main.horizon(), longest - main.horizon());
         let has_stalled_for = |rounds: usize| main.stalled >= rounds * self.patience;
-        let is_near_miss =
-            horizon == bound && main.shortfall() == 1 && longest as f64 <= POOR_GAP.get() * bound as f64;
-        if self.short_runs > 0 && is_near_miss && has_stalled_for(ROUNDS_OF_SHORT_RUN.get()) {
-            return Next::ShortRun;
-        }
         if room == 0 {
-            return if has_stalled_for(ROUNDS_BEFORE_RESTART.get()) { Next::LongRun } else { Next::GoOn };
+            return if has_stalled_for(ROUNDS_BEFORE_RESTART.get()) { Next::Restart } else { Next::GoOn };
         }
         if has_stalled_for(ROUNDS_BEFORE_RISE.get()) {
             return Next::Rise(

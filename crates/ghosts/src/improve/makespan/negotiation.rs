@@ -1,6 +1,8 @@
 //! Rerouting the agents in conflict, one after another.
-
-use std::sync::Mutex;
+//!
+//! While many are waiting, each thread takes a copy of the negotiation and a share of the agents, and they tell one
+//! another of every turn. The first keeps the result. The last few conflicts are left to one thread, since two agents
+//! that move at once do not see each other's new path.
 
 use gridwright_base::simd::WHOLE;
 use gridwright_base::{Budget, Random};
@@ -9,6 +11,7 @@ use super::Context;
 use super::conflict_graph::ConflictGraph;
 use super::flow::{FlowCosts, WithFlow};
 use crate::Plan;
+use crate::improve::links::Links;
 use crate::params::negotiation::*;
 use crate::routing::congestion::{Congestion, Rates};
 use crate::routing::reservations::Reservations;
@@ -16,6 +19,8 @@ use crate::routing::space::{MAX_HORIZON, Path, Vertex, at};
 use crate::routing::sweep::{Query, Router, saturated};
 use crate::routing::timetable::Timetable;
 use crate::rules::arrival;
+
+pub(super) const COPIED_BYTES_PER_NODE: u64 = 256;
 
 #[derive(Clone)]
 pub(super) struct Negotiation<'a> {
@@ -36,6 +41,16 @@ pub(super) struct Negotiation<'a> {
     work: u64,
 }
 
+/// What one agent's turn has changed.
+struct Change {
+    agent: usize,
+    /// The time and place of each conflict on its old path. With none, the agent was not placed yet.
+    conflicts: Vec<(usize, Vertex)>,
+    path: Path,
+    /// Whom it meets on that new path.
+    others: Vec<usize>,
+}
+
 impl<'a> Negotiation<'a> {
     /// Agents that `legal` brings home in time keep their paths. No distance may exceed `horizon`.
     pub fn new(
@@ -53,7 +68,7 @@ impl<'a> Negotiation<'a> {
             context,
             timeline: vec![vec![0; agents]; horizon + 1],
             congestion: Congestion::new(space, Reservations::new(space)),
-            flow: FlowCosts::of_keeping_right(space),
+            flow: FlowCosts::of_traffic(space, &[]),
             unplaced: Vec::new(),
             conflicts: ConflictGraph::new(agents),
             random: budget.random(),
@@ -128,12 +143,17 @@ impl<'a> Negotiation<'a> {
     /// Goes on until `turns` agents in conflict have been rerouted, with a thread for each of `routers`. Returns how
     /// many conflicts are left, or `None` if the budget ended first.
     pub fn round(&mut self, turns: usize, routers: &mut [Router], budget: &mut Budget) -> Option<usize> {
-        loop {
-            let batch = self.next_batch(turns, routers.len());
-            if batch.is_empty() {
-                break;
+        while self.turns < turns && self.conflicts.queued() > 0 || !self.unplaced.is_empty() {
+            let waiting = self.unplaced.len() + self.conflicts.queued().min(turns.saturating_sub(self.turns));
+            let copies = (budget.memory() / self.bytes()) as usize;
+            let threads = (waiting / LEAST_SHARED_TURNS.get()).min(routers.len()).min(copies);
+            if threads > 1 {
+                self.share_turns(turns, &mut routers[..threads], budget);
+                // The queue still holds those whom another thread found to be clear.
+                self.conflict_times();
+            } else {
+                self.take_turn(turns, [0, 1], &mut routers[0]);
             }
-            self.reroute(batch, routers, budget);
             if !(budget.can_hold(self.bytes()) && budget.spend(std::mem::take(&mut self.work))) {
                 return None;
             }
@@ -148,33 +168,93 @@ impl<'a> Negotiation<'a> {
         Some(self.conflict_times().len())
     }
 
-    /// The next agents to be rerouted, with their paths, which are not reserved. Those of a batch cannot see one
-    /// another and may all take the same gap, so it has one agent for each thread and no more.
-    fn next_batch(&mut self, turns: usize, size: usize) -> Vec<(usize, Path)> {
-        let mut batch = Vec::new();
-        while batch.len() < size
-            && let Some(agent) = self.unplaced.pop()
-        {
-            batch.push((agent, self.path(agent)));
+    /// Gives each of `routers` a copy of this negotiation and a share of its agents, until one of them has no more to do.
+    fn share_turns(&mut self, turns: usize, routers: &mut [Router], budget: &mut Budget) {
+        let threads = routers.len();
+        let mut copies = budget.parallel(1..threads, |_, budget| {
+            budget.spend(self.bytes() / COPIED_BYTES_PER_NODE);
+            Self { random: budget.random(), work: 0, ..self.clone() }
+        });
+        let jobs =
+            std::iter::once(self).chain(&mut copies).zip(routers).zip(Links::between(threads)).enumerate();
+        budget.parallel(jobs, |(thread, ((own, router), mut links)), budget| {
+            let mut goes_on = true;
+            while goes_on {
+                let change = own.take_turn(turns, [thread, threads], router);
+                goes_on = budget.spend(std::mem::take(&mut own.work)) && change.is_some();
+                links.exchange(change, UPDATE_LAG.get(), budget, |change| match change {
+                    Some(change) => own.apply(change),
+                    None => goes_on = false,
+                });
+            }
+            links.close(|change| change.iter().for_each(|change| own.apply(change)));
+        });
+    }
+
+    /// Reroutes the next agent of this thread's share, if there is one.
+    fn take_turn(
+        &mut self,
+        turns: usize,
+        [thread, threads]: [usize; 2],
+        router: &mut Router,
+    ) -> Option<Change> {
+        let is_own = |&agent: &usize| agent % threads == thread;
+        let (agent, (mut path, conflicts)) = match self.unplaced.iter().rposition(is_own) {
+            Some(place) => (self.unplaced[place], (self.path(self.unplaced[place]), Vec::new())),
+            None => loop {
+                let agent = self.conflicts.pop(|agent| self.turns < turns && is_own(agent))?;
+                let (path, conflicts) = self.conflicts_of(agent);
+                if !conflicts.is_empty() {
+                    break (agent, (path, conflicts));
+                }
+            },
+        };
+        self.withdraw(agent, &path, &conflicts);
+        let surcharges = self.impose_surcharges(agent);
+        let model = WithFlow { congestion: &self.congestion, flow: &self.flow, horizon: self.horizon() };
+        self.work += route(router, &model, self.reviews > 1, agent, &mut path, &mut self.random);
+        self.work += surcharges.len() as u64 / 4;
+        for (time, vertex, amount) in surcharges {
+            *self.congestion.history.get_mut(time, vertex) -= amount;
         }
-        while batch.len() < size
-            && self.turns < turns
-            && let Some(agent) = self.conflicts.pop()
-        {
-            if batch.iter().any(|&(other, _)| other == agent) {
-                continue;
-            }
-            let (path, places) = self.conflicts_of(agent);
-            for &(time, vertex) in &places {
-                self.congestion.raise_history(time, vertex, HISTORY_RISE.get());
-            }
-            if !places.is_empty() {
-                self.congestion.reservations.withdraw(&path);
-                batch.push((agent, path));
-                self.turns += 1;
-            }
+        self.congestion.reservations.enter(&path);
+        let change = Change { agent, conflicts, others: self.met_by(agent, &path), path };
+        self.record(&change);
+        Some(change)
+    }
+
+    /// Follows a turn that another thread has taken.
+    fn apply(&mut self, change: &Change) {
+        self.conflicts.remove(change.agent);
+        self.withdraw(change.agent, &self.path(change.agent), &change.conflicts);
+        self.congestion.reservations.enter(&change.path);
+        self.record(change);
+        // It may meet a path that its own thread had not heard of.
+        if self.congestion.reservations.conflicts(&change.path) > 0 {
+            self.conflicts.push(change.agent);
         }
-        batch
+    }
+
+    /// Begins the turn of `agent`, and makes the `conflicts` of its `path` dearer.
+    fn withdraw(&mut self, agent: usize, path: &[Vertex], conflicts: &[(usize, Vertex)]) {
+        if conflicts.is_empty() {
+            return self.unplaced.retain(|&other| other != agent);
+        }
+        for &(time, vertex) in conflicts {
+            self.congestion.raise_history(time, vertex, HISTORY_RISE.get());
+        }
+        self.congestion.reservations.withdraw(path);
+        self.turns += 1;
+    }
+
+    /// Ends a turn, whose new path is reserved.
+    fn record(&mut self, Change { agent, path, others, .. }: &Change) {
+        self.write(*agent, path);
+        others.iter().for_each(|&other| self.conflicts.note(*agent, other));
+        if !others.is_empty() {
+            self.conflicts.push(*agent);
+        }
+        self.review();
     }
 
     /// The path of a placed agent, and the time and place of each of its conflicts.
@@ -189,7 +269,7 @@ impl<'a> Negotiation<'a> {
     fn conflict_times(&mut self) -> Vec<usize> {
         let mut times = Vec::new();
         for _ in 0..self.conflicts.queued() {
-            let Some(agent) = self.conflicts.pop() else { break };
+            let Some(agent) = self.conflicts.pop(|_| true) else { break };
             let (_, places) = self.conflicts_of(agent);
             times.extend(places.iter().map(|&(time, _)| time));
             if !places.is_empty() {
@@ -248,41 +328,6 @@ impl<'a> Negotiation<'a> {
         self.timeline.truncate(horizon + 1);
     }
 
-    /// Reserves the cheapest path for each of `batch`. Which thread finds it makes no difference.
-    fn reroute(&mut self, batch: Vec<(usize, Path)>, routers: &mut [Router], budget: &mut Budget) {
-        let surcharges = Vec::from_iter(batch.iter().flat_map(|(agent, _)| self.impose_surcharges(*agent)));
-        let mut jobs = Vec::from_iter(
-            batch.into_iter().map(|(agent, path)| (agent, path, Random::new(self.random.bits()))),
-        );
-        let model = WithFlow { congestion: &self.congestion, flow: &self.flow, horizon: self.horizon() };
-        let is_frequent = self.reviews > 1;
-        let (count, queue) = (jobs.len(), Mutex::new(jobs.iter_mut()));
-        let next = || queue.lock().expect("no thread panics while it holds the queue").next();
-        let serve = |router: &mut Router| {
-            let work = |(agent, path, random): &mut (usize, Path, Random)| {
-                route(router, &model, is_frequent, *agent, path, random)
-            };
-            std::iter::from_fn(next).map(work).sum::<u64>()
-        };
-        self.work += if count == 1 {
-            serve(&mut routers[0])
-        } else {
-            budget.parallel(routers, |router, _| serve(router)).iter().sum()
-        };
-        self.work += surcharges.len() as u64 / 4;
-        for (time, vertex, amount) in surcharges {
-            *self.congestion.history.get_mut(time, vertex) -= amount;
-        }
-        for (agent, path, _) in &jobs {
-            self.write(*agent, path);
-            self.congestion.reservations.enter(path);
-        }
-        for (agent, path, _) in &jobs {
-            self.note_conflicts(*agent, path);
-            self.review();
-        }
-    }
-
     /// Raises the history along the paths that `agent` shuns, and says where and by how much.
     fn impose_surcharges(&mut self, agent: usize) -> Vec<(usize, Vertex, u16)> {
         let mut raised = Vec::new();
@@ -298,7 +343,8 @@ impl<'a> Negotiation<'a> {
         raised
     }
 
-    fn note_conflicts(&mut self, agent: usize, path: &[Vertex]) {
+    /// The agents that conflict with `path`, which is reserved for `agent`.
+    fn met_by(&mut self, agent: usize, path: &[Vertex]) -> Vec<usize> {
         const CHUNK: usize = 32;
         let mut others = Vec::new();
         self.congestion.reservations.for_each_conflict(path, |time, to| {
@@ -316,10 +362,7 @@ impl<'a> Negotiation<'a> {
         self.work += (others.len() * self.agent_count() / 256 + self.timeline.len() / 4) as u64;
         others.sort_unstable();
         others.dedup();
-        others.iter().for_each(|&other| self.conflicts.note(agent, other));
-        if !others.is_empty() {
-            self.conflicts.push(agent);
-        }
+        others
     }
 
     /// Now and then, fits the flow costs to the traffic and lets the history fade.
@@ -355,8 +398,6 @@ fn route(
     let mut work = 0;
     for radius in [NARROW_RADIUS.get(), WIDE_RADIUS.get()] {
         router.near(agent, &path.clone(), radius, is_frequent, |router| {
-            // Which router has a frequent agent's table already depends on the threads' timing.
-            work += router.take_work() * u64::from(!is_frequent);
             router.price_goal(model, agent);
             let most_delay = model.horizon - router.distance(agent);
             let mut search = |window: usize, path: &mut Path| {

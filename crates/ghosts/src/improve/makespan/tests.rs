@@ -51,7 +51,7 @@ fn the_sweep_with_flow_costs_agrees_with_the_plain_recurrence() {
 
 #[test]
 fn a_negotiation_stays_true_through_changes_of_horizon_and_repeats_on_any_number_of_threads() {
-    let puzzle = generated(Shape::Halls, Size::new(18, 22), 70, 1);
+    let puzzle = generated(Shape::Halls, Size::new(36, 40), 320, 1);
     let instance = &Instance::new(&puzzle);
     let [_, first, second] = [1, 3, 3].map(|threads| {
         let limits = Limits { threads, ..Limits::of_nodes(50_000_000) };

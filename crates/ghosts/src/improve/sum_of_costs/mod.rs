@@ -8,12 +8,11 @@
 mod schedule;
 mod worker;
 
-use std::sync::mpsc::channel;
-
 use gridwright_base::Budget;
 
 use self::schedule::Schedule;
-use self::worker::{Links, Terms, Worker};
+use self::worker::{Terms, Worker};
+use super::links::Links;
 use super::recombination::Best;
 use crate::params::annealing::*;
 use crate::routing::congestion::Congestion;
@@ -68,16 +67,7 @@ impl Annealing {
     /// Gives every agent about one turn. Returns the conflicts that they had then, or `None` if the budget ended.
     fn round(&mut self, terms: Terms, routers: &mut [Router], budget: &mut Budget) -> Option<usize> {
         let (threads, agents) = (self.workers.len(), self.paths.len());
-        let mut links = Vec::from_iter((0..threads).map(|_| Links::default()));
-        for (from, to) in (0..threads * threads)
-            .map(|pair| (pair / threads, pair % threads))
-            .filter(|(from, to)| from != to)
-        {
-            let (sender, receiver) = channel();
-            links[from].senders.push(sender);
-            links[to].receivers.push((receiver, 0));
-        }
-        let jobs = self.workers.iter_mut().zip(routers).zip(links);
+        let jobs = self.workers.iter_mut().zip(routers).zip(Links::between(threads));
         let tallies = budget.parallel(jobs, |((worker, router), links), budget| {
             worker.round(terms, agents, router, links, budget)
         });

@@ -1,16 +1,10 @@
 //! One thread's part of an annealing: a share of the agents, and a copy of everybody's congestion.
-//!
-//! Workers send one another their changes every few turns, and none waits for a round to end. Where a run must
-//! repeat, a worker takes in just the updates that were sent a little earlier than its own count of work, and waits
-//! for them if need be. Otherwise it takes in whatever has come.
-
-use std::sync::Arc;
-use std::sync::mpsc::{Receiver, Sender};
 
 use gridwright_base::simd::WHOLE;
 use gridwright_base::{Budget, Random};
 
 use super::schedule::Schedule;
+use crate::improve::links::Links;
 use crate::improve::power;
 use crate::params::annealing::*;
 use crate::routing::congestion::{Congestion, Rates};
@@ -41,6 +35,7 @@ impl Terms {
             |weight: f64| (weight * f64::from(STEP) / f64::from(HISTORY_STEP) * f64::from(WHOLE)) as u16;
         let rates = Rates {
             parked: cost(penalty * TRESPASS_PENALTY.get()),
+            head_on: cost(penalty * HEAD_ON_PENALTY.get()),
             history: share(HISTORY_WEIGHT.get()),
             history_per_conflict: share(CONFLICT_HISTORY_WEIGHT.get()),
             ..Rates::of_conflict(cost(penalty))
@@ -58,20 +53,11 @@ impl Terms {
 /// What a worker has done since it last told the others.
 #[derive(Default)]
 pub(super) struct Update {
-    /// The sender's work in this round so far.
-    sent_at: u64,
     turns: usize,
     /// The time and place of each conflict that an agent had when its turn came.
     conflicts: Vec<(usize, Vertex)>,
     /// The old and the new path of each agent that has changed.
     changes: Vec<[Path; 2]>,
-}
-
-/// A worker's channels to and from each of the others, and when the last update that it took from each was sent.
-#[derive(Default)]
-pub(super) struct Links {
-    pub senders: Vec<Sender<Arc<Update>>>,
-    pub receivers: Vec<(Receiver<Arc<Update>>, u64)>,
 }
 
 pub(super) struct Worker {
@@ -95,7 +81,7 @@ impl Worker {
         terms: Terms,
         turns: usize,
         router: &mut Router,
-        mut links: Links,
+        mut links: Links<Update>,
         budget: &mut Budget,
     ) -> [usize; 2] {
         self.congestion.rates = terms.rates;
@@ -109,27 +95,12 @@ impl Worker {
                 has_budget = budget.can_hold(self.congestion.bytes()) && budget.spend(work);
             }
             (own, conflicts) = (own + update.turns, conflicts + update.conflicts.len());
-            let update = Arc::new(Update { sent_at: budget.spent(), ..update });
-            // A worker that has panicked takes no updates, and its panic ends the search.
-            links.senders.iter().for_each(|sender| drop(sender.send(Arc::clone(&update))));
-            for (receiver, last) in &mut links.receivers {
-                let due = budget.spent().saturating_sub(UPDATE_LAG.get());
-                while let Some(update) = match budget.must_repeat() {
-                    true if *last >= due => None,
-                    true => receiver.recv().ok(),
-                    false => receiver.try_recv().ok(),
-                } {
-                    (*last, others) = (update.sent_at, others + update.turns);
-                    self.apply(&update, terms);
-                }
-            }
+            links.exchange(update, UPDATE_LAG.get(), budget, |update| {
+                others += update.turns;
+                self.apply(update, terms);
+            });
         }
-        links.senders.clear();
-        links
-            .receivers
-            .iter()
-            .flat_map(|(receiver, _)| receiver)
-            .for_each(|update| self.apply(&update, terms));
+        links.close(|update| self.apply(update, terms));
         [own, conflicts]
     }
 
@@ -202,8 +173,9 @@ impl Worker {
         let penalties = saturated(conflicts as u32 * u32::from(self.congestion.rates.conflict));
         let modest = limit.saturating_sub(penalties).saturating_add(MODEST_DELAY.get() * STEP);
         let mut other = Path::new();
+        let expected_toll = (EXPECTED_TOLL.get() * f64::from(self.congestion.rates.conflict)) as u16;
         let is_new = (modest < limit).then_some(modest).into_iter().chain([limit]).any(|limit| {
-            let query = Query { detour: DETOUR.get(), ..Query::exact(agent, STEP, limit) };
+            let query = Query { detour: DETOUR.get(), expected_toll, ..Query::exact(agent, STEP, limit) };
             router.route(&self.congestion, query, &mut other, &mut self.random)
         });
         let old = is_new.then(|| std::mem::replace(path, other));

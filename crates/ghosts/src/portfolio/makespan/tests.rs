@@ -130,3 +130,18 @@ fn a_poor_plan_to_start_from_switches_no_stage_off() {
     let poor = Plan { paths: fresh.plan.unwrap().paths.iter().map(idle).collect() };
     assert!(solve(Some(poor)).value.unwrap() <= fresh.value.unwrap() + 2);
 }
+
+#[test]
+fn threads_that_share_a_negotiation_settle_a_crowd_with_little_more_work_than_one() {
+    let puzzle = generated(Shape::Loops, Size::new(91, 91), 240, 0);
+    let limits = [1, 2].map(|threads| Limits { threads, ..Limits::of_nodes(30_000_000) });
+    let [alone, shared] = limits.map(|limits| crowd(&puzzle, &limits));
+    let unrepeatable = crowd(&puzzle, &Limits { threads: 3, ..Limits::default() });
+    for outcome in [&alone, &shared, &unrepeatable] {
+        assert_eq!(
+            (outcome.status, outcome.algorithm, outcome.rejected),
+            (Status::Optimal, "negotiation", 0)
+        );
+    }
+    assert!(shared.nodes < 3 * alone.nodes, "{} {}", shared.nodes, alone.nodes);
+}

@@ -2,7 +2,7 @@
 
 use gridwright_base::simd::{Kernel, Simd};
 
-use super::{CostModel, Found, OUT_OF_REACH, Query, Router};
+use super::{CostModel, Found, OUT_OF_REACH, Query, Router, saturated};
 use crate::routing::space::locate;
 
 pub(super) struct Advance<'r, 'a, T> {
@@ -30,6 +30,7 @@ impl<T: CostModel> Kernel for Advance<'_, '_, T> {
             space.starts[query.agent],
             model.blocks(simd, 1, locate(space.starts[query.agent]).0),
         );
+        let mut ahead: u32 = router.tolls.iter().map(|&toll| u32::from(toll.min(query.expected_toll))).sum();
         for time in 1usize.. {
             let (job, paid) = router.log.latest(space.goals[query.agent]);
             if paid != OUT_OF_REACH {
@@ -51,12 +52,16 @@ impl<T: CostModel> Kernel for Advance<'_, '_, T> {
             if is_at_border || time.is_multiple_of(T::PERIOD) {
                 router.log.widen(space, blocks);
             }
-            let ceiling = simd.splat(limit);
+            ahead -= router.tolls.get(time - 1).map_or(0, |&toll| u32::from(toll.min(query.expected_toll)));
+            let ceiling = simd.splat(limit.saturating_sub(saturated(ahead)));
             let (relax, distances, now) =
                 (model.relaxation(simd, time), router.distances.table(), simd.splat(time as u16));
-            let (jobs, before, after) = router.log.advance();
+            let (jobs, before, after, upcoming) = router.log.advance();
             let (mut any_live, mut any_at_border) = (0, 0);
-            for ((job, own), after) in jobs.iter_mut().zip(before).zip(after).skip(1) {
+            for (((job, own), after), upcoming) in
+                jobs.iter_mut().zip(before).zip(after).zip(upcoming).skip(1)
+            {
+                model.prefetch(simd, time, job.blocks, upcoming);
                 let (tile, own) = (job.tile as usize, simd.load(own));
                 let side = |direction: usize| &before[job.sides[direction] as usize];
                 let [up, left, right, down] = simd.beside(

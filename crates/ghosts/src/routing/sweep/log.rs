@@ -149,16 +149,17 @@ impl Log {
         }
     }
 
-    /// Adds a layer. Returns the jobs, their costs so far, and the new costs to fill in from job 1 on.
+    /// Adds a layer. Returns the jobs, their costs so far, the new costs to fill in from job 1 on, and the room after those.
     #[inline(always)]
-    pub fn advance(&mut self) -> (&mut [Job], &[Lanes], &mut [Lanes]) {
+    pub fn advance(&mut self) -> (&mut [Job], &[Lanes], &mut [Lanes], &[Lanes]) {
         let Layer { costs, jobs, count } = self.latest;
-        self.reserve(count);
+        self.reserve(2 * count);
         self.past.push(self.latest);
         self.latest.costs += count;
-        let (before, after) = self.costs[costs..][..2 * count].split_at_mut(count);
+        let (before, later) = self.costs[costs..][..3 * count].split_at_mut(count);
+        let (after, upcoming) = later.split_at_mut(count);
         after[0] = Lanes::BLOCKED;
-        (&mut self.jobs[jobs..], before, after)
+        (&mut self.jobs[jobs..], before, after, upcoming)
     }
 
     /// The job and the cost of `vertex` at the latest time.

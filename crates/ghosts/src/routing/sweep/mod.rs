@@ -4,9 +4,10 @@
 //! staying on its goal ever after. Costs are swept forward a step at a time, a tile of cells to a vector. A cell
 //! is dropped once its cost, with the delay that it has made certain, reaches the limit; a tile without a cell
 //! left takes no part. So the sweep visits what A* would, with no queue, and is exact below the limit.
+//! A search that need not be exact can drop more, by what the rest of the way is expected to cost.
 //!
 //! A negotiation for the makespan puts no price on delay, so little is dropped, and it keeps to a band near the old
-//! path. There, keeping track of the live tiles takes about a third of the time, which a loop of its own could save.
+//! path. Such a sweep waits mostly for memory, so its cost model fetches what the next step will need.
 
 mod advance;
 mod log;
@@ -46,6 +47,10 @@ pub(crate) trait CostModel {
     /// A key to the costs of `tile` for the period that `time` is in. The first rows are fetched into the cache.
     fn blocks<S: Simd>(&self, simd: S, time: usize, tile: usize) -> Blocks;
 
+    /// Called for each tile before its step to `time`, by a model whose sweeps outgrow the cache.
+    #[inline(always)]
+    fn prefetch<S: Simd>(&self, _: S, _time: usize, _: Blocks, _next_costs: &Lanes) {}
+
     /// A function that gives the least cost of standing on each cell of a tile at `time`. It takes the tile, its
     /// blocks, and the costs a step earlier of the cell in each direction from each cell, and of the cell itself.
     fn relaxation<S: Simd>(
@@ -79,12 +84,23 @@ pub(crate) struct Query {
     pub detour: usize,
     /// In [`Router::near`], how many steps sooner or later than the old path a new one may be anywhere.
     pub window: usize,
+    /// A new path is expected to pay, at each step ahead, what the one that was last priced does, but at most this.
+    /// That drops many cells, and now and then the cheapest path.
+    pub expected_toll: u16,
 }
 
 impl Query {
     /// One that looks at every route and delay.
     pub fn exact(agent: usize, step: u16, limit: u16) -> Self {
-        Self { agent, step, limit, most_delay: usize::MAX, detour: usize::MAX, window: MAX_HORIZON }
+        Self {
+            agent,
+            step,
+            limit,
+            most_delay: usize::MAX,
+            detour: usize::MAX,
+            window: MAX_HORIZON,
+            expected_toll: 0,
+        }
     }
 }
 
@@ -109,6 +125,8 @@ pub(crate) struct Router<'a> {
     log: Log,
     /// What staying on the goal costs after arriving with each delay. Later arrivals pay nothing.
     stays: Vec<u32>,
+    /// What each step cost on the path that was last priced.
+    tolls: Vec<u16>,
     /// The agent, time and job at which the cheapest path ends.
     end: (usize, usize, usize),
     /// What that path has paid when it arrives.
@@ -127,6 +145,7 @@ impl<'a> Router<'a> {
             band: Band::new(space),
             log: Log::new(space),
             stays: Vec::new(),
+            tolls: Vec::new(),
             end: (0, 0, 0),
             end_cost: 0,
             work: 0,
@@ -221,7 +240,9 @@ impl<'a> Router<'a> {
         let cost =
             |(time, ends): (usize, &[Vertex])| model.cost(time, ends[1], Space::direction(ends[1], ends[0]));
         self.work += path.len() as u64 / 4;
-        let paid = (1..).zip(path.windows(2)).map(cost).map(u32::from).sum::<u32>();
+        self.tolls.clear();
+        self.tolls.extend((1..path.len()).zip(path.windows(2)).map(cost));
+        let paid = self.tolls.iter().copied().map(u32::from).sum::<u32>();
         paid.saturating_add(self.arrival_cost(path.len() - 1 - self.distances.shortest(agent), step))
     }
 
