@@ -51,7 +51,7 @@ gridwright_base::params! {
         SIDING_DEPTH: u32 = 4;
         /// A crowd this large, on at most this share of the cells, first goes near its goals and is then sorted there.
         LEAST_RELAYED_AGENTS: usize = 100;
-        RELAY_DENSITY: f64 = 0.35;
+        RELAY_DENSITY: f64 = 0.2;
         /// Otherwise so many agents are compared for the next delivery, with up to so many random blockers added.
         DELIVERY_CANDIDATES: usize = 4;
         BLOCKER_NOISE: usize = 4;
@@ -168,9 +168,9 @@ gridwright_base::params! {
         /// for the method that suits a large delay, and for the one that does not.
         CLOSING: f64 = 3;
         SMALL: f64 = 0.4;
-        LEADING: f64 = 0.25;
+        LEADING: f64 = 0.18;
         TRAILING: f64 = 0.02;
-        /// A delay below this is small: it is worth trying to prove, and several annealings beat a single one.
+        /// A delay below this is small: it is worth trying to prove.
         SMALL_DELAY: u32 = 200;
         /// A proof is in sight if the gap is at most this, plus this many times what the cores gained in their last turn.
         CLOSE_GAP: u32 = 3;
@@ -180,8 +180,7 @@ gridwright_base::params! {
         /// Efforts are nodes for each step of the distances. The rounds before the last get a share of the budget.
         FIRST_ROUND_EFFORT: u64 = 16;
         GROWTH: u64 = 4;
-        EARLY_SHARE: f64 = 0.06;
-        SHORT_ANNEALING: u64 = 100;
+        EARLY_SHARE: f64 = 0.05;
         /// The most of a turn that goes to legalising an annealing that was cut short.
         FINISHING_SHARE: f64 = 0.3;
         /// The search leaves this effort for tidying, up to a share of the budget.
@@ -206,20 +205,15 @@ gridwright_base::params! {
         /// The share of the penalty that a conflict adds at its own time, and the share of that at the times beside it.
         RISE: f64 = 0.075;
         RISE_BESIDE: f64 = 0.6;
-        /// What a conflict with a parked agent adds to all later conflicts on its goal, in rises.
-        GOAL_RISE: f64 = 1.5;
-        /// The share that a round takes away: where nobody stands, where somebody does, and from a goal.
+        /// The share that a round takes away: where nobody stands, and where somebody does.
         VACANT_FADE: f64 = 0.12;
         OCCUPIED_FADE: f64 = 0.025;
-        GOAL_FADE: f64 = 0.04;
         /// The share of those that is left at the end of an annealing.
         LAST_FADING: f64 = 0.4;
         /// The chance that an agent without a conflict is rerouted; while legalising, at most so many for each conflict.
         IDLE_SHARE: f64 = 0.3;
         LEGALISING_IDLE_SHARE: f64 = 0.04;
         IDLE_PER_CONFLICT: f64 = 0.3;
-        /// An agent first seeks to be rid of its conflicts for this many steps.
-        MODEST_DELAY: u16 = 8;
         /// A new path is expected to pay what the old one does at each step, up to this share of the penalty.
         EXPECTED_TOLL: f64 = 0.15;
         /// The chance that a path which is no cheaper than the old one is taken.
@@ -233,7 +227,7 @@ gridwright_base::params! {
         GAIN: f64 = 0.1;
         HURRIED_GAIN: f64 = 4;
         /// It leaves this share of the budget for legalising, or this many rounds.
-        LEGALISING_SHARE: f64 = 0.1;
+        LEGALISING_SHARE: f64 = 0.07;
         LEGALISING_ROUNDS: f64 = 3;
         /// It leaves this many times what that took last, up to this share; and all of that share the first time.
         LEGALISING_MARGIN: f64 = 1.5;
@@ -242,8 +236,6 @@ gridwright_base::params! {
         LEGALISING_GROWTH: f64 = 1.08;
         /// It gives up once it has had no fewer conflicts for this share of all the work that it did before.
         PATIENCE: f64 = 1;
-        /// The most of its work that goes to recombining paths which are not yet legal.
-        RECOMBINING_SHARE: f64 = 0.08;
         /// A thread sends an update after this many nodes. Where a run must repeat, it is taken in so many later.
         UPDATE_WORK: u64 = 200;
         UPDATE_LAG: u64 = 600;

@@ -3,7 +3,6 @@
 pub(crate) mod joint;
 pub(crate) mod lagrangian;
 pub(crate) mod lazy_cbs;
-mod rectangle;
 mod sat;
 pub(crate) mod subsets;
 #[cfg(test)]

@@ -1,5 +1,3 @@
-use std::collections::HashSet;
-
 use gridwright_base::{Budget, Incumbent, Limits, Proof, Random, Size, Vectors};
 
 use super::joint::{Cost, Joint};
@@ -8,7 +6,7 @@ use super::lazy_cbs::LazyCbs;
 use super::{sat, subsets};
 use crate::generate::Shape;
 use crate::graph::Instance;
-use crate::improve::recombination::Best;
+use crate::improve::best::Best;
 use crate::routing::space::{MAX_HORIZON, Path, Space, sum_of_costs};
 use crate::routing::sweep::Router;
 use crate::samples::{MEMORY, cramped, drawn, generated, optimum, shortest_paths, small_puzzles, space_of};
@@ -64,7 +62,7 @@ fn each_search_of_a_subset_proves_its_makespan_without_the_other_agents() {
 /// `cargo xtask verify costs` holds the joint search to brute force. Here it judges the other provers, each alone.
 #[test]
 fn cores_and_prices_keep_to_the_optimum_of_the_joint_search() {
-    let (mut random, mut proved, mut priced, mut shapes) = (Random::new(2), 0, 0, HashSet::new());
+    let (mut random, mut proved, mut priced, mut with_cuts) = (Random::new(2), 0, 0, 0);
     for seed in 0..200 {
         let puzzle = match seed % 2 {
             0 => cramped(random.between(7, 16), random.between(2, 3), &mut random),
@@ -101,11 +99,10 @@ fn cores_and_prices_keep_to_the_optimum_of_the_joint_search() {
         lagrangian.run(i64::MAX, routers, &mut Budget::new(&limits));
         assert!(lagrangian.bound() <= optimum, "seed {seed}");
         assert_eq!(lagrangian.certificate().bound(&puzzle), Some(lagrangian.bound() as u64), "seed {seed}");
-        shapes.extend(lagrangian.certificate().cuts.iter().map(|cut| cut.shape));
+        with_cuts += usize::from(!lagrangian.certificate().cuts.is_empty());
         priced += usize::from(lagrangian.bound() > shortest.iter().sum::<usize>() as i64);
     }
-    assert!(proved > 100 && priced > 50, "{proved} {priced}");
-    assert_eq!(shapes.len(), 3);
+    assert!(proved > 100 && priced > 50 && with_cuts > 5, "{proved} {priced} {with_cuts}");
 }
 
 #[test]

@@ -1,10 +1,10 @@
 //! Large neighbourhood search (Li and others, IJCAI 2021): improving a legal plan by steps that keep it legal.
 //!
-//! This gains a few percent on a negotiated plan, and is all there is for a crowd too tight to be negotiated.
+//! This gains little on a negotiated plan, and is all there is for a crowd too tight to be negotiated.
 
 use gridwright_base::{Budget, Random};
 
-use super::recombination::Best;
+use super::best::Best;
 use crate::params::annealing::DETOUR;
 use crate::params::lns::BLOCKERS;
 use crate::routing::congestion::{Congestion, Rates};

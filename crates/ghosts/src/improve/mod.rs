@@ -1,9 +1,9 @@
 //! Better plans from a legal one, or from shortest paths that conflict.
 
+pub(crate) mod best;
 mod links;
 pub(crate) mod lns;
 pub(crate) mod makespan;
-pub(crate) mod recombination;
 pub(crate) mod replan;
 pub(crate) mod sum_of_costs;
 pub(crate) mod tidy;

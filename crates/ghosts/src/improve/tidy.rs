@@ -9,8 +9,8 @@ use std::cmp::Reverse;
 use gridwright_base::simd::WHOLE;
 use gridwright_base::{Budget, Random, Vectors};
 
+use super::best::Best;
 use super::lns::Lns;
-use super::recombination::Best;
 use crate::Plan;
 use crate::graph::Instance;
 use crate::params::tidy::*;

@@ -16,8 +16,8 @@ use crate::exact::joint::{Cost, Joint};
 use crate::exact::lagrangian::Lagrangian;
 use crate::exact::lazy_cbs::LazyCbs;
 use crate::graph::Instance;
+use crate::improve::best::Best;
 use crate::improve::lns::Lns;
-use crate::improve::recombination::Best;
 use crate::improve::sum_of_costs::Annealing;
 use crate::improve::tidy;
 use crate::params::lagrangian::{FULL_TURN_ITERATIONS, ITERATION_EFFORT};
@@ -266,20 +266,9 @@ impl<'a> Search<'a> {
         budget.with_memory(ANNEALING_MEMORY, |budget| {
             let new = || Annealing::new(self.space, self.routers.len(), &self.shortest_paths, budget);
             let mut annealing = self.annealing.take().or_else(new)?;
-            // Where the delay is small, luck matters as much as care, so short annealings are recombined.
-            let short = SHORT_ANNEALING.get() * self.sum_of_distances().max(1) as u64;
-            let half = budget.spent() + budget.nodes_left()? / 2;
-            while self.delay() < SMALL_DELAY.get() as i64
-                && budget.spent() + short < half
-                && !self.best.is_good_enough()
-                && !budget.is_exhausted()
-            {
-                annealing.anneal(short, &mut self.routers, &mut self.best, budget);
-                self.offer("negotiation", incumbent, budget);
-            }
             if !self.best.is_good_enough() && budget.nodes_left()? > self.longest_annealing {
                 let before = budget.spent();
-                annealing.anneal(u64::MAX, &mut self.routers, &mut self.best, budget);
+                annealing.anneal(&mut self.routers, &mut self.best, budget);
                 self.longest_annealing = self.longest_annealing.max(budget.spent() - before);
                 self.offer("negotiation", incumbent, budget);
             }

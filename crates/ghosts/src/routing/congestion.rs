@@ -5,7 +5,7 @@ use gridwright_base::Vectors;
 use gridwright_base::simd::{Kernel, Lanes, Simd, WHOLE, scaled};
 
 use super::reservations::{PRESENT, Reservations, oncoming};
-use super::space::{Space, Vertex, locate};
+use super::space::{Space, Vertex};
 use super::sweep::{Blocks, CostModel, OUT_OF_REACH};
 use super::timetable::Timetable;
 use crate::graph::{Direction, STAY};
@@ -39,59 +39,43 @@ impl Rates {
 pub(crate) struct Congestion {
     pub reservations: Reservations,
     pub history: Timetable<Lanes>,
-    /// What each conflict on a goal costs more. Those who cross a parked agent would evade a history with times.
-    goal_history: Vec<Lanes>,
     pub rates: Rates,
 }
 
 impl Congestion {
     pub fn new(space: &Space, reservations: Reservations) -> Self {
-        let (history, goal_history) =
-            (Timetable::new(space.tile_count()), vec![Lanes::ZERO; space.tile_count()]);
-        Self { reservations, history, goal_history, rates: Rates::STRICT }
+        Self { reservations, history: Timetable::new(space.tile_count()), rates: Rates::STRICT }
     }
 
     pub fn bytes(&self) -> u64 {
         self.reservations.bytes() + self.history.bytes()
     }
 
-    /// Does nothing unless the owner of `vertex` is parked on it at `time`.
-    pub fn raise_goal_history(&mut self, time: usize, vertex: Vertex, amount: u16) {
-        if self.reservations.is_parked_on(time, vertex) {
-            let (tile, lane) = locate(vertex);
-            raise(&mut self.goal_history[tile].0[lane], amount);
-        }
-    }
-
     /// Returns by how much the history could be raised.
     pub fn raise_history(&mut self, time: usize, vertex: Vertex, amount: u16) -> u16 {
-        raise(self.history.get_mut(time, vertex), amount)
+        let history = self.history.get_mut(time, vertex);
+        let amount = amount.min(WHOLE - 1 - *history);
+        *history += amount;
+        amount
     }
 
-    /// Takes these shares off the history: where nobody stands, where somebody does, and on goals. Returns its work.
-    pub fn fade(&mut self, shares: [f64; 3]) -> u64 {
-        let [vacant, occupied, goal] = shares.map(|share| (share * f64::from(WHOLE)) as u16);
-        Vectors::detect().dispatch(Fade { congestion: self, vacant, occupied, goal }) as u64 / 8
+    /// Takes these shares off the history: where nobody stands, and where somebody does. Returns its work.
+    pub fn fade(&mut self, shares: [f64; 2]) -> u64 {
+        let [vacant, occupied] = shares.map(|share| (share * f64::from(WHOLE)) as u16);
+        Vectors::detect().dispatch(Fade { congestion: self, vacant, occupied }) as u64 / 8
     }
 
     /// What it costs to be on `vertex` at `time`, and what it costs more to get there head on.
     #[inline(always)]
     fn prices(&self, time: usize, vertex: Vertex, count: u16) -> (u32, u32) {
-        let (history, (tile, lane), rates) = (self.history.get(time, vertex), locate(vertex), self.rates);
-        let extra = u32::from(scaled(history, rates.history_per_conflict))
-            + u32::from(self.goal_history[tile].0[lane]);
+        let (history, rates) = (self.history.get(time, vertex), self.rates);
+        let extra = u32::from(scaled(history, rates.history_per_conflict));
         let present = (count & 3) + 4 * u16::from(count & 12 != 0);
         let presence = u32::from(present) * (u32::from(rates.conflict) + extra)
             + u32::from(self.reservations.is_parked_on(time, vertex)) * (u32::from(rates.parked) + extra)
             + u32::from(scaled(history, rates.history));
         (presence, u32::from(rates.head_on) + extra)
     }
-}
-
-fn raise(history: &mut u16, amount: u16) -> u16 {
-    let amount = amount.min(WHOLE - 1 - *history);
-    *history += amount;
-    amount
 }
 
 impl CostModel for Congestion {
@@ -109,15 +93,12 @@ impl CostModel for Congestion {
         simd: S,
         time: usize,
     ) -> impl Fn(usize, Blocks, [S::Vector; 5]) -> S::Vector {
-        let (goal_history, rates) = (&self.goal_history[..], self.rates);
+        let rates = self.rates;
         #[inline(always)]
         move |tile, blocks, before| {
             let counts = self.reservations.counts.load(simd, blocks[0], time);
             let history = self.history.load(simd, blocks[1], time);
-            let extra = simd.add(
-                simd.scale(history, simd.splat(rates.history_per_conflict)),
-                simd.load(&goal_history[tile]),
-            );
+            let extra = simd.scale(history, simd.splat(rates.history_per_conflict));
             let head_on = simd.add(simd.splat(rates.head_on), extra);
             let upright = simd.min(
                 simd.add_where(before[0], head_on, counts, oncoming(0)),
@@ -160,7 +141,6 @@ struct Fade<'a> {
     congestion: &'a mut Congestion,
     vacant: u16,
     occupied: u16,
-    goal: u16,
 }
 
 impl Kernel for Fade<'_> {
@@ -169,10 +149,7 @@ impl Kernel for Fade<'_> {
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> usize {
-        let Congestion { reservations, history, goal_history, .. } = self.congestion;
-        for lanes in goal_history {
-            *lanes = simd.store(faded(simd, simd.load(lanes), simd.splat(WHOLE - 1 - self.goal)));
-        }
+        let Congestion { reservations, history, .. } = self.congestion;
         let (vacant, spared) = (simd.splat(WHOLE - 1 - self.vacant), simd.splat(self.vacant - self.occupied));
         history.retain(
             #[inline(always)]
@@ -182,16 +159,11 @@ impl Kernel for Fade<'_> {
                     simd.add_where(vacant, spared, counts, PRESENT),
                     simd.add_where(vacant, spared, reservations.parked_lanes(simd, time, tile), 1),
                 );
-                let history = faded(simd, simd.load(row), kept);
+                // One less than the share that is kept, since rounding alone would keep small values for ever.
+                let history = simd.subtract(simd.scale(simd.load(row), kept), simd.splat(1));
                 *row = simd.store(history);
                 simd.keep_below(zero, zero, history).1 != 0
             },
         )
     }
-}
-
-/// One less than the share that is kept, since rounding alone would keep small values for ever.
-#[inline(always)]
-fn faded<S: Simd>(simd: S, history: S::Vector, kept: S::Vector) -> S::Vector {
-    simd.subtract(simd.scale(history, kept), simd.splat(1))
 }

@@ -54,7 +54,6 @@ fn the_sweep_finds_the_cheapest_path_with_every_set_of_instructions() {
             let path = &paths[random.below(paths.len())];
             let (time, vertex) = (random.between(1, 40), random.pick(path));
             table.raise_history(time, vertex, random.below(2000) as u16);
-            table.raise_goal_history(time, vertex, 20);
         }
         for (agent, old) in paths.iter().enumerate() {
             table.reservations.withdraw(old);

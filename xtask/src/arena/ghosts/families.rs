@@ -36,6 +36,7 @@ pub const FAMILIES: &[(&str, Objective, Floor, u16, usize)] = &[
     ("costs-snake", SumOfCosts, Drawn(Shape::Snake), 16, 3),
     ("costs-proofs", SumOfCosts, Scattered, 32, 55),
     ("costs-open", SumOfCosts, Open, 24, 250),
+    ("costs-full", SumOfCosts, Open, 10, 97),
     ("costs-scattered", SumOfCosts, Scattered, 32, 200),
     ("costs-rooms", SumOfCosts, Rooms(8), 40, 150),
     ("costs-corridors", SumOfCosts, Drawn(Shape::Loops), 31, 50),

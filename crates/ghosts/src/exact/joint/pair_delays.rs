@@ -25,9 +25,9 @@ pub(super) struct PairDelays {
 }
 
 impl PairDelays {
-    /// `diagents` has each agent's from each vertex. `None` if the budget ends first.
-    pub fn new(space: &Space, diagents: &[Vec<u32>], budget: &mut Budget) -> Option<Self> {
-        let is_open = |&vertex: &usize| diagents.iter().any(|table| table[vertex] != NEVER);
+    /// `distances` has each agent's from each vertex. `None` if the budget ends first.
+    pub fn new(space: &Space, distances: &[Vec<u32>], budget: &mut Budget) -> Option<Self> {
+        let is_open = |&vertex: &usize| distances.iter().any(|table| table[vertex] != NEVER);
         let (vertices, mut indices) =
             (Vec::from_iter((0..space.span()).filter(is_open)), vec![NEVER; space.span()]);
         vertices.iter().zip(0..).for_each(|(&vertex, index)| indices[vertex] = index);
@@ -37,10 +37,10 @@ impl PairDelays {
         };
         let (steps, cells): (Vec<Vec<usize>>, _) = (vertices.iter().map(steps).collect(), vertices.len());
         let mut tables = Vec::new();
-        for pair in (0..diagents.len()).flat_map(|second| (0..second).map(move |first| [first, second])) {
+        for pair in (0..distances.len()).flat_map(|second| (0..second).map(move |first| [first, second])) {
             let goals = pair.map(|agent| indices[space.goals[agent] as usize] as usize);
             let mut table = costs_to_go(&steps, goals, budget)?;
-            let alone = |agent: usize, index| vertices.get(index).map_or(0, |&at| diagents[agent][at]);
+            let alone = |agent: usize, index| vertices.get(index).map_or(0, |&at| distances[agent][at]);
             for (place, cost) in table.iter_mut().enumerate().filter(|(_, cost)| **cost != NEVER) {
                 *cost -= alone(pair[0], place / (cells + 1)) + alone(pair[1], place % (cells + 1));
             }

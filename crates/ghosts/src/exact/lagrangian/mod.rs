@@ -45,20 +45,12 @@ enum Constraint {
 }
 
 impl Constraint {
-    fn capacity(self) -> u16 {
-        match self {
-            Self::Clique(_) => 1,
-            Self::Cut(cut) => cut.capacity(),
-        }
-    }
-
     fn excess(self, space: &Space, reservations: &Reservations, paths: &[Path]) -> f32 {
-        let mut demand = 0;
-        match self {
-            Self::Clique(clique) => demand = clique.demand(space, reservations),
-            Self::Cut(cut) => cut.for_each_move(space, |step| demand += u16::from(step.is_made(paths))),
-        }
-        f32::from(demand) - f32::from(self.capacity())
+        let demand = match self {
+            Self::Clique(clique) => clique.demand(space, reservations),
+            Self::Cut(cut) => cut.demand(paths),
+        };
+        f32::from(demand) - 1.0
     }
 
     fn rate_share(self) -> f32 {
@@ -137,7 +129,7 @@ impl<'a> Lagrangian<'a> {
         for &(constraint, price) in &self.best.1 {
             match constraint {
                 Constraint::Clique(clique) => certificate.prices.push(clique.priced(self.space, price)),
-                Constraint::Cut(cut) => certificate.cuts.push(cut.priced(price)),
+                Constraint::Cut(cut) => certificate.cuts.push(cut.priced(self.space, price)),
             }
         }
         certificate
@@ -151,12 +143,7 @@ impl<'a> Lagrangian<'a> {
         while self.bound() < enough
             && let Some(paid) = self.route_everybody(routers, budget)
         {
-            let charged: i64 = self
-                .multipliers
-                .iter()
-                .map(|it| i64::from(it.price) * i64::from(it.constraint.capacity()))
-                .sum();
-            let delay = paid - charged;
+            let delay = paid - self.multipliers.iter().map(|it| i64::from(it.price)).sum::<i64>();
             if delay > self.best.0 {
                 let priced = self.multipliers.iter().filter(|multiplier| multiplier.price > 0);
                 self.best =
@@ -246,7 +233,9 @@ impl<'a> Lagrangian<'a> {
             });
             if let (Some(visits), true) = (&self.visits, is_in_conflict) {
                 visits.for_each_conflict(agent, path, |other, time| {
-                    Cut::for_each_near(space, paths, [agent, other], time, |cut| add(Constraint::Cut(cut)));
+                    for time in [time, time + 1] {
+                        add(Constraint::Cut(Cut { step: Move::of(paths, agent, time), other }));
+                    }
                 });
             }
         }

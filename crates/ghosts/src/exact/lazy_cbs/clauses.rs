@@ -270,7 +270,6 @@ impl Clauses {
             }
             clause = self.variables[self.trail[place].variable()].reason;
         };
-        learnt.retain(|&literal| !self.is_implied(literal, 0, &mut seen));
         seen.iter().for_each(|literal| self.variables[literal.variable()].is_seen = false);
         self.work += seen.len() as u64;
         let level = learnt.iter().map(|&literal| self.level_of(literal)).fold(ASSUMED, u32::max);
@@ -281,28 +280,6 @@ impl Clauses {
             self.bump /= MAX_ACTIVITY;
         }
         (learnt, level)
-    }
-
-    /// Whether the other literals that have been seen make `literal` needless.
-    fn is_implied(&mut self, literal: Literal, depth: u32, seen: &mut Vec<Literal>) -> bool {
-        const MAX_DEPTH: u32 = 3;
-        let reason = self.variables[literal.variable()].reason;
-        if reason == DECIDED || depth > MAX_DEPTH {
-            return false;
-        }
-        (0..self.literals(reason).len()).all(|index| {
-            let other = self.literals(reason)[index];
-            let Variable { level, is_seen, .. } = self.variables[other.variable()];
-            if other.variable() == literal.variable() || level == 0 || is_seen {
-                return true;
-            }
-            let is_implied = self.is_implied(other, depth + 1, seen);
-            if is_implied {
-                self.variables[other.variable()].is_seen = true;
-                seen.push(other);
-            }
-            is_implied
-        })
     }
 
     /// The assumptions behind a conflict that is no deeper than they are.

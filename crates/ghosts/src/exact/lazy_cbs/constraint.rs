@@ -6,35 +6,32 @@
 
 use hashbrown::HashMap;
 
-use crate::exact::rectangle::Rectangle;
+use super::rectangle::Rectangle;
 use crate::routing::space::{Space, Vertex, WALL, at};
 
 pub(super) const FOREVER: u32 = u32::MAX;
 
-/// An agent is not on `vertex` at any time from `first` to `last`; or, with a `from`, does not step there from it.
+/// An agent is not on `vertex` at any time from `first` to `last`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Constraint {
     pub vertex: Vertex,
     pub first: u32,
     pub last: u32,
-    /// [`WALL`] for any.
-    pub from: Vertex,
 }
 
 impl Constraint {
     fn at(vertex: Vertex, time: usize) -> Self {
-        Self { vertex, first: time as u32, last: time as u32, from: WALL }
+        Self { vertex, first: time as u32, last: time as u32 }
     }
 
     #[inline]
-    pub fn forbids(self, from: Vertex, time: usize) -> bool {
-        (self.first..=self.last).contains(&(time as u32)) && (self.from == WALL || self.from == from)
+    pub fn forbids(self, time: u32) -> bool {
+        (self.first..=self.last).contains(&time)
     }
 
     pub fn is_broken_by(self, path: &[Vertex]) -> bool {
         let last = (self.last as usize).min(path.len().max(self.first as usize));
-        (self.first as usize..=last)
-            .any(|time| at(path, time) == self.vertex && self.forbids(at(path, time.saturating_sub(1)), time))
+        (self.first as usize..=last).any(|time| at(path, time) == self.vertex)
     }
 }
 
@@ -64,14 +61,12 @@ impl Meeting<'_> {
         at(self.paths[side], self.time)
     }
 
-    /// One of the two does not make that step.
+    /// One of the two is not where it meets the other; or, if they trade places, not where it comes from.
     pub fn plain(self) -> Disjunction {
-        let is_swap = self.vertex(0) != self.vertex(1);
-        let constraint = |side: usize| Constraint {
-            from: if is_swap { self.vertex(1 - side) } else { WALL },
-            ..Constraint::at(self.vertex(side), self.time)
-        };
-        vec![self.keeps(0, [constraint(0)]), self.keeps(1, [constraint(1)])]
+        let first = self.time - usize::from(self.vertex(0) != self.vertex(1));
+        let elsewhere =
+            |side: usize, time| self.keeps(side, [Constraint::at(at(self.paths[side], time), time)]);
+        (first..=self.time).rev().flat_map(|time| [elsewhere(0, time), elsewhere(1, time)]).collect()
     }
 
     /// If one is parked: it arrives after some time, or the other keeps off its goal from then on. That time is the
@@ -120,7 +115,7 @@ impl Meeting<'_> {
         let constraint = |side: usize| {
             let (around, other_through) = (times[side][1], times[1 - side][0]);
             let last = around.checked_sub(1)?.min(other_through.saturating_add(cells.len() as u32 + 1));
-            let constraint = Constraint { vertex: ends[far[side]], first: 0, last, from: WALL };
+            let constraint = Constraint { vertex: ends[far[side]], first: 0, last };
             constraint.is_broken_by(self.paths[side]).then(|| self.keeps(side, [constraint]))
         };
         Some(vec![constraint(0)?, constraint(1)?])

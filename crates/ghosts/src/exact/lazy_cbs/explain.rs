@@ -122,9 +122,10 @@ impl Explainer {
         let mut next = self.heads[if step.to == WALL { step.from } else { step.to } as usize];
         while next != 0 {
             let entry = &self.entries[next as usize - 1];
-            let forbids = match step.to {
-                WALL => entry.constraint.from == WALL && entry.constraint.last >= step.time,
-                _ => entry.constraint.forbids(step.from, step.time as usize),
+            let forbids = if step.to == WALL {
+                entry.constraint.last >= step.time
+            } else {
+                entry.constraint.forbids(step.time)
             };
             if forbids && !self.is_lifted[entry.group] {
                 return Some(entry.group);

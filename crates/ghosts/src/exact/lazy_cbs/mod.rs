@@ -13,8 +13,8 @@ mod clauses;
 mod constraint;
 mod explain;
 mod groups;
-mod obstacles;
 mod paths;
+mod rectangle;
 mod search;
 
 use gridwright_base::Budget;
@@ -22,7 +22,7 @@ use gridwright_base::Budget;
 use self::clauses::Literal;
 use self::groups::Groups;
 use self::search::{Answer, Solver};
-use crate::improve::recombination::Best;
+use crate::improve::best::Best;
 use crate::params::lazy_cbs::*;
 use crate::routing::space::{Path, Space};
 use crate::routing::sweep::Router;

@@ -1,19 +1,22 @@
 //! The agents' present paths, and where they conflict.
 
+use gridwright_base::simd::{WHOLE, scaled};
 use gridwright_base::{Budget, Random};
 
 use super::clauses::Literal;
 use super::constraint::Constraint;
-use super::obstacles::Obstacles;
+use crate::routing::congestion::{Congestion, Rates};
 use crate::routing::reservations::Reservations;
 use crate::routing::space::{Path, Space};
-use crate::routing::sweep::{Found, OUT_OF_REACH, Query, Router};
+use crate::routing::sweep::{Found, Query, Router};
 use crate::routing::visits::Visits;
 
-/// A conflict counts for this many steps of delay. So low a cost cannot add up to one that is out of reach.
-const CONFLICT: u16 = 4;
-const _: () =
-    assert!(CONFLICT as usize * 3 * super::MAX_ARRIVAL + super::MAX_ARRIVAL < OUT_OF_REACH as usize);
+/// A conflict counts for this many steps of delay, unless conflicts could then add up to a broken constraint.
+const CONFLICT: usize = 4;
+/// The most conflicts that a step is charged for.
+const CONFLICTS_PER_STEP: usize = 9;
+/// The history of a place and time that a constraint forbids. Everybody there pays nearly all of it.
+const FORBIDDEN: u16 = WHOLE - 1;
 
 /// The first conflict between two agents' paths.
 pub(super) struct Conflict {
@@ -45,7 +48,7 @@ pub(super) struct Paths<'a> {
     aside: Vec<Conflict>,
     is_rerouted: Vec<bool>,
     visits: Visits,
-    obstacles: Obstacles,
+    obstacles: Congestion,
     random: Random,
     pub work: u64,
 }
@@ -54,7 +57,7 @@ impl<'a> Paths<'a> {
     /// `paths` must be legal.
     pub fn new(space: &'a Space, paths: Vec<Path>, budget: &mut Budget) -> Option<Self> {
         let (visits, obstacles) =
-            (Visits::of(space, &paths), Obstacles::new(space, Reservations::of(space, &paths, budget)?));
+            (Visits::of(space, &paths), Congestion::new(space, Reservations::of(space, &paths, budget)?));
         let is_rerouted = vec![false; paths.len()];
         Some(Self {
             space,
@@ -98,12 +101,19 @@ impl<'a> Paths<'a> {
     ) -> Rerouting {
         router.select(agent, most);
         let (distances, shortest) = (router.distances.table(), router.distances.shortest(agent));
+        let mut forbidden = Vec::new();
         for constraint in constraints {
             let soonest = shortest.saturating_sub(distances.of(constraint.vertex));
             let latest =
                 if constraint.vertex == self.space.goals[agent] { constraint.first as usize } else { 0 };
-            self.obstacles.impose(constraint, soonest..=latest.max(soonest + most));
+            let last = latest.max(soonest + most).min(constraint.last as usize);
+            forbidden.extend(
+                (soonest.max(constraint.first as usize)..=last).map(|time| (time, constraint.vertex)),
+            );
         }
+        forbidden
+            .iter()
+            .for_each(|&(time, vertex)| *self.obstacles.history.get_mut(time, vertex) = FORBIDDEN);
         self.obstacles.reservations.withdraw(&self.of[agent]);
         let rerouting = match self.search(agent, admitted, CONFLICT, router) {
             Found::Path { .. } => {
@@ -121,16 +131,21 @@ impl<'a> Paths<'a> {
             Found::TooLarge => Rerouting::TooLarge,
         };
         self.obstacles.reservations.enter(&self.of[agent]);
-        self.work += (self.obstacles.lift_constraints() / 2 + self.of[agent].len()) as u64;
+        forbidden.iter().for_each(|&(time, vertex)| *self.obstacles.history.get_mut(time, vertex) = 0);
+        self.work += (forbidden.len() / 2 + self.of[agent].len()) as u64;
         rerouting
     }
 
-    fn search(&mut self, agent: usize, most_delay: usize, conflict: u16, router: &mut Router) -> Found {
-        self.obstacles.conflict = conflict;
+    fn search(&mut self, agent: usize, most_delay: usize, conflict: usize, router: &mut Router) -> Found {
+        let limit = scaled(FORBIDDEN, FORBIDDEN);
+        let steps = self.obstacles.reservations.counts.end().max(router.distance(agent) + most_delay);
+        let affordable = usize::from(limit - 1).saturating_sub(most_delay) / (CONFLICTS_PER_STEP * steps);
+        self.obstacles.rates =
+            Rates { history: FORBIDDEN, ..Rates::of_conflict(conflict.min(affordable) as u16) };
         router.price_goal(&self.obstacles, agent);
         router.search(
             &self.obstacles,
-            Query { most_delay, detour: most_delay, ..Query::exact(agent, 1, OUT_OF_REACH) },
+            Query { most_delay, detour: most_delay, ..Query::exact(agent, 1, limit) },
         )
     }
 

@@ -314,14 +314,13 @@ impl<'a> Negotiation<'a> {
     pub fn shorten(&mut self, horizon: usize) {
         let placed = self.placed();
         for agent in 0..self.agent_count() {
-            let mut path = self.path(agent);
+            let path = self.path(agent);
             if path.len() > horizon + 1 {
                 if placed.binary_search(&agent).is_ok() {
                     self.congestion.reservations.withdraw(&path);
                     self.unplaced.push(agent);
                 }
-                hurry(&mut path, horizon, &self.context.shortest[agent]);
-                self.write(agent, &path);
+                self.write(agent, &self.context.shortest[agent]);
             }
         }
         self.work += (self.agent_count() * horizon / 16) as u64;
@@ -375,7 +374,7 @@ impl<'a> Negotiation<'a> {
             self.conflicts.fade();
             self.flow = FlowCosts::of_traffic(space, &self.timeline);
             self.work +=
-                self.congestion.fade([FADE.get(); 3]) + self.congestion.reservations.compact() as u64 / 16;
+                self.congestion.fade([FADE.get(); 2]) + self.congestion.reservations.compact() as u64 / 16;
             self.work += (agents * self.horizon() / 8 + space.span()) as u64;
         }
     }
@@ -421,18 +420,4 @@ fn route(
         }
     }
     work
-}
-
-/// Cuts the last waits out of `path` until it ends by `horizon`, or else replaces it by `shortest`.
-fn hurry(path: &mut Path, horizon: usize, shortest: &Path) {
-    let mut time = path.len() - 1;
-    while path.len() > horizon + 1 && time > 0 {
-        if path[time] == path[time - 1] {
-            path.remove(time);
-        }
-        time -= 1;
-    }
-    if path.len() > horizon + 1 {
-        path.clone_from(shortest);
-    }
 }

@@ -12,17 +12,16 @@ use gridwright_base::Budget;
 
 use self::schedule::Schedule;
 use self::worker::{Terms, Worker};
+use super::best::Best;
 use super::links::Links;
-use super::recombination::Best;
-use crate::params::annealing::*;
 use crate::routing::congestion::Congestion;
 use crate::routing::reservations::Reservations;
-use crate::routing::space::{Path, Space, sum_of_costs};
+use crate::routing::space::{Path, Space};
 use crate::routing::sweep::Router;
 
 pub(crate) struct Annealing {
     workers: Vec<Worker>,
-    paths: Vec<Path>,
+    agents: usize,
     /// That of an annealing which its budget cut short, while it was ending its last conflicts.
     unfinished: Option<Schedule>,
     /// The conflicts of the very first round, from which every annealing takes its scale.
@@ -48,7 +47,7 @@ impl Annealing {
         let (unfinished, first_conflicts, legalising_work) = (None, None, None);
         Some(Self {
             workers,
-            paths: paths.to_vec(),
+            agents: paths.len(),
             unfinished,
             first_conflicts,
             legalising_work,
@@ -66,7 +65,7 @@ impl Annealing {
 
     /// Gives every agent about one turn. Returns the conflicts that they had then, or `None` if the budget ended.
     fn round(&mut self, terms: Terms, routers: &mut [Router], budget: &mut Budget) -> Option<usize> {
-        let (threads, agents) = (self.workers.len(), self.paths.len());
+        let (threads, agents) = (self.workers.len(), self.agents);
         let jobs = self.workers.iter_mut().zip(routers).zip(Links::between(threads));
         let tallies = budget.parallel(jobs, |((worker, router), links), budget| {
             worker.round(terms, agents, router, links, budget)
@@ -76,19 +75,17 @@ impl Annealing {
         (budget.can_hold(bytes) && budget.spend(0)).then(|| conflicts * agents / turns.max(1))
     }
 
-    /// Gives `best` whatever of the paths improves it. Returns whether they are legal.
+    /// Offers the paths to `best` if they are legal, and says whether they are.
     fn extract(&mut self, best: &mut Best, budget: &mut Budget) -> bool {
+        let mut paths = vec![Path::new(); self.agents];
         for (agent, path) in self.workers.iter().flat_map(|worker| &worker.agents) {
-            self.paths[*agent].clone_from(path);
+            paths[*agent].clone_from(path);
         }
         let reservations = &self.workers[0].congestion.reservations;
-        let in_conflict = Vec::from_iter(self.paths.iter().map(|path| reservations.conflicts(path) > 0));
-        let is_legal = !in_conflict.contains(&true);
+        let is_legal = paths.iter().all(|path| reservations.conflicts(path) == 0);
         budget.spend(best.sum() as u64 / 8);
-        if is_legal && !self.has_been_legal && sum_of_costs(&self.paths) < best.sum() {
-            best.offer(&self.paths);
-        } else if is_legal || self.has_been_legal {
-            best.recombine(&self.paths, &in_conflict, budget);
+        if is_legal {
+            best.offer(&paths);
         }
         self.has_been_legal |= is_legal;
         is_legal
@@ -101,11 +98,11 @@ impl Annealing {
         }
     }
 
-    /// Anneals for about `effort`, or for what the budget has left, and then ends the conflicts while that gets
-    /// anywhere. Whatever of its paths improves on `best` goes there.
-    pub fn anneal(&mut self, effort: u64, routers: &mut [Router], best: &mut Best, budget: &mut Budget) {
+    /// Anneals for what the budget has left, and then ends the conflicts while that gets anywhere. Its legal plans are
+    /// offered to `best`.
+    pub fn anneal(&mut self, routers: &mut [Router], best: &mut Best, budget: &mut Budget) {
         self.unfinished = None;
-        self.follow(Schedule::new(effort, self.legalising_work), routers, best, budget);
+        self.follow(Schedule::new(self.legalising_work), routers, best, budget);
     }
 
     fn follow(
@@ -115,24 +112,19 @@ impl Annealing {
         best: &mut Best,
         budget: &mut Budget,
     ) {
-        let (mut terms, mut recombining, mut before) = (Terms::new(&schedule, 0.0), 0, budget.spent());
+        let (mut terms, mut before) = (Terms::new(&schedule, 0.0), budget.spent());
         while !schedule.has_stalled() {
             let Some(conflicts) = self.round(terms, routers, budget) else {
                 self.unfinished =
                     Some(schedule).filter(|schedule| schedule.is_legalising() && !self.has_been_legal);
                 break;
             };
-            let allowance = RECOMBINING_SHARE.get() * schedule.progress() * schedule.spent() as f64;
             if conflicts == 0
-                || (recombining as f64) < allowance && self.has_been_legal && conflicts < self.paths.len() / 4
+                && self.extract(best, budget)
+                && (best.is_good_enough() || schedule.is_legalising())
             {
-                let began = budget.spent();
-                let is_legal = self.extract(best, budget);
-                recombining += budget.spent() - began;
-                if best.is_good_enough() || is_legal && schedule.is_legalising() {
-                    self.legalising_work = Some(schedule.legalising_work() + budget.spent() - before);
-                    return;
-                }
+                self.legalising_work = Some(schedule.legalising_work() + budget.spent() - before);
+                return;
             }
             let work = budget.spent() - std::mem::replace(&mut before, budget.spent());
             schedule.advance(
@@ -141,7 +133,7 @@ impl Annealing {
                 work,
                 budget.nodes_left(),
             );
-            terms = Terms::new(&schedule, conflicts as f64 / self.paths.len() as f64);
+            terms = Terms::new(&schedule, conflicts as f64 / self.agents as f64);
         }
         self.extract(best, budget);
     }

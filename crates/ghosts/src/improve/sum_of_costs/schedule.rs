@@ -7,7 +7,6 @@ use crate::improve::power;
 use crate::params::annealing::*;
 
 pub(super) struct Schedule {
-    effort: u64,
     spent: u64,
     penalty: f64,
     /// From 0 to 1 while it anneals. After that it legalises: it ends the last conflicts.
@@ -22,9 +21,8 @@ pub(super) struct Schedule {
 }
 
 impl Schedule {
-    pub fn new(effort: u64, earlier_legalising: Option<u64>) -> Self {
+    pub fn new(earlier_legalising: Option<u64>) -> Self {
         Self {
-            effort,
             spent: 0,
             penalty: FIRST_PENALTY.get(),
             progress: 0.0,
@@ -45,10 +43,6 @@ impl Schedule {
 
     pub fn is_legalising(&self) -> bool {
         self.progress >= 1.0
-    }
-
-    pub fn spent(&self) -> u64 {
-        self.spent
     }
 
     pub fn legalising_work(&self) -> u64 {
@@ -75,11 +69,11 @@ impl Schedule {
         self.long_round = round_work.max(self.long_round * 3 / 4);
         let factor = if self.is_legalising() {
             self.fewest = self.fewest.min((conflicts, self.spent));
-            let hurry = LEGALISING_ROUNDS.get() * round_work as f64 / left.min(self.effort as f64);
+            let hurry = LEGALISING_ROUNDS.get() * round_work as f64 / left;
             power(MAX_PENALTY.get() / self.penalty, hurry).clamp(LEGALISING_GROWTH.get(), 2.0)
         } else {
             self.annealed = self.spent;
-            let annealing = (spent + left - self.reserve(spent + left)).min(self.effort as f64).max(1.0);
+            let annealing = (spent + left - self.reserve(spent + left)).max(1.0);
             let advance = (spent / annealing - self.progress).max(0.0);
             self.progress += advance;
             let fall = 1.0 + FIRST_CONFLICT_SHARE.get() * first_conflicts as f64 / LAST_CONFLICTS.get();

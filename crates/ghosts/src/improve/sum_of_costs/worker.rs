@@ -111,10 +111,8 @@ impl Worker {
 
     /// A conflict that is priced at its own time alone just moves to the next.
     fn raise_history(&mut self, conflicts: &[(usize, Vertex)], rise: f64) {
-        let on_goal = (rise * GOAL_RISE.get() * f64::from(STEP) / f64::from(HISTORY_STEP)) as u16;
         let (beside, rise) = ((rise * RISE_BESIDE.get()) as u16, rise as u16);
         for &(time, vertex) in conflicts {
-            self.congestion.raise_goal_history(time, vertex, on_goal);
             for (time, amount) in [(time - 1, beside), (time, rise), (time + 1, beside)] {
                 self.congestion.raise_history(time, vertex, amount);
             }
@@ -123,10 +121,8 @@ impl Worker {
 
     fn fade(&mut self, rate: f64, budget: &mut Budget) {
         const ROUNDS_BETWEEN_COMPACTIONS: usize = 8;
-        budget.spend(
-            self.congestion
-                .fade([VACANT_FADE.get(), OCCUPIED_FADE.get(), GOAL_FADE.get()].map(|share| share * rate)),
-        );
+        budget
+            .spend(self.congestion.fade([VACANT_FADE.get(), OCCUPIED_FADE.get()].map(|share| share * rate)));
         self.rounds += 1;
         if self.rounds.is_multiple_of(ROUNDS_BETWEEN_COMPACTIONS) {
             budget.spend(self.congestion.reservations.compact() as u64 / 16);
@@ -147,7 +143,7 @@ impl Worker {
         let mut work = path.len() as u64 / 8;
         if update.conflicts.len() > known || self.random.chance(terms.idle_share) {
             work *= 3;
-            if let Some(old) = self.reroute(agent, &mut path, update.conflicts.len() - known, router) {
+            if let Some(old) = self.reroute(agent, &mut path, router) {
                 update.changes.push([old, path.clone()]);
             }
         }
@@ -158,26 +154,15 @@ impl Worker {
     }
 
     /// Returns the old path, if there is a new one.
-    fn reroute(
-        &mut self,
-        agent: usize,
-        path: &mut Path,
-        conflicts: usize,
-        router: &mut Router,
-    ) -> Option<Path> {
+    fn reroute(&mut self, agent: usize, path: &mut Path, router: &mut Router) -> Option<Path> {
         self.congestion.reservations.withdraw(path);
         router.price_goal(&self.congestion, agent);
         let limit = saturated(router.path_cost(&self.congestion, agent, STEP, path))
             .saturating_add(self.random.chance(TIE_CHANCE.get()).into());
-        // A sweep visits all that is below its limit, so where conflicts are dear a modest one is tried first.
-        let penalties = saturated(conflicts as u32 * u32::from(self.congestion.rates.conflict));
-        let modest = limit.saturating_sub(penalties).saturating_add(MODEST_DELAY.get() * STEP);
         let mut other = Path::new();
         let expected_toll = (EXPECTED_TOLL.get() * f64::from(self.congestion.rates.conflict)) as u16;
-        let is_new = (modest < limit).then_some(modest).into_iter().chain([limit]).any(|limit| {
-            let query = Query { detour: DETOUR.get(), expected_toll, ..Query::exact(agent, STEP, limit) };
-            router.route(&self.congestion, query, &mut other, &mut self.random)
-        });
+        let query = Query { detour: DETOUR.get(), expected_toll, ..Query::exact(agent, STEP, limit) };
+        let is_new = router.route(&self.congestion, query, &mut other, &mut self.random);
         let old = is_new.then(|| std::mem::replace(path, other));
         self.congestion.reservations.enter(path);
         old

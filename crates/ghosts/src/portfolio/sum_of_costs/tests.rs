@@ -1,47 +1,12 @@
-use gridwright_base::{Budget, Limits, Random, Size, Status};
+use gridwright_base::{Limits, Size, Status};
 
 use crate::generate::Shape;
-use crate::improve::recombination::Best;
-use crate::routing::space::sum_of_costs;
-use crate::samples::{drawn, generated, space_of};
-use crate::{Algorithm, Objective, Options, Plan, Puzzle, solve, solve_with};
+
+use crate::samples::{drawn, generated};
+use crate::{Algorithm, Objective, Options, Plan, Puzzle, solve_with};
 
 fn solved(puzzle: &Puzzle, objective: Objective, limits: &Limits) -> gridwright_base::Outcome<Plan> {
     solve_with(puzzle, &Options { objective, ..Options::default() }, limits).0
-}
-
-#[test]
-fn recombination_gives_the_best_legal_mixture_of_two_plans() {
-    let mut gains = 0;
-    for seed in 0..40 {
-        let puzzle = generated(Shape::ALL[seed as usize % Shape::ALL.len()], Size::new(12, 12), 8, seed);
-        let space = &space_of(&puzzle);
-        let plan = |seed| solve(&puzzle, Algorithm::Crowd, &Limits { seed, ..Limits::of_nodes(20_000) }).plan;
-        let (Some(one), Some(other)) = (plan(0), plan(1)) else { continue };
-        let mut random = Random::new(seed);
-        let plans = [one, other].map(|plan| {
-            let mut paths = space.paths(&plan);
-            for agent in (0..8).cycle().take(24) {
-                let mut slower = paths.clone();
-                let time = random.below(paths[agent].len());
-                slower[agent].insert(time, paths[agent][time]);
-                if time + 1 < paths[agent].len() && puzzle.check(&space.plan(&slower)).is_ok() {
-                    paths = slower;
-                }
-            }
-            paths
-        });
-        let mixture =
-            |bits: usize| Vec::from_iter((0..8).map(|agent| plans[bits >> agent & 1][agent].clone()));
-        let least = (0..256).map(mixture).filter(|paths| puzzle.check(&space.plan(paths)).is_ok());
-        let least = least.map(|paths| sum_of_costs(&paths)).min();
-        let mut best = Best::new(space, plans[0].clone());
-        best.recombine(&plans[1], &[false; 8], &mut Budget::new(&Limits::default()));
-        assert!(puzzle.check(&space.plan(best.paths())).is_ok());
-        assert_eq!(Some(best.sum()), least);
-        gains += usize::from(plans.iter().all(|paths| best.sum() < sum_of_costs(paths)));
-    }
-    assert!(gains > 0);
 }
 
 #[test]

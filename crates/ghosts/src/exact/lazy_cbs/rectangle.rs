@@ -9,8 +9,7 @@ use gridwright_base::Cell;
 use crate::routing::space::{Space, Vertex};
 
 /// In coordinates that grow as the agents move.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Rectangle {
+pub(super) struct Rectangle {
     signs: [i32; 2],
     pub low: [i32; 2],
     pub high: [i32; 2],
@@ -64,17 +63,12 @@ impl Rectangle {
         (self.high[0] - self.low[0] + 1) * (self.high[1] - self.low[1] + 1)
     }
 
-    /// The cell at `point`, and its time.
-    pub fn place(&self, point: [i32; 2]) -> (Cell, usize) {
-        let [row, column] = [0, 1].map(|axis| (point[axis] * self.signs[axis]) as u16);
-        (Cell::new(row, column), (self.phase + point[0] + point[1]) as usize)
-    }
-
     /// The open cells where `axis` has the value `line`, each with its time.
     pub fn line(&self, space: &Space, axis: usize, line: i32) -> impl Iterator<Item = (Vertex, usize)> {
         (self.low[1 - axis]..=self.high[1 - axis]).filter_map(move |across| {
-            let (cell, time) = self.place(if axis == 0 { [line, across] } else { [across, line] });
-            Some((space.vertex(cell)?, time))
+            let point = if axis == 0 { [line, across] } else { [across, line] };
+            let [row, column] = [0, 1].map(|axis| (point[axis] * self.signs[axis]) as u16);
+            Some((space.vertex(Cell::new(row, column))?, (self.phase + line + across) as usize))
         })
     }
 }
