@@ -114,3 +114,20 @@ fn a_gap_ends_the_search_early_also_in_a_room() {
     });
     assert!(bare < 40_000_000 && walled <= bare + bare / 20, "{bare} and {walled} nodes");
 }
+
+#[test]
+fn episodes_merge_starting_buildings_that_the_tiles_alone_could_not_match() {
+    // The 400 tiles make one 7. It turns the pair of 7s into a second 8, and a star makes a 9 of those.
+    let mut game =
+        Recipe { size: Size::new(24, 24), queue: 400, stars: 1, bombs: 0, ..Recipe::CLASSIC }.generate(1);
+    for (row, column, level) in [(10, 9, 7), (10, 8, 7), (12, 10, 8)] {
+        game.board[Cell::new(row, column)] = Level::new(level);
+    }
+    // Lone buildings everywhere else leave no window for a descent.
+    for cell in game.board.size().cells().filter(|cell| cell.row % 6 == 1 && cell.column % 2 == 0) {
+        game.board[cell] = Level::new(1);
+    }
+    let outcome = run(&game, Algorithm::Backward, 10_000_000);
+    assert_eq!(outcome.algorithm, "episodes");
+    assert!(game.replay(&outcome.plan.unwrap()).unwrap().board().values().contains(&Some(Level::TOP)));
+}

@@ -56,7 +56,7 @@ fn every_algorithm_beats_greedy_play_on_the_boards_that_it_is_for() {
         (Algorithm::Anneal, &medium, &["anneal"]),
         (Algorithm::Beam, &medium, &["beam"]),
         (Algorithm::Backward, &medium, &["backward", "episodes"]),
-        (Algorithm::Regions, &large, &["regions", "line"]),
+        (Algorithm::Regions, &large, &["regions"]),
     ];
     for (algorithm, sizes, stages) in cases {
         for &(rows, columns) in sizes {

@@ -15,13 +15,19 @@ pub(crate) struct PaddedBoard {
 
 impl PaddedBoard {
     pub fn new(board: &Board) -> Self {
+        Self::of_levels(board, 1)
+    }
+
+    /// With only the buildings from the `lowest` level up.
+    pub fn of_levels(board: &Board, lowest: u8) -> Self {
         let size = board.size();
         let stride = usize::from(size.columns) + 1;
         let levels = vec![BORDER; (usize::from(size.rows) + 2) * stride];
         let mut padded = Self { levels, stride, cleared: Vec::new() };
         for cell in size.cells() {
             let spot = padded.spot(cell);
-            padded.levels[spot] = board[cell].map_or(EMPTY, Level::get);
+            padded.levels[spot] =
+                board[cell].map(Level::get).filter(|&level| level >= lowest).unwrap_or(EMPTY);
         }
         padded
     }

@@ -1,6 +1,7 @@
 //! The algorithms, and the one way to run them.
 
 mod anneal;
+mod arms;
 mod arrival;
 mod backward;
 mod construct;
@@ -10,12 +11,13 @@ mod exact;
 mod forward;
 mod greedy;
 mod kit;
-mod line;
 mod lookahead;
+mod opening;
 mod options;
 pub mod params;
 mod portfolio;
 mod shape;
+mod uniform_line;
 mod window;
 
 use gridwright_base::{Budget, Incumbent, Limits, Outcome, ProofKind};

@@ -30,7 +30,7 @@ pub enum Algorithm {
     Beam,
     /// Plans the last board by counting, then takes the moves back; for long games
     Backward,
-    /// Builds high tiles from designs, many at once; for large boards and lines
+    /// Builds high tiles from designs, many at once; for large boards
     Regions,
     /// Changes one move of a whole plan at a time, and repairs the rest
     Anneal,

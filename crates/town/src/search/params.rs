@@ -12,20 +12,34 @@ params! {
         ROUND_GROWTH: u64 = 12;
         /// Multiplies the weight of the stage that last made a notable gain.
         LEADER_BONUS: f64 = 4.0;
-        /// An opening that clears a crowded board plays at most this share of the queue,
-        LONGEST_OPENING: f64 = 0.15;
-        /// must free more than this many cells with each move,
-        CELLS_A_MOVE: usize = 2;
-        /// and is of use if it triples the empty cells, to at least this many.
-        LEAST_CLEARED: usize = 25;
         /// On up to this many cells `exact` has most of the time before any other stage starts.
         MOST_CELLS_OF_EXACT_FIRST: usize = 4;
     }
+    opening {
+        /// It is played if this share of the cells that are no walls is built on.
+        CROWDED: f64 = 0.68;
+        /// It may take this share of the time,
+        TIME: f64 = 0.12;
+        /// and play this many tiles, or this share of the queue,
+        MOST_TILES: usize = 1500;
+        MOST_SHARE: f64 = 0.35;
+        /// so many at a time.
+        TILES: usize = 80;
+        /// It ends once it has made this much room, or this share of the board.
+        ENOUGH_ROOM: f64 = 65.0;
+        ENOUGH_SHARE: f64 = 0.13;
+        /// The room that any empty cell counts for, and that a bomb is worth.
+        HOLE: f64 = 0.125;
+        BOMB: f64 = 1.0;
+        /// Once there is enough room, so many tiles are worth one cell more.
+        TILES_A_CELL: f64 = 10.0;
+        /// Multiplies the weights of all stages on the game without the opening.
+        WITHOUT: f64 = 0.4;
+    }
     stages {
-        /// Each of these six multiplies the stage's weights in `shape.rs`. A stage with a 0 is switched off.
+        /// Each of these five multiplies the stage's weights in `shape.rs`. A stage with a 0 is switched off.
         EXACT: f64 = 1.0;
         REGIONS: f64 = 1.0;
-        LINE: f64 = 1.0;
         BEAM: f64 = 1.0;
         DESCENT: f64 = 1.0;
         EPISODES: f64 = 1.0;
@@ -164,6 +178,8 @@ params! {
         CLEARING_CHANCE: f64 = 0.3;
         /// and the most that they bomb.
         MOST_CLEARED: u32 = 12;
+        /// With more starting buildings than this, the arrival cost takes only level 9 for a wall.
+        MOST_FIXED_BUILDINGS: usize = 12;
         /// A goal is given up after this many failures.
         TRIES: u32 = 3;
         /// The width of a beam until it dies,
@@ -194,6 +210,17 @@ params! {
         BOMB_WORTH: f64 = 0.1;
         /// A goal that is given up multiplies the hardness allowed for its level by at most this.
         RETREAT: f64 = 0.93;
+    }
+    merges {
+        /// How many designs are tried for each building that could be a part of one.
+        SAMPLES: usize = 8;
+        /// Designs compare by their worth for their mass, with this share of the whole building's added.
+        LEAST_MASS: f64 = 0.05;
+        /// How many arms are tried for a merge.
+        ARMS_TRIED: usize = 2;
+        /// What an arm gains for a lower building near it, and at most by chance. A standing member gains 48.
+        PART: u8 = 3;
+        NOISE: usize = 24;
     }
     provision {
         /// Goals share an episode up to about this many tiles,
@@ -312,6 +339,13 @@ params! {
     construct {
         /// Goals are designed by the arrival cost on up to this many cells. On more the tables grow too large.
         LARGEST_PRICED: usize = 4096;
+        /// How many cells a quick plan samples for one goal.
+        QUICK_SAMPLES: u32 = 8;
+        /// How many the first runs sample on a board that is a third built on.
+        DENSE_SAMPLES: u32 = 32;
+        /// Of the first runs, one waits for this percentage of the rare tiles, and one allows this hardness.
+        TRUST: u8 = 80;
+        HARDEST: f64 = 0.7;
         /// The most cells that are sampled for one goal.
         MOST_SAMPLES: u32 = 1024;
         /// How many ready steps are looked at for one tile, at each level.
@@ -370,20 +404,6 @@ params! {
         CANDIDATES: usize = 12;
         /// The highest level that is bombed to make way for a merge.
         HIGHEST_BLOCKER: u8 = 3;
-    }
-    line {
-        /// How many stars may follow one another, except before the first tile.
-        STARS_IN_A_ROW: usize = 2;
-        /// How many cells are tried for a building that stays, or is bombed.
-        NEW_PLACES: usize = 4;
-        /// This many tiles at the start of a long queue are searched again, each time four times as widely,
-        OPENING_TILES: usize = 150;
-        /// up to this often.
-        OPENING_TRIES: u32 = 3;
-        /// The width of the first runs.
-        NARROWEST: usize = 4;
-        /// The width doubles after this many runs, or once they have taken a quarter of what was left.
-        RUNS_PER_WIDTH: u64 = 48;
     }
     lookahead {
         /// The most tiles that it looks ahead.

@@ -13,14 +13,14 @@ use super::evaluation::Evaluation;
 use super::exact::{self, Endgame, Exact};
 use super::forward::{self, Forward};
 use super::kit::Completion;
-use super::line::{self, LineSearch};
+use super::opening::cleared;
 use super::options::Algorithm::{self, Auto, Backward, Beam, Regions};
-use super::params::{portfolio as params, stages};
+use super::params::{opening, portfolio as params, stages};
 use super::shape::{Weights, buildings, is_large, is_line};
 use super::window::{Subgame, Window};
-use super::{greedy, lookahead};
+use super::{greedy, lookahead, uniform_line};
+use crate::Game;
 use crate::bound::Survey;
-use crate::{Action, Board, Game};
 
 /// What is planned for when there is no limit.
 const UNLIMITED_NODES: u64 = 1 << 30;
@@ -102,12 +102,14 @@ fn take_turns(
     let nodes = budget.nodes_left().unwrap_or(UNLIMITED_NODES);
     let window = window(game, algorithm, nodes);
     let subgame = window.as_ref().map(Subgame::new);
-    let cleared = if algorithm == Auto && stages::CLEARED.get() > 0.0 { cleared(game, budget) } else { None };
+    let has_opening = algorithm == Auto && stages::CLEARED.get() > 0.0;
+    let cleared =
+        if has_opening { budget.portion(opening::TIME.get(), |budget| cleared(game, budget)) } else { None };
     let after_clearing = cleared.as_ref().map(Subgame::new);
     let mut entrants = stages(game, subgame.as_ref(), algorithm, evaluation, nodes);
     if let Some((cleared, subgame)) = cleared.as_ref().zip(after_clearing.as_ref()) {
         let later = stages(&cleared.game, None, algorithm, evaluation, nodes);
-        entrants.iter_mut().for_each(|entrant| entrant.0 /= 2.0);
+        entrants.iter_mut().for_each(|entrant| entrant.0 *= opening::WITHOUT.get());
         entrants.splice(
             ..0,
             later
@@ -127,29 +129,6 @@ fn take_turns(
         });
     }
     portfolio.run(incumbent, budget);
-}
-
-/// The game after a few greedy moves without stars, if they make much room on a crowded board. Merges of
-/// large groups do, which the searches shun as waste.
-fn cleared(game: &Game, budget: &mut Budget) -> Option<Window> {
-    let empty = |board: &Board| board.values().iter().filter(|cell| cell.is_none()).count() as i64;
-    let wanted = (3 * empty(&game.board)).max(params::LEAST_CLEARED.get() as i64);
-    if wanted > game.room().into() {
-        return None;
-    }
-    let tiles = (game.queue.len() as f64 * params::LONGEST_OPENING.get()) as usize;
-    let start = Game { board: game.board.clone(), queue: game.queue[..tiles].to_vec(), stars: 0, ..*game };
-    let mut opening = budget.portion(0.05, |budget| greedy::complete(&start.start(), Vec::new(), budget));
-    let (mut position, mut room, mut best) = (start.start(), empty(&game.board), (0, 0));
-    for (&played, length) in opening.iter().zip(1..) {
-        let merged: usize = position.play(played).ok()?.merges.iter().map(|merge| merge.cells.len()).sum();
-        room += if played.action == Action::Bomb { 1 } else { merged as i64 - 1 };
-        if room - best.0 > (params::CELLS_A_MOVE.get() * (length - best.1)) as i64 {
-            best = (room, length);
-        }
-    }
-    opening.truncate(best.1);
-    (best.0 >= wanted).then(|| Window::after(game, opening))
 }
 
 fn within<'a>(subgame: &'a Subgame, (weight, mut resume): Entrant<'a>) -> Entrant<'a> {
@@ -175,7 +154,7 @@ fn stages<'a>(
     nodes: u64,
 ) -> Vec<Entrant<'a>> {
     let size = game.board.size();
-    let Weights { exact, regions, line, beam, descent, episodes } = Weights::of(game, nodes);
+    let Weights { exact, regions, beam, descent, episodes } = Weights::of(game, nodes);
     let when = |holds: bool, weight: f64| if holds { weight } else { 0.0 };
     let under = |name: Algorithm, weight: f64| when(algorithm == name || algorithm == Auto, weight);
     let has_time_for_beams =
@@ -189,13 +168,12 @@ fn stages<'a>(
     let mut stages = vec![
         (
             under(Regions, when(is_line(game), stages::UNIFORM_LINE.get())),
-            Box::new(line::construct) as Resume,
+            Box::new(uniform_line::solve) as Resume,
         ),
         entrant!(under(Auto, exact), Exact::new(game)),
         // Episodes give up their turn when they promise nothing, and only later stages gain by that.
         entrant!(under(Backward, when(size.area() <= LARGEST_SURVEYED, episodes)), Episodes::new(completion)),
         entrant!(under(Regions, regions), Construct::new(greedy::complete)),
-        entrant!(under(Regions, when(is_line(game), line)), LineSearch::new(greedy::complete)),
         // On a cluttered board, a descent starts from a point of the beam's plan.
         entrant!(under(Backward, when(buildings(game) > 0, beam)), Forward::new(evaluation)),
     ];

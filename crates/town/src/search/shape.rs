@@ -35,7 +35,6 @@ enum Shape {
 pub(super) struct Weights {
     pub exact: f64,
     pub regions: f64,
-    pub line: f64,
     pub beam: f64,
     pub descent: f64,
     pub episodes: f64,
@@ -68,23 +67,23 @@ impl Shape {
         tests.into_iter().find(|&(_, holds)| holds).map_or(Self::Medium, |(shape, _)| shape)
     }
 
-    /// The weights of `exact`, `regions`, `line`, `beam`, the descents and the episodes. The estimate of a proof's work
+    /// The weights of `exact`, `regions`, `beam`, the descents and the episodes. The estimate of a proof's work
     /// can be far too high, so `exact` gets a try on every board that is not large.
-    fn weights(self) -> [f64; 6] {
+    fn weights(self) -> [f64; 5] {
         match self {
-            Self::Solvable => [100.0, 1.5, 1.5, 1.5, 10.0, 8.0],
-            Self::Tiny => [2.0, 0.3, 0.0, 1.0, 5.0, 15.0],
-            Self::Line => [0.5, 0.5, 2.0, 1.0, 5.0, 15.0],
-            Self::LongLine => [0.0, 1.0, 8.0, 1.0, 1.5, 4.0],
-            Self::Crowded => [0.1, 6.0, 0.0, 6.0, 10.0, 2.0],
-            Self::Repetitive => [0.1, 7.0, 0.0, 1.5, 10.0, 6.0],
-            Self::Large => [0.0, 6.0, 0.0, 1.0, 10.0, 12.0],
-            Self::Cluttered => [0.1, 3.0, 0.0, 1.5, 10.0, 2.0],
-            Self::LargeCluttered => [0.0, 8.0, 0.0, 1.5, 6.0, 8.0],
-            Self::Long => [0.0, 10.0, 0.0, 1.0, 4.0, 3.0],
-            Self::HighTiles => [0.1, 0.5, 0.0, 1.0, 10.0, 1.0],
-            Self::Overfull => [0.1, 0.5, 0.0, 0.5, 3.0, 15.0],
-            Self::Medium => [0.1, 1.0, 0.0, 1.0, 10.0, 12.0],
+            Self::Solvable => [100.0, 1.5, 1.5, 10.0, 8.0],
+            Self::Tiny => [2.0, 0.3, 1.0, 5.0, 15.0],
+            Self::Line => [0.5, 0.5, 1.0, 5.0, 15.0],
+            Self::LongLine => [0.0, 1.0, 0.3, 1.0, 12.0],
+            Self::Crowded => [0.1, 4.0, 4.0, 9.0, 8.0],
+            Self::Repetitive => [0.1, 7.0, 1.5, 10.0, 6.0],
+            Self::Large => [0.0, 6.0, 1.0, 10.0, 12.0],
+            Self::Cluttered => [0.1, 3.0, 1.5, 10.0, 7.0],
+            Self::LargeCluttered => [0.0, 14.0, 1.0, 4.0, 8.0],
+            Self::Long => [0.0, 10.0, 1.0, 4.0, 3.0],
+            Self::HighTiles => [0.1, 0.5, 1.0, 10.0, 1.0],
+            Self::Overfull => [0.1, 0.5, 0.5, 3.0, 15.0],
+            Self::Medium => [0.1, 1.0, 1.0, 10.0, 12.0],
         }
     }
 }
@@ -92,11 +91,10 @@ impl Shape {
 impl Weights {
     /// When there is time for `nodes` in all.
     pub fn of(game: &Game, nodes: u64) -> Self {
-        let [exact, regions, line, beam, descent, episodes] = Shape::of(game, nodes).weights();
+        let [exact, regions, beam, descent, episodes] = Shape::of(game, nodes).weights();
         Self {
             exact: exact * stages::EXACT.get(),
             regions: regions * stages::REGIONS.get(),
-            line: line * stages::LINE.get(),
             beam: beam * stages::BEAM.get(),
             descent: descent * stages::DESCENT.get(),
             episodes: episodes * stages::EPISODES.get(),

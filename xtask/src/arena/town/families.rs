@@ -27,7 +27,7 @@ pub fn describe(&Recipe { size, queue, weights, stars, bombs, filled, walls, .. 
     text
 }
 
-pub const FAMILIES: [(&str, Recipe); 35] = [
+pub const FAMILIES: [(&str, Recipe); 36] = [
     ("classic-6x6", Recipe::CLASSIC),
     ("long-6x6", cluttered(open([6, 6], 3000, CLASSIC, [10, 10]), 0.2, weights(&[2, 1, 1]))),
     ("flat-6x6", open([6, 6], 600, weights(&[1; 6]), [10, 10])),
@@ -61,6 +61,7 @@ pub const FAMILIES: [(&str, Recipe); 35] = [
     ("hard-walled-28x28", Recipe { walls: 0.4, ..open([28, 28], 15_000, CLASSIC, [8, 8]) }),
     ("hard-gaps-40x40", open([40, 40], 20_000, weights(&[99, 0, 0, 1]), [0, 0])),
     ("hard-cluttered-7x7", cluttered(open([7, 7], 700, CLASSIC, [2, 3]), 0.85, weights(&[1; 7]))),
+    ("hard-cluttered-10x10", cluttered(open([10, 10], 1300, SLOPED, [3, 6]), 0.76, weights(&[1; 8]))),
     ("hard-cluttered-22x22", cluttered(open([22, 22], 5000, CLASSIC, [5, 10]), 0.75, weights(&[1; 7]))),
     ("hard-full-22x22", cluttered(open([22, 22], 1000, CLASSIC, [5, 20]), 1.0, weights(&[3, 1, 1]))),
 ];

@@ -9,11 +9,11 @@
 
 use gridwright_base::Random;
 
-use super::arms::{Access, Arm, Survey};
 use super::constraints::{Constraints, DesignStep, Usage};
 use crate::Action;
 use crate::board::mass;
 use crate::board::{EMPTY, PaddedBoard, Spot};
+use crate::search::arms::{Access, Arm, Survey};
 use crate::search::arrival::{Arrival, IMPOSSIBLE};
 
 /// The latest design, and buffers kept for their capacity.

@@ -6,12 +6,12 @@
 
 use gridwright_base::Random;
 
-use super::arms::Access;
 use super::constraints::Constraints;
 use super::design::Designer;
 use super::levels::Levels;
 use super::schedule::{Ready, Schedule, StepId};
 use crate::board::{EMPTY, PaddedBoard, Spot};
+use crate::search::arms::Access;
 use crate::search::params::construct as params;
 
 const MOST_BUILDERS: usize = 48;

@@ -6,7 +6,6 @@
 //! a move, so a whole game takes time in proportion to the queue, and spare time goes into playing it again,
 //! from the start or from a point of the best plan.
 
-mod arms;
 mod constraints;
 mod design;
 mod dispatcher;
@@ -22,14 +21,14 @@ mod supply;
 #[cfg(test)]
 mod tests;
 
-use gridwright_base::{Budget, Grid, Incumbent, Turn};
+use gridwright_base::{Budget, Incumbent, Random, Turn};
 
 use super::arrival::Arrival;
 use super::kit::{Completion, NODES_TO_REPLAY, offer_completed};
 use crate::board::{PaddedBoard, TOP, mass};
 use crate::bound::Tally;
 use crate::search::params::construct as params;
-use crate::{Game, Level, Move};
+use crate::{Game, Move};
 use packing::GoalPacking;
 use playout::Playout;
 use strategy::Strategy;
@@ -68,6 +67,16 @@ impl Construct {
     }
 }
 
+/// One quick plan, by a random strategy.
+pub(super) fn improvise(game: &Game, random: &mut Random, budget: &mut Budget) -> Vec<Move> {
+    let strategy = Strategy {
+        samples: params::QUICK_SAMPLES.get(),
+        stages: 3,
+        ..Strategy::first(game, 0).varied(random).varied(random)
+    };
+    run::play(Playout::new(game, Vec::new()), &strategy, &strategy.spots(game), None, budget).plan
+}
+
 /// Whether the game is one of packing goals, which no other algorithm does well.
 pub(super) fn packs(game: &Game) -> bool {
     tile_to_pack(game).is_some()
@@ -97,10 +106,8 @@ impl ConstructWorker {
         let first = Strategy::first(game, seed);
         let waiting = first.rivals(game).into_iter().chain([first.clone()]).collect();
         let arrival = (game.board.size().area() <= params::LARGEST_PRICED.get()).then(|| {
-            let walls = Grid::from_fn(game.board.size(), |cell| {
-                game.board[cell].filter(|&level| level == Level::TOP)
-            });
-            Arrival::new(PaddedBoard::new(&walls), &Tally::of(&game.start()).in_queue, game.stars, memory)
+            let walls = PaddedBoard::of_levels(&game.board, TOP);
+            Arrival::new(walls, &Tally::of(&game.start()).in_queue, game.stars, memory)
         });
         Self { completion, best: (i64::MIN, first), waiting, packing: None, arrival }
     }

@@ -6,11 +6,11 @@
 
 use gridwright_base::{Budget, Random};
 
-use super::arms::Access;
 use super::constraints::Constraints;
 use super::design::Designer;
 use super::levels::Levels;
 use crate::board::{EMPTY, PaddedBoard, Spot};
+use crate::search::arms::Access;
 use crate::search::params::construct as params;
 
 /// A design stays within this distance of its goal, so that its cells fit in one word.

@@ -6,7 +6,6 @@
 
 use gridwright_base::{Budget, Random};
 
-use super::arms::Unshared;
 use super::constraints::{Constraints, DesignStep, DesignWeights, Usage};
 use super::design::Designer;
 use super::schedule::Schedule;
@@ -15,6 +14,7 @@ use super::supply::Supply;
 use crate::Action;
 use crate::board::mass;
 use crate::board::{EMPTY, PaddedBoard, Spot, TOP};
+use crate::search::arms::Unshared;
 use crate::search::arrival::Arrival;
 use crate::search::params::construct as params;
 

@@ -8,6 +8,8 @@ use crate::Game;
 use crate::board::mass;
 use crate::board::{PaddedBoard, TOP};
 use crate::bound::Tally;
+use crate::search::params::construct as params;
+use crate::search::shape::buildings;
 
 #[derive(Clone, Debug)]
 pub(super) struct Strategy {
@@ -62,6 +64,9 @@ impl Strategy {
             batch: 10,
             stages: 4 + (20_000 / (size.area() + game.queue.len() / 16)).min(40) as u32,
         };
+        if is_dense(game) {
+            strategy.samples = params::DENSE_SAMPLES.get();
+        }
         let tally = Tally::of(&game.start());
         let goal = TOP.min(strategy.supplied_levels(&tally.in_queue).highest() + game.most_neighbours());
         let total: i64 = (1..=TOP)
@@ -81,13 +86,16 @@ impl Strategy {
     /// Strategies far from this one, each of which is the best for some kind of game. The likeliest is last.
     pub fn rivals(&self, game: &Game) -> Vec<Self> {
         let order = if self.order == Order::Scattered { Order::USUAL_SWEEP } else { Order::Scattered };
-        let trusting = Self { trust: 80, batch: 3, ..self.clone() };
-        let priced = Self { hardest: Some(0.7), keeps_room: true, batch: 3, ..self.clone() };
+        let trusting = Self { trust: params::TRUST.get(), batch: 3, ..self.clone() };
+        let priced =
+            Self { hardest: Some(params::HARDEST.get()), keeps_room: true, batch: 3, ..self.clone() };
         let mut rivals =
             vec![Self { top_share: 300, ..trusting.clone() }, trusting, Self { order, ..self.clone() }];
         // Pricing takes as long as ten plain runs, and pays only where room or some level is scarce.
         let levels = self.supplied_levels(&Tally::of(&game.start()).in_queue);
-        if levels.iter().zip(levels.iter().skip(1)).any(|(lower, higher)| higher > lower + 1) {
+        if levels.iter().zip(levels.iter().skip(1)).any(|(lower, higher)| higher > lower + 1)
+            || is_dense(game)
+        {
             rivals.push(priced);
         } else if game.room() < game.board.size().area() as u32 {
             rivals.insert(0, priced);
@@ -131,4 +139,10 @@ impl Strategy {
         };
         (1..top).filter(|&level| reaches(level, self.low_share)).chain([top]).collect()
     }
+}
+
+/// Whether so many buildings stand that a careless run says nothing of its strategy, on a board that affords care.
+fn is_dense(game: &Game) -> bool {
+    let area = game.board.size().area();
+    3 * buildings(game) > area && area <= params::LARGEST_PRICED.get()
 }

@@ -11,7 +11,7 @@ use crate::search::arrival::{Arrival, MOST_STARS};
 use crate::search::params::agenda as params;
 
 /// The goals after these are chosen once these stand.
-const MOST_GOALS: usize = 64;
+pub const MOST_GOALS: usize = 64;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Goal {
@@ -20,13 +20,19 @@ pub struct Goal {
     pub stars: u32,
     /// Whether it is bombed as soon as it stands, to make room for the next.
     pub is_bombed: bool,
-    /// These follow from its place in an agenda: the mass of its tiles, how hard it is, and what it earns.
+    /// These follow from its place in an agenda: the level that it merges into, the mass of its tiles, how hard it
+    /// is, and what it earns. One without mass is a single star.
+    pub outcome: u8,
     pub mass: i64,
     pub hardness: f64,
     pub points: f64,
 }
 
 impl Goal {
+    pub fn merges(&self) -> bool {
+        self.outcome > self.level
+    }
+
     /// The mass of the tiles that go by while it is made, if each unit of hardness wastes `slowness` times its own.
     pub fn stretch(&self, slowness: f64) -> f64 {
         self.mass as f64 * (1.0 + params::LEAST_WASTE.get() + self.hardness * slowness)
@@ -70,25 +76,41 @@ impl Agenda {
     }
 }
 
-/// What the goals so far have left.
+/// What the goals so far have left, and what they are worth.
 #[derive(Clone, Copy)]
-struct Supplies {
-    mass: f64,
-    stars: u32,
+pub struct Supplies {
+    pub mass: f64,
+    pub stars: u32,
     bombs: u32,
+    pub worth: f64,
+}
+
+/// A point in a draft to go back to.
+#[derive(Clone, Copy)]
+pub struct Mark {
+    pub goals: usize,
+    edits: usize,
+    pub left: Supplies,
 }
 
 pub struct Scheduler<'a> {
-    arrival: &'a mut Arrival,
+    pub arrival: &'a mut Arrival,
     outlook: &'a Outlook,
-    board: PaddedBoard,
+    /// The goals so far, with the board and the supplies that they leave.
+    pub draft: Vec<Goal>,
+    pub board: PaddedBoard,
+    pub left: Supplies,
+    /// Each cell that they changed, with its level before.
+    edits: Vec<(Spot, u8)>,
     empty: Vec<Spot>,
-    supplies: Supplies,
+    /// The mass of the tiles before any goal.
+    mass: f64,
     earnings: Earnings,
     /// By level, about what a building earns with all of its parts.
     points: [f64; 10],
     /// The lowest level that is worth an episode.
-    lowest: u8,
+    pub lowest: u8,
+    pub nodes: u64,
 }
 
 impl<'a> Scheduler<'a> {
@@ -107,7 +129,11 @@ impl<'a> Scheduler<'a> {
         Self {
             lowest: (arrival.high..TOP).find(is_long).unwrap_or(TOP),
             empty: board.spots().filter(|&spot| board.level(spot) == EMPTY).collect(),
-            supplies: Supplies { mass: below, stars: position.stars(), bombs: position.bombs() },
+            left: Supplies { mass: below, stars: position.stars(), bombs: position.bombs(), worth: 0.0 },
+            mass: below,
+            draft: Vec::new(),
+            edits: Vec::new(),
+            nodes: 0,
             arrival,
             outlook,
             board,
@@ -119,7 +145,7 @@ impl<'a> Scheduler<'a> {
     /// The best agenda found from `goals` in that many `trials` of a change.
     pub fn search(&mut self, goals: Vec<Goal>, trials: usize, budget: &mut Budget) -> Agenda {
         let mut random = budget.random();
-        let mut best = self.playable(goals);
+        let mut best = self.playable(&goals);
         let mut current = best.clone();
         for trial in 0..if self.empty.is_empty() { 0 } else { trials } {
             let mut goals = current.goals.clone();
@@ -129,11 +155,11 @@ impl<'a> Scheduler<'a> {
                 } else {
                     random.below(goals.len() + 1) * random.below(2)
                 });
-                self.first_fit(&mut goals, &mut random, budget);
+                goals = self.extended(&goals, |this| this.first_fit(&mut random, budget)).goals;
             } else {
                 (0..random.between(1, 2)).for_each(|_| self.change(&mut goals, &mut random));
             }
-            let changed = self.playable(goals);
+            let changed = self.playable(&goals);
             // Threshold accepting: small losses are mostly allowed, and large ones now and then.
             let tolerance = params::TOLERANCE.get() * (1.0 - trial as f64 / trials as f64)
                 / f64::from(1 << random.below(8));
@@ -153,11 +179,28 @@ impl<'a> Scheduler<'a> {
     }
 
     /// Those of `goals` that can be made in their order.
-    pub fn playable(&mut self, mut goals: Vec<Goal>) -> Agenda {
-        let (mut left, mut worth) = (self.supplies, 0.0);
-        goals.retain_mut(|goal| self.add(goal, 1.0, &mut left).inspect(|more| worth += more).is_some());
-        self.clear(&goals);
-        Agenda { goals, worth }
+    fn playable(&mut self, goals: &[Goal]) -> Agenda {
+        self.extended(goals, |_| {})
+    }
+
+    /// The same, and then the goals that `extend` adds.
+    fn extended(&mut self, goals: &[Goal], extend: impl FnOnce(&mut Self)) -> Agenda {
+        let mark = self.mark();
+        goals.iter().for_each(|&goal| _ = self.add(goal, 1.0));
+        extend(self);
+        let agenda = Agenda { goals: self.draft[mark.goals..].to_vec(), worth: self.left.worth };
+        self.rewind(mark);
+        agenda
+    }
+
+    pub fn mark(&self) -> Mark {
+        Mark { goals: self.draft.len(), edits: self.edits.len(), left: self.left }
+    }
+
+    pub fn rewind(&mut self, mark: Mark) {
+        self.edits.drain(mark.edits..).rev().for_each(|(spot, level)| self.board.set(spot, level));
+        self.draft.truncate(mark.goals);
+        self.left = mark.left;
     }
 
     /// For each of `spots`, whether the `later` goals lose at most `price` if it is built on along with `goals`.
@@ -168,12 +211,15 @@ impl<'a> Scheduler<'a> {
         spots: impl Iterator<Item = Spot>,
         price: f64,
     ) -> impl Iterator<Item = bool> {
-        goals.iter().filter(|goal| !goal.is_bombed).for_each(|goal| self.board.set(goal.spot, goal.level));
-        let mut rest = self.playable(later.to_vec());
+        goals
+            .iter()
+            .filter(|goal| !goal.is_bombed)
+            .for_each(|goal| _ = self.board.build(goal.spot, goal.level, |_, _| {}));
+        let mut rest = self.playable(later);
         spots.map(move |spot| {
             let before = self.board.level(spot);
             self.board.set(spot, TOP);
-            let without = self.playable(rest.goals.clone());
+            let without = self.playable(&rest.goals);
             let is_spare = without.worth >= rest.worth - price;
             if is_spare {
                 rest = without
@@ -184,46 +230,62 @@ impl<'a> Scheduler<'a> {
         })
     }
 
-    fn pay(&mut self, budget: &mut Budget) -> bool {
-        budget.spend(3 + self.arrival.take_nodes()) && !self.arrival.is_full()
+    pub fn pay(&mut self, budget: &mut Budget) -> bool {
+        budget.spend(3 + std::mem::take(&mut self.nodes) + self.arrival.take_nodes())
+            && !self.arrival.is_full()
     }
 
-    /// Puts `goal` on the board and says what it is worth, if it is within `share` of the hardness allowed.
-    fn add(&mut self, goal: &mut Goal, share: f64, left: &mut Supplies) -> Option<f64> {
-        let Goal { spot, level, .. } = *goal;
-        goal.stars = goal.stars.min(left.stars).min(self.arrival.choices(level) as u32 - 1);
-        let bombs = left.bombs.checked_sub(goal.is_bombed.into())?;
-        // Working out an arrival cost is dear, so first see whether the tiles could be enough.
-        let least_mass =
-            (0..(goal.stars + 1).next_power_of_two().ilog2()).fold(mass(level), |mass, _| mass * 2 / 3);
-        if least_mass as f64 > left.mass
-            || self.board.level(spot) != EMPTY
-            || self.board.outcome(spot, level) != level
-        {
-            return None;
+    /// Adds `goal` to the draft, if it is within the supplies and within `share` of the hardness allowed.
+    pub fn add(&mut self, goal: Goal, share: f64) -> bool {
+        let Some(mut goal) = self.appraised(goal) else { return false };
+        let (Goal { spot, level, outcome, .. }, left) = (goal, &mut self.left);
+        let (stretch, risk) =
+            (goal.stretch(self.outlook.slowness), goal.hardness / self.outlook.hardest[usize::from(level)]);
+        if risk > share || stretch > left.mass || u32::from(goal.is_bombed) > left.bombs {
+            return false;
         }
-        let (hardness, mass) = self.arrival.on_board(&self.board, spot, level, goal.stars as usize)?;
-        (goal.hardness, goal.mass) = (hardness, mass);
-        let stretch = goal.stretch(self.outlook.slowness);
-        if hardness > share * self.outlook.hardest[usize::from(level)]
-            || stretch > left.mass
+        let delay = params::DELAY.get() * (1.0 - left.mass / self.mass.max(1.0));
+        left.mass -= stretch;
+        left.stars -= goal.stars;
+        left.worth += goal.points * (1.0 - delay - params::RISK.get() * risk);
+        self.edits.push((spot, EMPTY));
+        self.board.build(spot, level, |spot, level| self.edits.push((spot, level)));
+        if goal.is_bombed {
+            let cost = self.earnings.bomb_cost(outcome) as f64;
+            left.worth -= cost + params::BOMB_WORTH.get() * goal.points / f64::from(left.bombs);
+            left.bombs -= 1;
+            goal.points -= cost;
+            self.board.set(spot, EMPTY);
+        }
+        self.draft.push(goal);
+        true
+    }
+
+    /// `goal` with all that follows from its place after the draft, unless it cannot be made there.
+    fn appraised(&mut self, goal: Goal) -> Option<Goal> {
+        let Goal { spot, level, .. } = goal;
+        if self.board.level(spot) != EMPTY
+            || self.draft.len() >= MOST_GOALS
             || self.outlook.banned.contains(&(spot, level))
         {
             return None;
         }
-        let delay = params::DELAY.get() * (1.0 - left.mass / self.supplies.mass);
-        *left = Supplies { mass: left.mass - stretch, stars: left.stars - goal.stars, bombs };
-        goal.points = self.points_of(level, mass);
-        let mut worth = goal.points
-            * (1.0 - delay - params::RISK.get() * hardness / self.outlook.hardest[usize::from(level)]);
-        if goal.is_bombed {
-            worth -= self.earnings.bomb_cost(level) as f64
-                + params::BOMB_WORTH.get() * goal.points / f64::from(1 + bombs);
-            goal.points -= self.earnings.bomb_cost(level) as f64;
-        } else {
-            self.board.set(spot, level);
+        let (outcome, stars) = (self.board.outcome(spot, level), goal.stars.min(self.left.stars));
+        let merged = self.earnings.of_chain(level, outcome) as f64;
+        if stars > 0 && outcome > level {
+            let star = Goal { outcome, stars: 1, mass: 0, hardness: 0.0, points: merged, ..goal };
+            return (self.board.star_level(spot) == level).then_some(star);
         }
-        Some(worth)
+        let stars = stars.min(self.arrival.choices(level) as u32 - 1);
+        // Working out an arrival cost is dear, so first see whether the tiles could be enough.
+        let least_mass =
+            (0..(stars + 1).next_power_of_two().ilog2()).fold(mass(level), |mass, _| mass * 2 / 3);
+        if least_mass as f64 > self.left.mass {
+            return None;
+        }
+        let (hardness, mass) = self.arrival.on_board(&self.board, spot, level, stars as usize)?;
+        let points = self.points_of(level, mass) + merged - self.earnings.of_chain(level, level) as f64;
+        Some(Goal { outcome, stars, mass, hardness, points, ..goal })
     }
 
     /// About what `level` earns if its tiles weigh `weight`, and stars stand in for the rest, as high as they can.
@@ -238,14 +300,8 @@ impl<'a> Scheduler<'a> {
         points
     }
 
-    fn clear(&mut self, goals: &[Goal]) {
-        goals.iter().for_each(|goal| self.board.set(goal.spot, EMPTY));
-    }
-
-    /// Extends `goals`: each level in turn, from the top, sweeps the board from one side.
-    fn first_fit(&mut self, goals: &mut Vec<Goal>, random: &mut Random, budget: &mut Budget) {
-        let mut left = self.supplies;
-        goals.retain_mut(|goal| self.add(goal, 1.0, &mut left).is_some());
+    /// Extends the draft: each level in turn, from the top, merges what stands and then sweeps the board from one side.
+    fn first_fit(&mut self, random: &mut Random, budget: &mut Budget) {
         let [down, right] = [(); 2].map(|()| random.pick(&[-1000, -2, -1, 1, 2, 1000]));
         let mut order = self.empty.clone();
         order.sort_by_cached_key(|&spot| {
@@ -253,9 +309,11 @@ impl<'a> Scheduler<'a> {
             down * i32::from(row) + right * i32::from(column)
         });
         let (share, stars) = (0.5 + 0.5 * random.fraction(), random.pick(&[0, 0, 1, 1, 2, 3, 7]));
-        let mut bombed = if random.chance(0.5) { 0 } else { random.below(1 + left.bombs.min(12) as usize) };
+        let mut bombed =
+            if random.chance(0.5) { 0 } else { random.below(1 + self.left.bombs.min(12) as usize) };
         let bombed_level = random.between(self.lowest.into(), TOP.into()) as u8;
         for level in (self.lowest..=TOP).rev() {
+            self.add_merges(level, random, budget);
             for (share, stars) in [(share, stars), (1.0, stars), (1.0, 1), (1.0, 3), (1.0, MOST_STARS as u32)]
             {
                 for &spot in &order {
@@ -266,18 +324,13 @@ impl<'a> Scheduler<'a> {
                         is_bombed: bombed > 0 && level <= bombed_level,
                         ..Goal::default()
                     };
-                    while goals.len() < MOST_GOALS
-                        && self.pay(budget)
-                        && self.add(&mut goal, share, &mut left).is_some()
-                    {
-                        goals.push(goal);
+                    while self.draft.len() < MOST_GOALS && self.pay(budget) && self.add(goal, share) {
                         bombed -= usize::from(goal.is_bombed);
                         goal.is_bombed &= bombed > 0;
                     }
                 }
             }
         }
-        self.clear(goals);
     }
 
     /// Adds, drops, moves, reorders or alters a goal.

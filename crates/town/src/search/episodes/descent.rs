@@ -45,7 +45,15 @@ impl<'a> Descent<'a> {
             layout[0] ^= 1 << cell;
             layout[usize::from(goal.level)] ^= 1 << cell;
         }
-        let mut last_board = State { layout, held: [0; 10], stars, bombs, link: Link::ROOT, pending: None };
+        let mut last_board = State {
+            layout,
+            held: [0; 10],
+            stars,
+            bombs,
+            goals: plot.all ^ layout[0],
+            link: Link::ROOT,
+            pending: None,
+        };
         last_board.hold();
         let longest_chain = plot.cells.iter().map(|cell| cell.sides.count_ones()).max().unwrap_or(0);
         let stretch =

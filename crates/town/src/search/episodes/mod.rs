@@ -5,10 +5,12 @@
 //! lists the goals. Each episode that succeeds is kept, and one that fails changes only the rest of the agenda.
 //!
 //! The first agenda is a safe one. Each later one starts from an episode of the best series so far, or afresh, and
-//! grows bolder until it promises to beat that. The starting buildings are left standing, or bombed at the start.
+//! grows bolder until it promises to beat that. A goal may merge with high buildings that stand. Others are left where
+//! they are, or bombed at the start.
 
 mod agenda;
 mod descent;
+mod merges;
 mod plot;
 mod provision;
 mod rank;
@@ -23,6 +25,7 @@ use self::agenda::{Agenda, Goal, Outlook, Scheduler};
 use self::provision::Provision;
 use super::arrival::Arrival;
 use super::kit::{Completion, Effort, NODES_A_PLACE, NODES_TO_REPLAY, offer_completed};
+use super::shape::buildings;
 use crate::board::{EMPTY, PaddedBoard, Spot, TOP, mass};
 use crate::bound::Tally;
 use crate::search::params::episodes as params;
@@ -151,25 +154,31 @@ impl Worker {
 
     /// Improves the agenda, or makes one. Arrival costs that know fewer walls will do, but are less exact.
     fn schedule(&mut self, position: &Position, budget: &mut Budget) {
-        let board = PaddedBoard::new(position.board());
-        let new = |position: &Position, memory| {
-            Arrival::new(
-                PaddedBoard::new(position.board()),
-                &Tally::of(position).in_queue,
-                position.stars(),
-                memory,
-            )
+        let game = position.game();
+        let new = |position: &Position, walls, memory| {
+            Arrival::new(walls, &Tally::of(position).in_queue, position.stars(), memory)
         };
         if self.arrivals.is_empty() {
-            self.arrivals.push(new(&position.game().start(), budget.memory() / 4));
+            self.arrivals.push(new(
+                &game.start(),
+                PaddedBoard::of_levels(&game.board, TOP),
+                budget.memory() / 4,
+            ));
         }
+        // Many buildings merge too often for the tables to follow them.
+        let is_cluttered = buildings(game) > params::MOST_FIXED_BUILDINGS.get();
+        let board =
+            PaddedBoard::of_levels(position.board(), if is_cluttered { TOP } else { self.arrivals[0].high });
         if self.arrivals.get(1).is_some_and(|later| later.is_full() || !later.suits(&board)) {
             self.arrivals.truncate(1);
         }
         if self.arrivals.last().is_some_and(|last| !last.suits(&board) || last.is_outdated(&board)) {
             self.arrivals.truncate(1);
-            self.arrivals
-                .push(new(position, budget.memory() / 4 - self.arrivals[0].bytes().min(budget.memory() / 8)));
+            self.arrivals.push(new(
+                position,
+                board,
+                budget.memory() / 4 - self.arrivals[0].bytes().min(budget.memory() / 8),
+            ));
         }
         let goals = std::mem::take(&mut self.agenda.goals);
         let trials = if goals.is_empty() { params::TRIALS.get() } else { params::TRIALS.get() / 8 };
@@ -203,6 +212,13 @@ impl Worker {
 
     /// Plays the agenda's first goals, or learns from their failure. Says whether there was time to try.
     fn advance(&mut self, position: &Position, budget: &mut Budget) -> bool {
+        if let Goal { mass: 0, spot, .. } = self.agenda.goals[0] {
+            let star = Move { action: Action::Star, cell: PaddedBoard::new(position.board()).cell(spot) };
+            self.current.plan.push(star);
+            self.agenda.goals.remove(0);
+            self.idle = 0;
+            return true;
+        }
         let arrival = self.arrivals.last_mut().expect("the agenda was made with one");
         let Self { slowness, failures, .. } = *self;
         let provision =
@@ -261,7 +277,10 @@ fn confirmed(position: &Position, mut moves: Vec<Move>, goals: &[Goal]) -> Optio
     let board = PaddedBoard::new(after.board());
     let bombed = goals.iter().filter(|goal| goal.is_bombed);
     moves.extend(bombed.map(|goal| Move { action: Action::Bomb, cell: board.cell(goal.spot) }));
-    goals.iter().all(|goal| board.level(goal.spot) == goal.level).then_some(moves)
+    // A goal is gone if a later one has merged it.
+    let is_made = |goal: &Goal| board.level(goal.spot) >= goal.outcome || board.level(goal.spot) == EMPTY;
+    (goals.iter().all(is_made) && goals.last().is_some_and(|last| board.level(last.spot) != EMPTY))
+        .then_some(moves)
 }
 
 /// A few bombs that make one of the board's rooms larger. At most two fall on walls.

@@ -35,6 +35,8 @@ pub struct PlotCell {
     pub arms: Vec<Patch>,
     /// Each side, alone or with a cell beyond it. A merge of four or five has one of these beside its arm.
     pub spurs: Vec<Patch>,
+    /// If it is a goal's, the goals that merge nearby and so must be made later.
+    pub followers: Cells,
     pub site: SiteIndex,
     pub near: Cells,
     /// Its near cells outside the plot.
@@ -120,12 +122,16 @@ impl Plot {
                     None => closed |= 1 << bit,
                 }
             }
+            let follows = |&later: &usize| {
+                goals[later].merges() && board.cell(goals[later].spot).distance(board.cell(spot)) <= 2
+            };
             cells.push(PlotCell {
                 cell: board.cell(spot),
                 spot,
                 sides: sides[cell],
                 arms,
                 spurs,
+                followers: (cell + 1..goals.len()).filter(follows).map(|later| 1 << later).sum(),
                 site: arrival.site(spot),
                 near,
                 closed,

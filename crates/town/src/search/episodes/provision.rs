@@ -7,7 +7,7 @@ use gridwright_base::Random;
 use super::agenda::{Goal, Outlook, Scheduler};
 use super::descent::Episode;
 use super::plot::{Cells, MOST_CELLS, Plot};
-use crate::board::{PaddedBoard, Spot, mass};
+use crate::board::{EMPTY, PaddedBoard, Spot, mass};
 use crate::search::arrival::Arrival;
 use crate::search::params::provision as params;
 use crate::{Level, Position};
@@ -52,8 +52,19 @@ impl<'a> Provision<'a> {
     /// How many of the agenda's goals it makes. One goal takes the tiles that another has no room for.
     fn gather(&self, arrival: &mut Arrival, random: &mut Random) -> usize {
         let most = params::TILES_AT_ONCE.get() * arrival.tile_mass * (random.fraction() + random.fraction());
+        let board = PaddedBoard::new(self.position.board());
         let (mut near, mut mass): (Vec<Spot>, _) = (Vec::new(), 0);
         for (index, goal) in self.agenda.iter().enumerate() {
+            // The beam does not see the cells that a merge frees, and has no tile for a single star.
+            let frees_room = |earlier: &Goal| {
+                earlier.merges() && board.cell(earlier.spot).distance(board.cell(goal.spot)) <= 3
+            };
+            if goal.mass == 0
+                || board.level(goal.spot) != EMPTY
+                || self.agenda[..index].iter().any(frees_room)
+            {
+                return index;
+            }
             near.extend(arrival.near(goal.spot).chain([goal.spot]));
             near.sort_unstable();
             near.dedup();

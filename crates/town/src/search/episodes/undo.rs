@@ -6,7 +6,7 @@
 
 use gridwright_base::{Random, Vectors};
 
-use super::plot::{Cells, Patch, Plot, each};
+use super::plot::{Cells, Patch, Plot, PlotCell, each};
 use super::rank::{Account, Layout, Ranker};
 use super::stretch::{Counts, Pace, Stretch};
 use crate::board::hash::mix;
@@ -37,6 +37,8 @@ pub struct State {
     /// The items that the earlier moves may use.
     pub stars: u32,
     pub bombs: u32,
+    /// The goals that are still to be taken back.
+    pub goals: Cells,
     pub link: Link,
     /// The move, and its cell, that leads from here to `link`.
     pub pending: Option<(Undone, u8)>,
@@ -212,7 +214,11 @@ impl<'a> Undoer<'a> {
         let without_tile = above[0].mass - mass(tile as u8);
         for top in (tile..10).take(5) {
             for cell in each(after.layout[top]) {
-                if (self.plot.cells[cell].sides & after.layout[0]).count_ones() as usize >= top - tile {
+                let PlotCell { sides, followers, .. } = self.plot.cells[cell];
+                if (sides & after.layout[0]).count_ones() as usize >= top - tile
+                    && followers & after.goals == 0
+                {
+                    self.state.goals = after.goals & !(1 << cell);
                     self.toggle(top, 1 << cell);
                     let account = self.through(&above[top], top);
                     self.split((Undone::Put, cell), tile..top, &account, without_tile);
@@ -220,6 +226,7 @@ impl<'a> Undoer<'a> {
                 }
             }
         }
+        self.state.goals = after.goals;
         let spare = self.plot.spare & !after.held[0];
         for top in (tile..10).take(if spare == 0 { 0 } else { params::LEFT_LEVELS.get() }) {
             let plot = self.plot;
@@ -276,7 +283,10 @@ impl<'a> Undoer<'a> {
         let above = self.enter(after);
         self.state.stars -= 1;
         for top in self.ranker.high..10 {
-            for cell in each(after.layout[top]) {
+            for cell in
+                each(after.layout[top]).filter(|&cell| self.plot.cells[cell].followers & after.goals == 0)
+            {
+                self.state.goals = after.goals & !(1 << cell);
                 self.toggle(top, 1 << cell);
                 if !(top..9).any(|level| self.plot.merges(cell, level, self.state.layout[level])) {
                     let account = self.ranker.of_high(&self.state.layout, self.state.stars);

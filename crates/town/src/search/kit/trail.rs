@@ -8,11 +8,6 @@ pub struct Link(u32);
 
 impl Link {
     pub const ROOT: Self = Self(u32::MAX);
-
-    /// Whether its last move was added after the trail had that `length`.
-    pub fn is_since(self, length: usize) -> bool {
-        self != Self::ROOT && self.0 as usize >= length
-    }
 }
 
 #[derive(Default)]

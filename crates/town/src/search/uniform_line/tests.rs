@@ -1,10 +1,6 @@
-use gridwright_base::{Budget, Grid, Limits, Random, Size, Status};
+use gridwright_base::{Grid, Limits, Random, Size, Status};
 
-use super::beam::LineBeam;
-use super::subgoals::Line;
-use super::uniform::Uniform;
-use super::weights::LineWeights;
-use crate::generate::{Recipe, weights};
+use super::Uniform;
 use crate::{Action, Algorithm, Game, Level, Options, Points, solve};
 
 fn uniform(size: Size, level: u8, tiles: usize, points: Points) -> Game {
@@ -72,35 +68,4 @@ fn the_contests_line_is_proved_at_the_published_score() {
     let options = Options { algorithm: Algorithm::Regions, ..Options::default() };
     let outcome = solve(&game, &options, &Limits::of_nodes(1000));
     assert_eq!((outcome.status, outcome.value), (Status::Optimal, Some(6600)));
-}
-
-#[test]
-fn the_backward_search_scores_its_plans_as_the_referee_does() {
-    let (mut random, limits, mut plans) = (Random::new(3), Limits::default(), 0);
-    for seed in 0..80 {
-        let length = random.between(1, 80) as u16;
-        let recipe = Recipe {
-            size: random.pick(&[Size::new(1, length), Size::new(length, 1)]),
-            queue: random.between(0, 80),
-            weights: random.pick(&[
-                Recipe::CLASSIC.weights,
-                weights(&[1]),
-                weights(&[0, 0, 0, 0, 0, 1, 1, 1, 1]),
-            ]),
-            stars: random.pick(&[0, 2, 12]),
-            bombs: random.pick(&[0, 5]),
-            filled: random.pick(&[0.0, 0.15]),
-            ..Recipe::CLASSIC
-        };
-        let game = recipe.generate(seed);
-        let weights = LineWeights::first(&game).varied(&mut random);
-        let weights = weights.clone().with_tiles(weights.tiles.min(game.queue.len()));
-        let finish =
-            LineBeam::new(&game, &Line::new(&game.board), &weights, 4).run(&mut Budget::new(&limits));
-        if let Some(plan) = finish.plan {
-            assert_eq!(game.replay(&plan).map(|end| end.score()), Ok(finish.score), "{game:?}");
-            plans += 1;
-        }
-    }
-    assert!(plans >= 30, "only {plans} runs found a plan");
 }

@@ -11,13 +11,30 @@
 //!
 //! The plan meets the bound whenever it plays the whole queue.
 
+#[cfg(test)]
+mod tests;
+
+use gridwright_base::{Budget, Incumbent, ProofKind, Turn};
+
 use crate::board::TOP;
 use crate::{Action, Game, Level, Move};
 
 /// The most 2s that a gap holds with only two cells to spare.
 const TWOS_IN_A_SHORT_GAP: usize = 5;
 
-pub(super) struct Uniform<'a> {
+/// Settles such a game at once, or comes within a few tiles of it.
+pub(super) fn solve(incumbent: &mut Incumbent<Game>, _: &mut Budget) -> Turn {
+    if let Some(uniform) = Uniform::new(incumbent.puzzle()) {
+        incumbent.tighten(uniform.bound(), || {
+            ProofKind::Counting
+                .because("no plan scores more: on a line every merge needs free cells, and there are too few")
+        });
+        incumbent.offer(uniform.plan(), "line");
+    }
+    Turn::Retired
+}
+
+struct Uniform<'a> {
     game: &'a Game,
     level: Level,
     length: usize,
@@ -32,7 +49,7 @@ struct Counts {
 
 impl<'a> Uniform<'a> {
     /// `None` unless `game`, which is played on a line, is of this kind.
-    pub fn new(game: &'a Game) -> Option<Self> {
+    fn new(game: &'a Game) -> Option<Self> {
         let level = *game.queue.first()?;
         let fits = game.stars == 0
             && game.bombs == 0
@@ -42,11 +59,11 @@ impl<'a> Uniform<'a> {
         fits.then_some(Self { game, level, length: game.board.size().area() })
     }
 
-    pub fn bound(&self) -> i64 {
+    fn bound(&self) -> i64 {
         self.choices().map(|counts| self.most_points(counts)).max().unwrap_or(0)
     }
 
-    pub fn plan(&self) -> Vec<Move> {
+    fn plan(&self) -> Vec<Move> {
         let counts = self.choices().max_by_key(|&counts| self.most_points(counts)).expect("0 is a choice");
         let spare = self.game.queue.len() - 9 * counts.threes - 3 * counts.twos;
         let mut layout = Construction {
