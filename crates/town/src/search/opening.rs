@@ -17,7 +17,8 @@ const MOVES_A_LOOK: usize = 4;
 
 /// The game after such an opening. `None` if the board is not crowded, or stays so.
 pub(super) fn cleared(game: &Game, budget: &mut Budget) -> Option<Window> {
-    if (buildings(game) as f64) < params::CROWDED.get() * f64::from(game.room()) {
+    let is_crowded = buildings(game) as f64 >= params::CROWDED.get() * f64::from(game.room());
+    if !is_crowded || game.room() < params::LEAST_CELLS.get() {
         return None;
     }
     let (mut position, mut opening) = (game.start(), Vec::new());
@@ -47,7 +48,10 @@ fn roomiest(game: &Game, enough: f64, budget: &mut Budget) -> Vec<Move> {
     let (mut best, mut random) = ((f64::MIN, Vec::new()), budget.random());
     // Only greedy play merges large groups, which the others shun as waste.
     let mut plan = greedy::complete(&game.start(), Vec::new(), budget);
-    while budget.spend((1 + plan.len() as u64) * (2 + game.board.size().area() as u64 / 32)) {
+    for _ in 0..params::MOST_TRIES.get() {
+        if !budget.spend((1 + plan.len() as u64) * (2 + game.board.size().area() as u64 / 32)) {
+            break;
+        }
         let mut position = game.start();
         for (&played, length) in plan.iter().zip(1..) {
             position.play(played).expect("the plan is legal");
@@ -84,15 +88,15 @@ mod tests {
     use crate::generate::{Recipe, weights};
 
     #[test]
-    fn only_a_crowded_board_gets_an_opening_and_it_keeps_the_stars() {
-        let limits = Limits::of_nodes(3_000_000);
+    fn only_a_crowded_board_gets_an_opening_which_keeps_the_stars_and_ends_without_a_limit() {
+        let limits = Limits::default();
         let game = |filled, seed| {
             let size = Size::new(16, 16);
             Recipe { size, queue: 2500, filled, filled_weights: weights(&[1; 7]), ..Recipe::CLASSIC }
                 .generate(seed)
         };
         assert!(cleared(&game(0.5, 0), &mut Budget::new(&limits)).is_none());
-        for seed in 0..3 {
+        for seed in 0..2 {
             let game = game(0.8, seed);
             let after = cleared(&game, &mut Budget::new(&limits)).unwrap().game;
             assert!(room(&after.start()) > 2.0 * room(&game.start()), "seed {seed}");

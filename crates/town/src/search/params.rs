@@ -16,15 +16,17 @@ params! {
         MOST_CELLS_OF_EXACT_FIRST: usize = 4;
     }
     opening {
-        /// It is played if this share of the cells that are no walls is built on.
+        /// It is played if this share of the cells that are no walls is built on, and there are so many.
         CROWDED: f64 = 0.68;
+        LEAST_CELLS: u32 = 64;
         /// It may take this share of the time,
         TIME: f64 = 0.12;
         /// and play this many tiles, or this share of the queue,
         MOST_TILES: usize = 1500;
         MOST_SHARE: f64 = 0.35;
-        /// so many at a time.
+        /// so many at a time, with up to so many tries.
         TILES: usize = 80;
+        MOST_TRIES: usize = 100;
         /// It ends once it has made this much room, or this share of the board.
         ENOUGH_ROOM: f64 = 65.0;
         ENOUGH_SHARE: f64 = 0.13;

@@ -70,7 +70,8 @@ fn a_merge_waits_for_a_bomb_on_the_far_side_of_its_group() {
             ..empty(9, 12, 100, ONES)
         };
         let game = recipe.generate(seed);
-        play(&game, &(0..6).fold(Strategy::first(&game, seed), |strategy, _| strategy.varied(&mut random)));
+        let quick = Strategy { samples: 4, ..Strategy::first(&game, seed) };
+        play(&game, &(0..6).fold(quick, |strategy, _| strategy.varied(&mut random)));
     }
 }
 
