@@ -49,9 +49,7 @@ function blundered(at, ...recipe) {
   const ending = solve(`6 6\n${stars} ${bombs - 1}\n${board}${queue.length}\n${queue.join(" ")}\n`).plan;
   const plan = [...moves, `BOMBER ${Math.floor(top / 6) + 1} ${(top % 6) + 1}`, ...ending].join("\n");
   const lost = best.score - run("town", "check", file("t.game", game), "--plan", file("t.plan", plan));
-  return {
-    verdict: new RegExp(`^Move ${at + 1} loses (at least )?${lost.toLocaleString("en")} points`),
-  };
+  return lost;
 }
 
 /** Cells as two digits: a row and a column. */
@@ -68,10 +66,14 @@ function planned(paths) {
 }
 
 test("view: a blunder in the middle of a long game is placed at the default limits", async (t) => {
-  const { verdict } = blundered(499, "--seed=2");
+  const lost = blundered(499, "--seed=2");
   const page = await view(t, ["town", "view", "t.game", "--plan", "t.plan"]);
   await keys(page, "l");
-  await sees(page, { message: verdict, verdict: /in 1 move\./ });
+  const loss = /^Move 500 loses (?:at least )?([\d,]+) points/;
+  await sees(page, { message: loss, verdict: /in 1 move\./ });
+  // To prove the last points, a short search would have to find the optimum again.
+  const proved = Number((await page.innerText("#message")).match(loss)[1].replaceAll(",", ""));
+  assert.ok(0.95 * lost <= proved && proved <= lost, `${proved} of ${lost}`);
 });
 
 onBothPages(

@@ -78,7 +78,7 @@ impl Shape {
             Self::Crowded => [0.1, 4.0, 4.0, 9.0, 8.0],
             Self::Repetitive => [0.1, 7.0, 1.5, 10.0, 6.0],
             Self::Large => [0.0, 6.0, 1.0, 10.0, 12.0],
-            Self::Cluttered => [0.1, 3.0, 1.5, 10.0, 7.0],
+            Self::Cluttered => [0.1, 3.0, 1.5, 10.0, 2.0],
             Self::LargeCluttered => [0.0, 14.0, 1.0, 4.0, 8.0],
             Self::Long => [0.0, 10.0, 1.0, 4.0, 3.0],
             Self::HighTiles => [0.1, 0.5, 1.0, 10.0, 1.0],

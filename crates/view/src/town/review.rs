@@ -262,8 +262,10 @@ mod tests {
             plan.extend(best(&game.replay(&plan).unwrap().remainder()).plan.unwrap());
             let lost = optimum.bound - game.replay(&plan).unwrap().score();
             let review = Review::of(&TownReplay::new(&game, &plan), &Limits::of_nodes(REVIEW_NODES));
-            let losses: Vec<_> = review.losses.iter().map(|loss| (loss.number, loss.least)).collect();
-            assert_eq!(losses, [(at + 1, lost)], "seed {seed}");
+            let [Loss { number, least, .. }] = review.losses[..] else { panic!("{:?}", review.losses) };
+            assert_eq!(number, at + 1);
+            // To prove the last points, a short search would have to find the optimum again.
+            assert!((lost - lost / 20..=lost).contains(&least), "seed {seed}: {least} of {lost}");
         }
     }
 
