@@ -23,11 +23,14 @@ pub fn read_plans<'a>(file: &[u8], puzzles: &'a [Puzzle]) -> Vec<(&'a Puzzle, Pl
 pub fn solve(puzzle: &Puzzle) -> Option<i64> {
     let solution = puzzle.solve(Algorithm::default(), &brief());
     if let Some(plan) = solution.plan() {
-        let texts =
-            Format::all().map(|format| written(|out| solution.write_plan(out, format, puzzle, "a.map")));
-        for text in texts.chain([written(|out| solution.write_json(out, puzzle))]) {
+        // The tracker takes an agent without moves to wait once.
+        let texts = Format::all().map(|format| {
+            let text = written(|out| solution.write_plan(out, format, puzzle, "a.map"));
+            (text, format == Format::Tracker)
+        });
+        for (text, waits_once) in texts.chain([(written(|out| solution.write_json(out, puzzle)), false)]) {
             let (_, read) = &read_plans(&text, std::slice::from_ref(puzzle))[0];
-            assert!(puzzle.check(read).unwrap() <= plan.makespan());
+            assert!(puzzle.check(read).unwrap() <= plan.makespan().max(waits_once.into()));
         }
     }
     solution.bound()

@@ -94,7 +94,7 @@ fn add_up_distances<'a>(incumbent: &mut Incumbent<'a, SumOfCosts<'a>>) {
 
 fn least_sum(puzzle: &Puzzle, options: &Options, limits: &Limits) -> (Outcome<Plan>, Certificate) {
     let (referee, budget) = (SumOfCosts(puzzle), Budget::new(limits));
-    let trivial = ProofKind::Trivial.because("nothing is proved yet");
+    let trivial = ProofKind::Trivial.because("no plan costs less than 0");
     let mut incumbent = Incumbent::new(&referee, 0, trivial).observed(&budget);
     let mut run = Run { incumbent: Incumbent::new(puzzle, 0, Proof::default()), budget, trace: None };
     offer_start(options, &mut run.incumbent);

@@ -14,7 +14,7 @@ pub(crate) struct Run<'a> {
 impl<'a> Run<'a> {
     pub fn new(puzzle: &'a Puzzle, limits: &'a Limits) -> Self {
         let budget = Budget::new(limits);
-        let trivial = ProofKind::Trivial.because("nothing is proved yet");
+        let trivial = ProofKind::Trivial.because("no plan has fewer than 0 steps");
         let incumbent = Incumbent::new(puzzle, 0, trivial).observed(&budget);
         Self { incumbent, budget, trace: None }
     }
